@@ -1,0 +1,58 @@
+package record
+
+// A Record is one unit of a file: a row, a JSON line or a whole text file.
+type Record struct {
+	// Line is where the record starts in its file or sheet, counted from 1.
+	Line int `json:"line"`
+	// Sheet numbers the sheets of a workbook from 1, and is 0 elsewhere.
+	Sheet int `json:"sheet,omitempty"`
+	// Heading marks a part of the file that is not a data row: a sheet name, a
+	// title, the header or an empty row. It is examined like any other.
+	Heading bool `json:"heading,omitempty"`
+	// Subject names the patient or customer, if the file says who that is.
+	Subject string  `json:"subject,omitempty"`
+	Fields  []Field `json:"fields"`
+	// Frame is whatever the format needs, beside the fields, to write the record
+	// back. It holds no text of the source, since it is never examined.
+	Frame []byte `json:"frame,omitempty"`
+}
+
+// A Field is one value of a record.
+type Field struct {
+	// Column is the header or key path above the value, or empty. It is source
+	// text: formats never write it, and messages never quote it unexamined.
+	Column    string    `json:"column,omitempty"`
+	Text      string    `json:"text"`
+	Kind      Kind      `json:"kind,omitempty"`
+	Treatment Treatment `json:"treatment,omitempty"`
+}
+
+// A Kind says how the source stored a field.
+type Kind string
+
+// A plain string has the empty kind.
+const (
+	// KindNumber is a JSON or spreadsheet number, with Text as it is displayed.
+	KindNumber Kind = "number"
+	// KindDate is a spreadsheet date, with Text as 2006-01-02[ 15:04:05].
+	KindDate Kind = "date"
+	// KindKey is the key of a JSON object.
+	KindKey Kind = "key"
+)
+
+// A Treatment says what happens to a field: one of the constants below, or an
+// identifier label, which replaces the field whole.
+type Treatment string
+
+// Formats leave Treatment empty, which is examined as FreeText is.
+const (
+	FreeText Treatment = "text"
+	Keep     Treatment = "keep"
+	Drop     Treatment = "drop"
+)
+
+// Label returns the label of a field that is an identifier by definition.
+func (t Treatment) Label() (Label, bool) { return Label(t), Label(t).IsIdentifier() }
+
+// Examined reports whether the field goes through detection.
+func (t Treatment) Examined() bool { return t == FreeText || t == "" }

@@ -1,0 +1,49 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Span is a labelled stretch of text. Offsets count Unicode code points and
+// End is exclusive.
+type Span struct {
+	Start  int     `json:"start"`
+	End    int     `json:"end"`
+	Label  Label   `json:"label"`
+	Score  float64 `json:"score"`
+	Reason Reason  `json:"reason"`
+}
+
+// A Reason says why a span was proposed. It is a fixed code, never record text.
+type Reason string
+
+// The reasons, apart from the rules' own (see Rule).
+const (
+	ByModel       Reason = "model"
+	ByColumn      Reason = "column"
+	BySubject     Reason = "subject"
+	ByRepetition  Reason = "repetition"
+	ByIdentifiers Reason = "identifier-dictionary"
+	ByProtected   Reason = "protected-dictionary"
+	ByShape       Reason = "protected-shape"
+)
+
+// Rule is the reason given by the rule of that name, such as "rule:phone".
+func Rule(name string) Reason { return Reason("rule:" + name) }
+
+// Len is the number of code points in s.
+func (s Span) Len() int { return s.End - s.Start }
+
+// Overlaps reports whether s and t share a code point.
+func (s Span) Overlaps(t Span) bool { return s.Start < t.End && t.Start < s.End }
+
+// Contains reports whether t lies within s, or equals it.
+func (s Span) Contains(t Span) bool { return s.Start <= t.Start && t.End <= s.End }
+
+// SortSpans orders spans by start, the longer first.
+func SortSpans(spans []Span) {
+	slices.SortStableFunc(spans, func(a, b Span) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	})
+}
