@@ -1,0 +1,151 @@
+package lexicon
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+const (
+	maxLineBytes = 1 << 16
+	// Matching reads up to a term's length at each position of a text.
+	maxTermRunes = 500
+	separators   = "\t,;，；"
+)
+
+// ReadList reads a user's list from decoded text: a term a line, optionally with
+// a label after a tab, comma or semicolon. A term without one gets fallback,
+// which also says whether the labels must be identifiers or protected ones.
+// Empty lines, # comments, a header line and CSV quoting are understood.
+// An error gives the line and never its text.
+func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
+	var entries []Entry
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLineBytes)
+	lines.Split(scanLines)
+	number, labelled := 0, false
+	for lines.Scan() {
+		number++
+		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\uFEFF"))
+		// Spreadsheets pad rows with the separators of empty cells.
+		line = strings.TrimRight(line, separators+" ")
+		if line == "" || isComment(line) {
+			continue
+		}
+		if len(entries) == 0 && isHeader(line) {
+			labelled = strings.ContainsAny(line, separators)
+			continue
+		}
+		entry, err := parseLine(line, fallback, labelled)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		entries = append(entries, entry)
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return nil, fmt.Errorf("line %d: longer than %d bytes; write one term a line", number+1, maxLineBytes)
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("line %d: %w", number+1, err)
+	}
+	return entries, nil
+}
+
+// scanLines also ends a line at a lone CR, as Excel for Mac writes it.
+func scanLines(data []byte, atEOF bool) (int, []byte, error) {
+	i := slices.IndexFunc(data, func(b byte) bool { return b == '\r' || b == '\n' })
+	if i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// isComment takes #12345 for a term, since numbers are written so.
+func isComment(line string) bool {
+	return line[0] == '#' && (len(line) == 1 || !text.IsDigit(rune(line[1])))
+}
+
+var (
+	termHeaders  = strings.Fields("term terms word words text string value name 用語 単語 語 語句 文字列 名称 名前 氏名")
+	labelHeaders = strings.Fields("label labels type kind category tag ラベル 種類 種別 分類 区分 タグ")
+)
+
+func isHeader(line string) bool {
+	cells := strings.FieldsFunc(text.Key(strings.ReplaceAll(line, "\t", ",")), func(r rune) bool {
+		return r == '"' || strings.ContainsRune(separators, r)
+	})
+	return len(cells) > 0 && slices.Contains(termHeaders, cells[0]) &&
+		(len(cells) == 1 || len(cells) == 2 && slices.Contains(labelHeaders, cells[1]))
+}
+
+// parseLine reads a line; labelled says that a header announced a label column.
+func parseLine(line string, fallback record.Label, labelled bool) (Entry, error) {
+	term, cell := splitLine(line, labelled)
+	entry := Entry{strings.TrimSpace(term), fallback}
+	if cell != "" {
+		label, ok := parseLabelCell(cell)
+		if !ok || label.IsIdentifier() != fallback.IsIdentifier() {
+			allowed := record.ProtectedLabels
+			if fallback.IsIdentifier() {
+				allowed = record.IdentifierLabels
+			}
+			return Entry{}, fmt.Errorf("the second column must be one of the labels %v", allowed)
+		}
+		entry.Label = label
+	}
+	switch {
+	case entry.Term == "":
+		return Entry{}, errors.New("the term is missing")
+	case utf8.RuneCountInString(entry.Term) > maxTermRunes:
+		return Entry{}, fmt.Errorf("the term is longer than %d characters; write one term a line", maxTermRunes)
+	}
+	return entry, nil
+}
+
+// splitLine returns the term and the label's cell, which may be empty.
+func splitLine(line string, labelled bool) (term, cell string) {
+	if term, rest, ok := cutQuoted(line); ok {
+		return term, strings.TrimLeft(rest, separators+" ")
+	}
+	if term, cell, ok := strings.Cut(line, "\t"); ok {
+		return term, cell
+	}
+	if i := strings.LastIndexAny(line, separators); i >= 0 {
+		_, size := utf8.DecodeRuneInString(line[i:])
+		if _, ok := parseLabelCell(line[i+size:]); ok || labelled {
+			return line[:i], line[i+size:]
+		}
+	}
+	return line, ""
+}
+
+// cutQuoted reads a quoted CSV cell. A line whose quotes enclose less than a
+// cell, as in `"Bud" Smith`, is not one.
+func cutQuoted(line string) (cell, rest string, ok bool) {
+	if line[0] != '"' {
+		return "", "", false
+	}
+	for i := 1; i < len(line); i++ {
+		if line[i] != '"' {
+			continue
+		}
+		if i++; i < len(line) && line[i] == '"' {
+			continue
+		}
+		rest = strings.TrimLeft(line[i:], " ")
+		next, _ := utf8.DecodeRuneInString(rest)
+		return strings.ReplaceAll(line[1:i-1], `""`, `"`), rest, rest == "" || strings.ContainsRune(separators, next)
+	}
+	return "", "", false
+}
+
+func parseLabelCell(cell string) (record.Label, bool) {
+	return record.ParseLabel(strings.Trim(text.Key(cell), `"`))
+}
