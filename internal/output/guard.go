@@ -1,0 +1,88 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// A Guard says which paths may be written. Its zero value allows only new files.
+type Guard struct {
+	// Overwrite allows earlier output to be replaced, but never an input.
+	Overwrite bool
+	// Files can only be compared in pairs, so they are grouped by what two names
+	// of one file have in common.
+	inputs map[stamp][]fs.FileInfo
+}
+
+type stamp struct{ size, modified int64 }
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+
+// AddInput protects a file or folder, under all its names and links.
+func (g *Guard) AddInput(info fs.FileInfo) {
+	if g.inputs == nil {
+		g.inputs = map[stamp][]fs.FileInfo{}
+	}
+	g.inputs[stampOf(info)] = append(g.inputs[stampOf(info)], info)
+}
+
+func (g *Guard) checkNotInput(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // What is not there is no input.
+	}
+	for _, input := range g.inputs[stampOf(info)] {
+		if os.SameFile(info, input) {
+			return fmt.Errorf("%s is an input and is never overwritten: choose another output", path)
+		}
+	}
+	return nil
+}
+
+// CheckFile returns an error if no file may be written at path.
+func (g *Guard) CheckFile(path string) error {
+	if err := g.checkNotInput(path); err != nil {
+		return err
+	}
+	return checkVacant(path, g.Overwrite)
+}
+
+// CheckFolder returns an error if path may not be filled with files whose names
+// are not known yet. A folder that does not exist may.
+func (g *Guard) CheckFolder(path string) error {
+	if err := g.checkNotInput(path); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file, but this output needs a folder", path)
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return writeError(path, err)
+	}
+	for _, entry := range entries {
+		if !g.Overwrite && !strings.HasPrefix(entry.Name(), ".") {
+			return fmt.Errorf("%s is not empty: pass --force to overwrite files in it", path)
+		}
+	}
+	return nil
+}
+
+func checkVacant(path string, overwrite bool) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s exists and is not a regular file", path)
+	}
+	_, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return writeError(path, err)
+	case !overwrite:
+		return fmt.Errorf("%s exists: pass --force to overwrite it", path)
+	}
+	return nil
+}
