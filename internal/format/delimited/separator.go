@@ -1,0 +1,57 @@
+package delimited
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+)
+
+// separatorLine matches the line with which a file names its separator to Excel.
+var separatorLine = regexp.MustCompile(`^(?i:sep=([,;|\t:^~])|"sep=([,;|\t:^~])")[,;|\t]*(?:\r\n|\n|\r)`)
+
+// findSeparator returns the separator that makes the best table of a file's
+// first rows, or the usual one for its format if none makes a table.
+func findSeparator(data []byte, atEOF bool, usual byte, isHeader func(string) bool) byte {
+	best, bestScore := usual, tableScore(data, usual, atEOF, isHeader)
+	for _, candidate := range []byte(",\t;|") {
+		if score := tableScore(data, candidate, atEOF, isHeader); slices.Compare(score, bestScore) > 0 {
+			best, bestScore = candidate, score
+		}
+	}
+	return best
+}
+
+// tableScore rates a separator by the well-known headers that it splits apart,
+// and then by the rows that it gives one width. It is nil for no table.
+func tableScore(data []byte, separator byte, atEOF bool, isHeader func(string) bool) []int {
+	const sampleRows = 100
+	rowsOfWidth := map[int]int{}
+	rows, known, even := 0, 0, 0
+	for rows < sampleRows {
+		data = bytes.TrimLeft(data, "\r\n")
+		row, n := parseRow(data, separator, atEOF)
+		if n == 0 {
+			break
+		}
+		data = data[n:]
+		if len(row.Fields) == 1 {
+			// Rows above the first that splits may be titles.
+			rows += min(even, 1)
+			continue
+		}
+		rows++
+		rowsOfWidth[len(row.Fields)]++
+		even = max(even, rowsOfWidth[len(row.Fields)])
+		headers := 0
+		for _, f := range row.Fields {
+			if isHeader(f.Text) {
+				headers++
+			}
+		}
+		known = max(known, headers)
+	}
+	if known == 0 && (even < 2 || even*2 <= rows) {
+		return nil
+	}
+	return []int{known, even}
+}

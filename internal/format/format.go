@@ -1,0 +1,127 @@
+// Package format turns files into records and back. It knows nothing of detection.
+//
+// A writer sees only a Layout and records, never the source, and every piece of
+// source text in a record is a Field.Text. So nothing unexamined can get out,
+// and any subset of the data rows can be written, given all the Heading records.
+package format
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"nanashi/internal/format/charset"
+	"nanashi/internal/format/delimited"
+	"nanashi/internal/format/layout"
+	"nanashi/internal/format/plain"
+	"nanashi/internal/record"
+)
+
+// ErrUnsupported is wrapped by the error for a kind of file that cannot be read.
+var ErrUnsupported = layout.ErrUnsupported
+
+// A Layout is what a writer must know to write a file of the same shape.
+type Layout = layout.Layout
+
+// Options say how to read a file.
+type Options struct {
+	// Format is text, csv, tsv, jsonl or xlsx. If empty, the extension decides.
+	Format string
+	// Encoding is that of a text format. If empty, it is UTF-8.
+	Encoding string
+	// IsHeader, which may be nil, says that a cell is a well-known column header.
+	IsHeader func(cell string) bool
+}
+
+// A Reader yields the records of a file in order.
+type Reader interface {
+	// Next returns the next record, or io.EOF after the last.
+	Next() (record.Record, error)
+	// Layout is complete as soon as the reader is open.
+	Layout() Layout
+	// Close releases the reader's own resources, not the source.
+	Close() error
+}
+
+// A Writer writes records, leaving out the fields that are to be dropped.
+type Writer interface {
+	Write(record.Record) error
+	// Close completes the file. It does not close the destination.
+	Close() error
+}
+
+// Open reads the file of that name from r. Its errors, and those of the reader,
+// hold neither the name nor any content.
+func Open(name string, r io.Reader, o Options) (Reader, error) {
+	format, err := Of(name, o.Format)
+	if err != nil {
+		return nil, err
+	}
+	if o.IsHeader == nil {
+		o.IsHeader = func(string) bool { return false }
+	}
+	source := bufio.NewReader(r)
+	head, err := source.Peek(signatureBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if err := checkSignature(head, format); err != nil {
+		return nil, err
+	}
+	text, err := charset.NewReader(source, o.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	reader := &textReader{layout: Layout{Format: format, Encoding: text.Encoding, BOM: text.BOM}}
+	switch format {
+	case CSV, TSV:
+		reader.records, err = delimited.NewReader(text, &reader.layout, o.IsHeader)
+	case Text:
+		reader.records, err = plain.NewReader(text, &reader.layout)
+	default:
+		err = ErrUnsupported
+	}
+	if err != nil {
+		return nil, err
+	}
+	return reader, nil
+}
+
+type textReader struct {
+	records interface{ Next() (record.Record, error) }
+	layout  Layout
+}
+
+func (r *textReader) Next() (record.Record, error) { return r.records.Next() }
+func (r *textReader) Layout() Layout               { return r.layout }
+func (r *textReader) Close() error                 { return nil }
+
+// NewWriter returns a writer of a file with the layout l.
+func NewWriter(w io.Writer, l Layout) (Writer, error) {
+	text, err := charset.NewWriter(w, l.Encoding, l.BOM)
+	if err != nil {
+		return nil, err
+	}
+	writer := &textWriter{Closer: text}
+	lines := layout.NewLines(text, l)
+	switch l.Format {
+	case CSV, TSV:
+		writer.records, err = delimited.NewWriter(lines, l)
+	case Text:
+		writer.records = plain.NewWriter(lines)
+	default:
+		err = fmt.Errorf("unknown format %q", l.Format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return writer, nil
+}
+
+type textWriter struct {
+	records interface{ Write(record.Record) error }
+	io.Closer
+}
+
+func (w *textWriter) Write(r record.Record) error { return w.records.Write(r) }

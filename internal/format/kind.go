@@ -1,0 +1,80 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"nanashi/internal/format/layout"
+)
+
+// formats maps extensions, and the spellings of --format, to formats.
+var formats = map[string]string{
+	"": Text, "text": Text, "txt": Text, "plain": Text, "md": Text, "log": Text,
+	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
+}
+
+const (
+	saveAsWorkbook = "save it as .xlsx or CSV"
+	saveAsText     = "save it as plain text"
+	unpack         = "unpack it first"
+)
+
+// conversions says what to do with the kinds of file that users bring by mistake.
+var conversions = map[string]string{
+	"xls": saveAsWorkbook, "xlsb": saveAsWorkbook, "xlsm": saveAsWorkbook, "ods": saveAsWorkbook, "numbers": saveAsWorkbook,
+	"doc": saveAsText, "docx": saveAsText, "odt": saveAsText, "rtf": saveAsText, "pdf": saveAsText,
+	"zip": unpack, "gz": unpack, "7z": unpack, "tar": unpack,
+	"json": "convert it to JSON Lines, or pass --format jsonl if it has one value a line",
+}
+
+// The formats, as Layout.Format names them.
+const (
+	Text  = layout.Text
+	CSV   = layout.CSV
+	TSV   = layout.TSV
+	JSONL = layout.JSONL
+	XLSX  = layout.XLSX
+)
+
+// Of returns the format in which Open reads a file: the one that is named, or
+// else the one that its extension stands for. A name without an extension is text.
+func Of(name, named string) (string, error) {
+	if named != "" {
+		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
+			return format, nil
+		}
+		return "", fmt.Errorf("unknown format %q: use text, csv, tsv, jsonl or xlsx", named)
+	}
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+	if format, ok := formats[extension]; ok {
+		return format, nil
+	}
+	if advice, ok := conversions[extension]; ok {
+		return "", fmt.Errorf("%w (.%s): %s", ErrUnsupported, extension, advice)
+	}
+	// An unknown extension may be part of a person's name, so it is not quoted.
+	return "", fmt.Errorf("%w: convert it to text, CSV, TSV, JSON Lines or xlsx, or pass --format if it is one", ErrUnsupported)
+}
+
+const signatureBytes = 8
+
+// checkSignature refuses a file whose first bytes belie its name. PDF and RTF
+// can pass for text while holding names in forms that no detector sees.
+func checkSignature(head []byte, format string) error {
+	starts := func(signature string) bool { return bytes.HasPrefix(head, []byte(signature)) }
+	switch {
+	case starts("\xD0\xCF\x11\xE0"):
+		return fmt.Errorf("%w (password-protected, .xls or .doc): save it without a password as .xlsx or plain text", ErrUnsupported)
+	case starts("%PDF-"), starts(`{\rtf`):
+		return fmt.Errorf("%w (PDF or RTF): %s", ErrUnsupported, saveAsText)
+	case starts("\x1F\x8B"):
+		return fmt.Errorf("%w (gzip): %s", ErrUnsupported, unpack)
+	case starts("PK\x03\x04") && format != XLSX:
+		return fmt.Errorf("%w (zip): pass --format xlsx if it is a workbook, or %s", ErrUnsupported, unpack)
+	case !starts("PK\x03\x04") && format == XLSX:
+		return fmt.Errorf("%w (not a workbook): %s, or name its real format with --format", ErrUnsupported, saveAsWorkbook)
+	}
+	return nil
+}

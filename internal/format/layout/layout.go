@@ -1,0 +1,43 @@
+// Package layout holds what every format shares: the description of a file's
+// shape, the limits, and the errors that callers tell apart.
+package layout
+
+import "errors"
+
+// The formats, as Layout.Format names them.
+const (
+	Text  = "text"
+	CSV   = "csv"
+	TSV   = "tsv"
+	JSONL = "jsonl"
+	XLSX  = "xlsx"
+)
+
+// A Layout is what a writer must know to write a file of the same shape. It
+// holds no text of the source.
+type Layout struct {
+	Format   string `json:"format"`
+	Encoding string `json:"encoding,omitempty"`
+	BOM      bool   `json:"bom,omitempty"`
+	// LineEnd is that of the first line. Each record keeps its own in its frame.
+	LineEnd   string `json:"lineEnd,omitempty"`
+	Separator string `json:"separator,omitempty"`
+	// SeparatorLine is Excel's opening "sep=;" line, with its line end.
+	SeparatorLine string `json:"separatorLine,omitempty"`
+	// Date1904 says that a workbook counts days from 1904.
+	Date1904 bool `json:"date1904,omitempty"`
+}
+
+// Limits that more than one format applies.
+const (
+	// MaxRowBytes bounds a row or a JSON line, measured in UTF-8.
+	MaxRowBytes = 16 << 20
+	// MaxColumns is as many as Excel has.
+	MaxColumns = 16384
+)
+
+// ErrUnsupported marks a kind of file that cannot be read.
+var ErrUnsupported = errors.New("unsupported kind of file")
+
+// ErrFrame marks a record whose fields are not those that its reader gave it.
+var ErrFrame = errors.New("the record's fields do not match its frame")
