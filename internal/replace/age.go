@@ -1,0 +1,81 @@
+package replace
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"nanashi/internal/text"
+)
+
+const (
+	// ageLimit is the first age that few enough people reach to single them out.
+	ageLimit  = 90
+	oldestAge = 130
+
+	numeral = `(?:\d+|[〇一二三四五六七八九十百]+)`
+	// infantUnit is a unit smaller than a year.
+	infantUnit = `[ヶケかカヵ箇]?月|週|日|months?|mos?|weeks?|wks?|days?|[wd]\b`
+)
+
+var (
+	firstNumber = regexp.MustCompile(`(生後|日齢|月齢)?(` + numeral + `)(?:\.\d+)?-?(` + infantUnit + `)?`)
+	// ageShape is a cell that holds nothing but an age or an age band.
+	ageShape = regexp.MustCompile(`^(?:` + numeral + `|` + infantUnit +
+		`|約|満|生後|日齢|月齢|[歳才代台半頃位男女性]|前半|後半|前後|以上|以下|未満|新生児|乳児|幼児|小児|成人|高齢者` +
+		`|years?|yrs?|old|y/?o|under|over|newborn|infant|child|adult|[ymfswd]|[-~.,+<>=≦≧()'])+$`)
+	// strayDate is a date or a long number, which ageShape alone would let by.
+	strayDate = regexp.MustCompile(`(?:^|[^.\d])\d{4}|\d[-.]\d+[-.]\d|^` + numeral + `月` + numeral + `日`)
+	// oldAgeWord is an age of 90 or more without a numeral.
+	oldAgeWord = regexp.MustCompile(`[卒白百紀茶]寿|ninet(?:y|ies)|hundred|nonagenarian|centenarian`)
+)
+
+// years returns the age that key states, and 0 for one counted in smaller units.
+func years(key string) (int, bool) {
+	m := firstNumber.FindStringSubmatch(key)
+	if m == nil {
+		return 0, false
+	}
+	if m[1] != "" || m[3] != "" {
+		return 0, true
+	}
+	return numeralValue(m[2]), true
+}
+
+// isAgeBelowLimit reports whether a cell of an age column may stay.
+func isAgeBelowLimit(cell string) bool {
+	key := text.Key(cell)
+	age, _ := years(key)
+	return age < ageLimit && ageShape.MatchString(key) && !strayDate.MatchString(key)
+}
+
+func topCode(in input) (string, bool) {
+	key := text.Key(in.text)
+	if age, _ := years(key); (age < ageLimit || age > oldestAge) && !oldAgeWord.MatchString(key) {
+		return "", false
+	}
+	if in.japanese {
+		return "90歳以上", true
+	}
+	return "90+", true
+}
+
+// numeralValue reads digits or kanji numerals below a thousand: 94, 九十四, 九四.
+func numeralValue(s string) int {
+	if text.IsDigit(rune(s[0])) {
+		n, _ := strconv.Atoi(s) // the largest int, if out of range
+		return n
+	}
+	var total, digits int
+	for _, r := range s {
+		switch r {
+		case '百':
+			total, digits = total+100*max(digits, 1), 0
+		case '十':
+			total, digits = total+10*max(digits, 1), 0
+		default:
+			digits = min(10*digits+strings.IndexRune("〇一二三四五六七八九", r)/len("一"), 1000)
+		}
+	}
+	return total + digits
+}

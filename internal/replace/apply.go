@@ -1,0 +1,126 @@
+package replace
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+// Output is a field after replacement.
+type Output struct {
+	Text         string
+	Replacements []Replacement
+}
+
+// A Replacement ties a span of the original to what stands in its place.
+type Replacement struct {
+	Span record.Span
+	// Start and End are code points of the output, and equal after a deletion.
+	Start, End int
+}
+
+// Apply returns the output of each field of r. spans[i] holds the sorted spans
+// of field i, of which only identifiers are replaced. A field whose treatment is
+// a label is replaced whole, whatever its spans; kept and dropped fields come
+// back unchanged.
+func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
+	outputs := make([]Output, len(r.Fields))
+	// ID columns go first, since the text before them may hold their values.
+	for i, f := range r.Fields {
+		if label, _ := f.Treatment.Label(); label == record.ID {
+			outputs[i] = rewrite(f.Text, wholeField(f.Text, label), func(value string, _ record.Label) string {
+				return s.meetColumnID(value)
+			})
+		}
+	}
+	japanese := isJapanese(r)
+	replace := func(original string, label record.Label) string { return s.replace(original, label, japanese) }
+	for i, f := range r.Fields {
+		label, whole := f.Treatment.Label()
+		switch {
+		case label == record.ID:
+		case whole:
+			outputs[i] = rewrite(f.Text, wholeField(f.Text, label), replace)
+		case f.Treatment.Examined() && i < len(spans):
+			outputs[i] = rewrite(f.Text, spans[i], replace)
+		default:
+			outputs[i].Text = f.Text
+		}
+	}
+	return outputs
+}
+
+// wholeField returns the span of a cell's value without the spaces around it,
+// or none if the value stays.
+func wholeField(cell string, label record.Label) []record.Span {
+	if IsPlaceholder(cell) || label == record.Age && isAgeBelowLimit(cell) {
+		return nil
+	}
+	end := utf8.RuneCountInString(strings.TrimRightFunc(cell, unicode.IsSpace))
+	start := end - utf8.RuneCountInString(strings.TrimSpace(cell))
+	return []record.Span{{Start: start, End: end, Label: label, Score: 1, Reason: record.ByColumn}}
+}
+
+func rewrite(source string, spans []record.Span, replace func(string, record.Label) string) Output {
+	var out strings.Builder
+	var replacements []Replacement
+	var read, written int
+	// readTo cuts off the source up to a code point.
+	readTo := func(offset int) string {
+		var n int
+		for ; read < offset && n < len(source); read++ {
+			_, size := utf8.DecodeRuneInString(source[n:])
+			n += size
+		}
+		part := source[:n]
+		source = source[n:]
+		return part
+	}
+	write := func(s string) int {
+		out.WriteString(s)
+		written += utf8.RuneCountInString(s)
+		return written
+	}
+	for _, span := range spans {
+		if !span.Label.IsIdentifier() || span.End <= read {
+			continue
+		}
+		start := write(readTo(span.Start))
+		end := write(replace(readTo(span.End), span.Label))
+		replacements = append(replacements, Replacement{span, start, end})
+	}
+	if replacements == nil {
+		return Output{Text: source}
+	}
+	out.WriteString(source)
+	return Output{out.String(), replacements}
+}
+
+// isJapanese decides for the whole record, so that a row's tags are alike.
+func isJapanese(r record.Record) bool {
+	japanese := func(c rune) bool { return text.IsJapanese(c) || c >= 'ｦ' && c <= 'ﾝ' }
+	return slices.ContainsFunc(r.Fields, func(f record.Field) bool {
+		return strings.ContainsFunc(f.Column, japanese) || strings.ContainsFunc(f.Text, japanese)
+	})
+}
+
+// Letter case counts where the word is also a name: Na, Nan, Null.
+var (
+	placeholders = strings.Fields(`不明 不詳 なし 無し 無 未記入 未入力 未記載 未登録 未設定 未定 該当なし 記載なし 同上 非公開 空欄
+		n/a #n/a n.a. none unknown unspecified notavailable notapplicable tbd`)
+	casedPlaceholders = strings.Fields(`NA NaN nan NaT NULL null nil UNK \N`)
+)
+
+// IsPlaceholder reports whether a cell is blank or only says that it has no
+// value, as "-", "不明" and "N/A" do.
+func IsPlaceholder(cell string) bool {
+	if slices.Contains(casedPlaceholders, strings.TrimSpace(cell)) {
+		return true
+	}
+	key := strings.Trim(text.Key(cell), "-ー_.?*/()・~×〃")
+	return key == "" || slices.Contains(placeholders, key) || slices.Contains(placeholders, key+".")
+}

@@ -1,0 +1,90 @@
+package replace
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"nanashi/internal/record"
+)
+
+// An operation is one way to replace an identifier.
+type operation struct {
+	name string
+	// only is the one label that the operation suits, or empty.
+	only record.Label
+	// parameter is the key of the operation's argument, or empty.
+	parameter string
+	optional  bool
+	// numbered says that the operation needs input.number.
+	numbered bool
+	// apply reports false if it cannot read the identifier, which then gets a tag.
+	apply func(in input) (string, bool)
+}
+
+// input is what an operation knows of an identifier.
+type input struct {
+	// text is folded, so that equal identifiers give equal output.
+	text     string
+	label    record.Label
+	japanese bool
+	number   int
+	argument string
+}
+
+var tagOperation = &operation{name: "tag", numbered: true, apply: always(tag)}
+
+var operations = []*operation{
+	tagOperation,
+	{name: "letter", numbered: true, apply: always(letter)},
+	{name: "number", parameter: "prefix", numbered: true, apply: always(number)},
+	{name: "fixed", parameter: "text", apply: always(func(in input) string { return in.argument })},
+	{name: "mask", parameter: "char", optional: true, apply: always(mask)},
+	{name: "delete", apply: always(func(input) string { return "" })},
+	{name: "municipality", only: record.Address, apply: municipality},
+	{name: "area-code", only: record.Phone, apply: areaCode},
+	{name: "year-month", only: record.Date, apply: yearMonth},
+	{name: "top-code", only: record.Age, apply: topCode},
+}
+
+func always(replace func(input) string) func(input) (string, bool) {
+	return func(in input) (string, bool) { return replace(in), true }
+}
+
+var japaneseTags = map[record.Label]string{
+	record.Facility: "施設", record.Name: "氏名", record.Address: "住所", record.Email: "メール",
+	record.Phone: "電話", record.Date: "日付", record.Age: "年齢", record.Rare: "希少",
+}
+
+func tag(in input) string {
+	name := string(in.label)
+	if in.japanese {
+		name = cmp.Or(japaneseTags[in.label], name)
+	}
+	return "[" + name + strconv.Itoa(in.number) + "]"
+}
+
+func number(in input) string { return in.argument + strconv.Itoa(in.number) }
+
+func letter(in input) string {
+	var letters string
+	for n := in.number; n > 0; n = (n - 1) / 26 {
+		letters = string(rune('A'+(n-1)%26)) + letters
+	}
+	if in.label == record.Facility {
+		return letters + typeWord(in.text)
+	}
+	return letters
+}
+
+// mask leaves spaces and punctuation uncounted, since equal identifiers differ in them.
+func mask(in input) string {
+	var n int
+	for _, r := range in.text {
+		if !unicode.IsSpace(r) && !unicode.IsPunct(r) {
+			n++
+		}
+	}
+	return strings.Repeat(cmp.Or(in.argument, "*"), max(n, 1))
+}

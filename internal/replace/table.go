@@ -1,0 +1,72 @@
+// Package replace turns spans into output, as a replacement table says.
+package replace
+
+import (
+	"embed"
+	"slices"
+
+	"nanashi/internal/record"
+)
+
+//go:embed tables/*.toml
+var builtIn embed.FS
+
+// Names lists the built-in tables, the default first.
+func Names() []string { return []string{"tags", "letters", "symbols"} }
+
+// Source returns the TOML of a built-in table.
+func Source(name string) (string, bool) {
+	source, err := builtIn.ReadFile("tables/" + name + ".toml")
+	return string(source), err == nil
+}
+
+// A Table says what replaces each label and each particular string. It does
+// not change once parsed, and is safe for concurrent use.
+type Table struct {
+	rules   [labelCount]rule
+	entries []Entry
+	strings substitutes
+}
+
+// An Entry is a particular string that counts as an identifier wherever it occurs.
+type Entry struct {
+	Term  string
+	Label record.Label
+}
+
+// Entries returns the table's particular strings, for the detector to find.
+func (t *Table) Entries() []Entry { return slices.Clone(t.entries) }
+
+// A rule is an operation with its argument.
+type rule struct {
+	*operation
+	argument string
+	// sequence is the counter that numbers this rule's identifiers. Rules whose
+	// output looks alike share one, so that two identifiers never meet.
+	sequence labelIndex
+}
+
+// A labelIndex is a position in record.IdentifierLabels.
+type labelIndex uint8
+
+const labelCount = 10
+
+func indexOf(l record.Label) labelIndex { return labelIndex(slices.Index(record.IdentifierLabels, l)) }
+
+func (i labelIndex) label() record.Label { return record.IdentifierLabels[i] }
+
+// complete gives a tag to each label without a rule, and a sequence to every rule.
+func (t *Table) complete() {
+	for i := range t.rules {
+		r := &t.rules[i]
+		if r.operation == nil {
+			r.operation = tagOperation
+		}
+		r.sequence = labelIndex(i)
+		if r.numbered && r.operation != tagOperation {
+			r.sequence = labelIndex(slices.IndexFunc(t.rules[:], func(other rule) bool {
+				return other.operation == r.operation && other.argument == r.argument
+			}))
+		}
+	}
+}
