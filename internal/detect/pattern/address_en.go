@@ -1,0 +1,191 @@
+package pattern
+
+import "nanashi/internal/text"
+
+var (
+	streetTypes = newWords(`street st road rd avenue ave av boulevard blvd lane ln drive parkway pkwy highway hwy terrace crescent cres pde parade mews
+		dr ct court place pl way circle cir trail trl loop close square sq row walk grove gardens hill park ridge run pike path alley plaza ter tce cove crossing
+		broadway turnpike esplanade quay green rise view heights route`)
+	// plainStreetTypes are trusted in lower case too.
+	plainStreetTypes = newWords(`street st road rd avenue ave boulevard blvd lane ln parkway pkwy hwy crescent`)
+	// clinicalTypes are also a doctor, a scan, a segment or a verb.
+	clinicalTypes = newWords(`dr ct st pl av ln rd run walk loop close way view rise green path place drive route ter sq`)
+	notStreets    = newWords(`a an and or at in on of to for by with from per via is was has had he she they it his her am pm the_same no not then see saw call called
+		head chest abdominal abdomen repeat last next paged pt patient notified lead leads mile minute block blocks year month week day hour`)
+	directions = newWords(`n s e w ne nw se sw north south east west`)
+	states     = newWords(`al ak az ar ca co ct de dc fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd oh ok or pa pr ri sc sd tn tx ut vt va wa wv wi wy
+		ab bc mb nb nl ns on pe qc sk nsw vic qld sa tas act nt
+		alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho illinois indiana iowa kansas kentucky louisiana maine
+		maryland massachusetts michigan minnesota mississippi missouri montana nebraska nevada new_hampshire new_jersey new_mexico new_york north_carolina north_dakota
+		ohio oklahoma oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia washington west_virginia wisconsin wyoming`)
+	notCities = newWords(`i he she they we it the a an and pt patient dr mr mrs ms tel phone ph fax dob mrn email attn re dear please call usa uk on in at is was with for to`)
+	unitNames = newWords(`apt apartment unit suite ste flat lot room rm floor fl bldg building shop dock space trailer #`)
+
+	houseNumber = anchored(`\d{1,6}(?:[a-z]|[-/]\d{1,5}| 1/2)?,? `)
+	unitAfterEN = anchored(`(\.?,? (?:(?:apt|apartment|unit|suite|ste|flat|lot|room|rm|floor|fl|bldg|building|dock|space|trailer)\.? #?(?:[a-z]?-?\d{1,5}-?[a-z]?|[a-z])|# ?[a-z]?\d{1,5}[a-z]?|\d{1,2}(?:st|nd|rd|th) (?:floor|fl)|\d{1,2}[a-f]))\b`)
+	routeNumber = anchored(`( \d{1,4})(?:$|[^\w/:-])`)
+	numberedWay = newWords(`county_road county_rd highway hwy route state_road`)
+	postBoxes   = newWords(`po_box p.o._box p.o_box p_o_box post_office_box gpo_box locked_bag`)
+	romajiPlace = anchored(`\d{1,2}(?:-\d{1,4}){1,3},? [a-z]+(?:[- ][a-z]+)?, [a-z]+[- ](?:ku|shi|cho|machi|gun|city)\b`)
+)
+
+// wordEnd returns the end of a word of a street's or town's name.
+func (s *scan) wordEnd(i int) int {
+	end := i
+	for end-i < window && (text.IsLatin(s.at(end)) || text.IsDigit(s.at(end)) || end > i && s.is(end, "'-") && text.IsLatin(s.at(end+1))) {
+		end++
+	}
+	return end
+}
+
+// streetAddress reads the address whose house number begins at start.
+func (s *scan) streetAddress(start int) {
+	digits := s.skip(start, text.IsDigit)
+	if s.continues(start, ".:/-,") || isLetter(s.at(start-1)) || s.count(digits, digits+14, isLetter) < 4 || s.unitAfter(digits) && !isUpper(s.at(digits+1)) {
+		return
+	}
+	if s.at(digits) == '-' {
+		if end := s.match(romajiPlace, start); end > start {
+			s.add(addressRule, start, s.overTown(end), certain)
+			return
+		}
+	}
+	name := digits + 1
+	if s.at(digits) != ' ' || s.at(name) == '1' {
+		if name = s.match(houseNumber, start); name == start {
+			return
+		}
+	}
+	end, sure := s.street(name)
+	if end == name {
+		return
+	}
+	full := s.overTown(s.overUnits(end))
+	score := certain
+	if !sure && full == end && !streetLeads.precedes(s, start) {
+		score = doubtful
+	}
+	s.add(addressRule, s.unitStart(start), full, score)
+}
+
+var streetLeads = newWords(`address addr lives_at resides_at living_at moved_to home located_at`)
+
+// street returns the end of the street name that begins at i, or i, and
+// whether the name alone shows that it is one.
+func (s *scan) street(i int) (end int, sure bool) {
+	end = i
+	capitals := true
+	for at, n := i, 0; n < 5; n++ {
+		if way := numberedWay.end(s, at); way > at && s.match(routeNumber, way) > way {
+			return s.match(routeNumber, way), true
+		}
+		word := s.wordEnd(at)
+		if word == at || notStreets.end(s, at) == word || text.IsDigit(s.at(at)) && ordinalMarks.start(s, word) == word {
+			break
+		}
+		capitals = capitals && !isLower(s.at(at))
+		if (n > 0 || s.slice(at, word) == "broadway") && streetTypes.end(s, at) == word && (capitals || plainStreetTypes.end(s, at) == word && n < 4) {
+			// "2 Tylenol Dr. Lee" goes on with a name.
+			titled := s.slice(at, word) == "dr" && isUpper(s.at(s.over(word, ". ")))
+			end, sure = word, clinicalTypes.end(s, at) < word || capitals && isLower(s.at(at+1)) && !titled || n > 1 && directions.follows(s, i)
+			sure = sure || capitals && plainStreetTypes.end(s, at) == word && s.at(at) != 'L'
+		} else if end > i {
+			break
+		}
+		if at = word + 1; s.at(word) == '.' && word-i < 4 {
+			at++
+		}
+		if s.at(at-1) != ' ' {
+			break
+		}
+	}
+	if direction := directions.end(s, end+1); end > i && s.at(end) == ' ' && direction > end+1 && isUpper(s.at(end+1)) && !s.is(direction, "/'") {
+		end = direction
+	}
+	return end, sure
+}
+
+func (s *scan) overUnits(i int) int { return s.match(unitAfterEN, s.match(unitAfterEN, i)) }
+
+// unitStart steps back over the "Flat 6, " before a house number.
+func (s *scan) unitStart(i int) int {
+	numberEnd := s.backOver(i, ", ")
+	number := s.skipBack(numberEnd, 5, isAlnum)
+	nameEnd := s.backOver(number, " .")
+	if start := unitNames.start(s, nameEnd); start < nameEnd && s.count(number, numberEnd, text.IsDigit) > 0 {
+		return start
+	}
+	return i
+}
+
+// overTown steps over the town, county and state after a street, and adds the
+// postal code that follows them.
+func (s *scan) overTown(end int) int {
+	for part := 0; part < 3; part++ {
+		gap := end
+		if s.at(gap) == '.' && s.at(gap+1) == ',' {
+			gap++
+		}
+		at := s.over(gap, ", \n")
+		if at == gap || at > gap+2 {
+			break
+		}
+		town, state := s.town(at)
+		if town == at || !state && !s.postcodeFollows(town) && (s.at(gap) != ',' || !isUpper(s.at(at)) || s.at(town) == ':' || part == 2) {
+			break
+		}
+		if end = town; state {
+			break
+		}
+	}
+	if at := s.over(end, ", "); at > end {
+		if zip := s.match(zipCode, at); zip > at && !s.unitAfter(zip) {
+			s.add(postcodeRule, at, zip, certain)
+		} else if _, code := s.number(at); code == at+4 && australianStates.precedes(s, at) {
+			s.add(postcodeRule, at, code, certain)
+		}
+	}
+	return end
+}
+
+func (s *scan) postcodeFollows(i int) bool {
+	i = s.over(i, ", \n")
+	return s.matches(zipCode, i) || s.matches(letteredCode, i)
+}
+
+// town reads up to three words of a town's name, and its state if one follows.
+func (s *scan) town(i int) (end int, state bool) {
+	end = i
+	for at, n := i, 0; n < 4; n++ {
+		stateEnd := states.end(s, at)
+		lowercase := isLower(s.at(i))
+		// In lower case, "in", "or" and "me" are not states.
+		if stateEnd > at && !text.IsDigit(s.at(stateEnd)) && (n > 0 || s.postcodeFollows(stateEnd)) &&
+			(isUpper(s.at(at)) && (stateEnd-at > 3 || isUpper(s.at(at+1))) || lowercase && (s.postcodeFollows(stateEnd) || s.is(stateEnd, ".\n") && n == 1)) {
+			return stateEnd, true
+		}
+		word := s.wordEnd(at)
+		if n == 3 || word == at || s.count(at, word, text.IsDigit) > 0 || notCities.end(s, at) == word || months.end(s, at) == word ||
+			n > 0 && (s.at(end) == ',' || isLower(s.at(at)) != lowercase) {
+			break
+		}
+		end = word
+		if s.slice(at, word) == "st" && s.at(word) == '.' {
+			word++
+		}
+		if at = s.over(word, ", "); at == word || at > word+2 || s.at(word) == ' ' && at > word+1 {
+			break
+		}
+	}
+	return end, false
+}
+
+// postBox reads PO Box 118 and its town.
+func (s *scan) postBox(start int) {
+	if box := postBoxes.end(s, start); box > start {
+		number := s.over(box, " #")
+		if end := s.skip(number, text.IsDigit); end > number {
+			s.add(addressRule, start, s.overTown(end), certain)
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package pattern
+
+import (
+	"regexp"
+	"strings"
+
+	"nanashi/internal/text"
+)
+
+var (
+	// clinicalPrefixes begin the names of variants, sequences, trials, compounds and standards.
+	clinicalPrefixes = newWords(`rs nm nc ng np nr xm xp enst ensg ensp lrg cosm chr hla dxs dys omim mim pmid pmc nct umin jrct jrcts isrctn eudract
+		jcog wjog nsabp rtog swog ecog eortc calgb gog keynote checkmate impower bms mk azd gsk pf ly abt amg ono tak tas bay cgp sti ds bnt mrna
+		icd iso iec jis atcc covid sars-cov ca`)
+	clinicalShapes = regexp.MustCompile(`^(?:` +
+		`[a-z]\d{1,5}[a-z]|[a-z]{3}\d{1,4}(?:[a-z]{3}|[x*]|fs.*)|.*\d(?:del|ins|dup)[a-z\d]*|ivs\d.*|` + // variants
+		`d(?:\d{1,2}|[xy])s\d+.*|\d{1,2}[pq]\d.*|` + // loci
+		`\d{7}[a-z][\dx]{4}|\d{6}[x\d]{2}\d\d[x\d]{3}x|[a-z]\d\d[a-z]{2}\d\d|` + // YJ, DPC and ATC codes
+		`[a-z]\d\d(?:\.[\da-z]{1,4})?(?:-[a-z]\d\d(?:\.\d+)?)?|` + // ICD codes and ranges
+		`[ycpr]{0,2}t[\dx].*n[\dx].*|g\dp\d.*|.*\dx\d{1,3}(?:[a-z]{1,3})?` + // stages, parity, sizes
+		`)$`)
+)
+
+func (s *scan) isClinicalCode(start, end int) bool {
+	return clinicalPrefixes.end(s, start) > start || s.at(start-1) == '.' && s.is(start-2, "cpgmr") && !isLetter(s.at(start-3)) ||
+		end-start < window && clinicalShapes.MatchString(s.slice(start, end))
+}
+
+// isRange reports whether a stretch reads as low-high.
+func (s *scan) isRange(start, end int) bool {
+	low, middle := s.number(start)
+	high, last := s.number(middle + 1)
+	if last != end || s.at(middle) != '-' || s.at(start) == '0' || s.at(middle+1) == '0' {
+		return false
+	}
+	return isYear(low) && (isYear(high) || high < 100) || low < high && (high <= 3*low || low%10 == 0 && high%10 == 0 || high < 1000)
+}
+
+// isSeries reports whether every number of a stretch is round, or every one a
+// year, as in a row of doses or a table's head.
+func (s *scan) isSeries(start, end int) bool {
+	round, years := true, true
+	for i := start; i < end; i++ {
+		n, _ := s.number(i)
+		i = s.skip(i, text.IsDigit)
+		round, years = round && n%5 == 0, years && isYear(n)
+	}
+	return (round || years) && s.count(start, end, text.IsDigit) < end-start
+}
+
+// codeScore judges a token without a caption by its shape.
+func (s *scan) codeScore(start, end int) float64 {
+	digits, letters := s.count(start, end, text.IsDigit), s.count(start, end, isLetter)
+	if digits < 3 || end-start < 5 || s.continues(start, ",") && s.skip(start, text.IsDigit) == start+3 {
+		return 0
+	}
+	if letters == 0 {
+		return s.digitCodeScore(start, end, digits)
+	}
+	token := s.slice(start, end)
+	if unit := s.skipBack(end, 8, isLetter); unit < end && s.unitAfter(unit) && (letters == end-unit || isLower(s.at(unit))) || s.isClinicalCode(start, end) {
+		return 0
+	}
+	switch lower := s.count(start, end, isLower); {
+	case digits >= 8 && end-start >= 16 && strings.Trim(token, "0123456789abcdef-") == "":
+		return likely
+	case strings.ContainsAny(token, "./") && digits < 8, lower > 3 && digits < 7, s.unitAfter(end) && digits < 7:
+		return 0
+	case s.measuresSomething(start, end):
+		return 0
+	case digits >= 6 && lower <= 3, digits == 5 && lower == 0:
+		return likely
+	}
+	return doubtful
+}
+
+// measuresSomething reports whether a token is a test's name joined to its value: PLT215000.
+func (s *scan) measuresSomething(start, end int) bool {
+	name := s.skip(start, isLetter)
+	return name-start > 1 && name < end && quantities.end(s, start) >= name
+}
+
+func (s *scan) digitCodeScore(start, end, digits int) float64 {
+	token := s.slice(start, end)
+	padded := s.at(start) == '0'
+	if strings.ContainsAny(token, "./") || s.at(start-1) == '.' && !isLetter(s.at(start-2)) || s.is(start-1, "$¥£€") || s.unitAfter(end) && !padded {
+		return 0
+	}
+	if quantities.precedes(s, start) && !padded && digits < 9 {
+		return 0
+	}
+	parts := strings.Count(token, "-") + 1
+	switch {
+	case parts == 1 && strings.HasSuffix(token, "000") && !padded && digits < 10:
+		return 0
+	case parts == 1 && (digits >= 7 || digits == 6 && padded):
+		return likely
+	case parts == 1 && digits == 6 && !strings.HasSuffix(token, "00"):
+		return plausible
+	case parts == 1:
+		return doubtful
+	case s.isRange(start, end) || s.isSeries(start, end) && !padded || digits < 6:
+		return 0
+	case parts == 2 && digits == 8 && s.isClock(start, start+4) && s.isClock(end-4, end) && s.at(start+4) == '-' && s.is(end-1, "05"):
+		return 0
+	case digits >= 7 && digits > 2*parts+1 && !s.isReadings(start, end):
+		return likely
+	}
+	return doubtful
+}
+
+// isReadings reports whether a stretch is like the blood sugars 112-148-203:
+// three or more numbers of at most three digits.
+func (s *scan) isReadings(start, end int) bool {
+	parts := strings.Split(s.slice(start, end), "-")
+	for _, part := range parts {
+		if len(part) > 3 || strings.HasPrefix(part, "0") {
+			return false
+		}
+	}
+	return len(parts) > 2
+}

@@ -1,0 +1,229 @@
+package pattern
+
+import "nanashi/internal/text"
+
+var (
+	// dateCaptions say outright that a date follows.
+	dateCaptions = newWords(`日 日付 日時 年月 年月日 期限 期間 予定 次回 前回 初診 再診 入院 退院 受診 手術 発症 死亡 開始 終了 最終 本日 明日 昨日 翌 去る 来る
+		date dated dates dob d.o.b dos doa dod doi lmp edd edc born died admitted admit adm discharged dc d/c seen signed due exp expires expiry
+		appt appointment visit effective as_of timestamp datetime created_at updated_at birthdate birthday
+		mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday`)
+	// dateLeads go before a date far more often than before a fraction.
+	dateLeads = newWords(`on since until till til thru through by before after starting started last next scheduled f/u done`)
+	// dateTails follow a date.
+	dateTails = newWords(`~ より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
+		入院 退院 転院 転棟 受診 来院 初診 再診 外来 手術 施行 実施 開始 中止 終了 再開 発症 死亡 永眠 採血 採取 検査 訪問 面談 入所 退所 提出 受付 予約
+		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ に入院 に退院 に受診 に手術 に当院 当院 当科`)
+	// scales take a score or a fraction.
+	scales = newWords(`mmt nrs vas gcs jcs mmse hds-r hds moca fab phq phq-9 gad-7 apgar ap levine ps gleason snellen va visual_acuity acuity vision
+		strength power motor grip pain painful ache headache severity rated rates rating score scored scores scale grade murmur sem systolic diastolic
+		reflex reflexes dtr dtrs pulses nodes node cores ratio titer bp recall oriented deltoid biceps triceps flexion extension abduction dorsiflexion
+		筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後`)
+	fractionTails = newWords(`of pain strength power murmur systolic diastolic sem holosystolic bilaterally bilat throughout nodes cores positive
+		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ`)
+	clockTime = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
+	weekday   = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
+)
+
+func (s *scan) overWeekday(i int) int {
+	if s.at(s.over(i, " ")) != '(' {
+		return i
+	}
+	return s.match(weekday, i)
+}
+
+func isMonthDay(month, day int) bool {
+	days := [...]int{0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+	return between(month, 1, 12) && between(day, 1, days[month])
+}
+
+func isYear(n int) bool { return between(n, 1880, 2099) }
+
+// hasDateContext reports whether the words around a stretch call for a date.
+func (s *scan) hasDateContext(start, end int) bool {
+	return dateCaptions.precedes(s, start) || dateLeads.precedes(s, start) || dateTails.follows(s, end) ||
+		s.overWeekday(end) > end || s.matches(clockTime, end)
+}
+
+func (s *scan) startsLine(i int) bool {
+	return s.at(s.backOver(i, " \t・-*•●○■□◆[【(")-1) == '\n'
+}
+
+// numericDate reads a date of digits and separators alone.
+func (s *scan) numericDate(start int) {
+	a, aEnd := s.number(start)
+	separator := s.at(aEnd)
+	b, bEnd := s.number(aEnd + 1)
+	if aEnd-start > 4 || !s.is(aEnd, "/.-_・") || !text.IsDigit(s.at(aEnd+1)) {
+		s.compactDate(start)
+		return
+	}
+	if s.continues(start, string(separator)) {
+		return
+	}
+	if !s.continued(bEnd, string(separator)) {
+		if !isLetter(s.at(start-1)) && !s.continues(start, "./") {
+			s.twoPartDate(start, bEnd, a, b, aEnd)
+		}
+		return
+	}
+	c, end := s.number(bEnd + 1)
+	dayFirst := aEnd-start <= 2 && (isMonthDay(a, b) || isMonthDay(b, a))
+	switch {
+	case bEnd-aEnd > 3:
+	case isYear(a) && isMonthDay(b, c) && end-bEnd <= 3, dayFirst && isYear(c) && !s.unitAfter(end):
+		s.add(dateRule, start, end, certain)
+		s.lastDay(end)
+	case s.continued(end, string(separator)), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_':
+	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c):
+		score := doubtful
+		padded := s.at(start) == '0' || s.at(aEnd+1) == '0' || s.at(bEnd+1) == '0' && c > 0
+		if s.hasDateContext(start, end) || (separator == '/' || padded || s.startsLine(start)) && !scales.precedes(s, start) && !versions.precedes(s, start) {
+			score = likely
+		}
+		s.add(dateRule, start, end, score)
+	case aEnd-start == 1 && isMonthDay(b, c) && separator != '-' && (dateCaptions.precedes(s, start) || s.overWeekday(end) > end):
+		s.add(dateRule, start, end, plausible)
+	}
+}
+
+var versions = newWords(`v ver version section sec chapter release build バージョン 版`)
+
+// twoPartDate judges 4/12, 2024/4, 04/2024 and the like. The separator is at middle.
+func (s *scan) twoPartDate(start, end, a, b, middle int) {
+	slash := s.at(middle) == '/'
+	if s.unitAfter(end) && s.at(end) != '分' || s.continued(end, "./") || isLetter(s.at(end)) && !isUpper(s.at(end)) {
+		return
+	}
+	switch short := middle-start <= 2 && end-middle <= 3; {
+	case isYear(a) && between(b, 1, 12) && end-middle <= 3:
+		score := doubtful
+		if slash || s.hasDateContext(start, end) || a >= 1950 && a <= 2040 && !quantities.precedes(s, start) && (s.at(middle) == '.' || s.at(middle+1) == '0') {
+			score = likely
+		}
+		s.add(dateRule, start, end, score)
+	case between(a, 1, 12) && between(b, 1900, 2060) && middle-start <= 2 && (slash && b != 2000 || s.at(start) == '0' || s.hasDateContext(start, end)):
+		s.add(dateRule, start, end, likely)
+	case !short:
+	case slash:
+		if score := s.slashScore(start, end, a, b); score > 0 {
+			s.add(dateRule, start, end, score)
+			if score >= masked {
+				s.lastDay(end)
+			}
+		}
+	case !isMonthDay(a, b):
+	case s.overWeekday(end) > end:
+		s.add(dateRule, start, end, likely)
+	case s.startsLine(start) && s.at(end) == ' ' || dateCaptions.precedes(s, start):
+		s.add(dateRule, start, end, doubtful)
+	}
+}
+
+// slashScore weighs a/b as a date against a score or a fraction.
+func (s *scan) slashScore(start, end, a, b int) float64 {
+	monthFirst := isMonthDay(a, b)
+	if s.overWeekday(end) > end && (monthFirst || isMonthDay(b, a)) {
+		return certain
+	}
+	// The denominators of doses, grades, pain scores and British durations.
+	fraction := a <= b && (b <= 7 || b == 10 || b == 12) && s.at(start) != '0' && s.at(end-2) != '0'
+	mixed := fraction && a < b && s.at(start-1) == ' ' && text.IsDigit(s.at(start-2)) && !s.follows(dateRule, start)
+	scale := scales.precedes(s, start)
+	switch {
+	case s.is(start-1, "+±") || s.is(end, "+週") || fraction && (scale || fractionTails.follows(s, end)):
+		return 0
+	case !monthFirst && !isMonthDay(b, a):
+		// A month and a short year, as on a card.
+		if between(a, 1, 12) && b > 31 && !scale && (dateCaptions.precedes(s, start) || s.at(start) == '0') {
+			return plausible
+		}
+		return 0
+	case scale || a == 24 && b == 7 || mixed:
+		return doubtful
+	case s.hasDateContext(start, end):
+		if fraction && scales.near(s, start, 20) && !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) {
+			return doubtful
+		}
+		return likely
+	case s.follows(dateRule, start) && s.is(start-1, "-~→ ,、・"):
+		return likely
+	case scales.near(s, start, 20) && (fraction || b%5 == 0 || a == 6), fractionTails.follows(s, end):
+		return doubtful
+	case s.startsLine(start) && s.at(end) != '\n', s.opensRange(end):
+		return likely
+	case fraction, !monthFirst && s.at(end-2) != '0' && (b == 10 || b < 3):
+		return doubtful
+	}
+	return plausible
+}
+
+// follows reports whether the span just found is a masked one of r that ends
+// right before i, give or take a link.
+func (s *scan) follows(r rule, i int) bool {
+	for n := len(s.found) - 1; n >= 0 && n >= len(s.found)-3; n-- {
+		if last := s.found[n]; last.Label == r.label && last.Score >= masked && between(i-last.End, 1, 3) {
+			return true
+		}
+	}
+	return false
+}
+
+// opensRange reports whether the second half of 4/1-4/5 begins at i.
+func (s *scan) opensRange(i int) bool {
+	next := s.over(i, " -~")
+	month, end := s.number(next)
+	day, dayEnd := s.number(end + 1)
+	return next > i && s.is(s.over(i, " "), "-~") && s.at(end) == '/' && isMonthDay(month, day) && !s.unitAfter(dayEnd)
+}
+
+// lastDay adds the bare day that closes a range or a list: the 5 of 4/1-5.
+func (s *scan) lastDay(i int) {
+	for s.is(i, "-~,・") {
+		first, _ := s.number(s.skipBack(i, 2, text.IsDigit))
+		day, end := s.number(i + 1)
+		if !between(day, first+1, 31) || s.continued(end, "/.:-") || s.unitAfter(end) || isLetter(s.at(end)) || s.is(end, "時月年") {
+			return
+		}
+		s.add(dateRule, i+1, end, plausible)
+		i = end
+	}
+}
+
+// compactDate reads YYYYMMDD with or without a time, GYYMMDD, YYMMDD and a year of birth.
+func (s *scan) compactDate(start int) {
+	end := s.skip(start, text.IsDigit)
+	length := end - start
+	if length < 4 || length > 17 || s.continues(start, ".") || s.unitAfter(end) {
+		return
+	}
+	part := func(from, to int) int {
+		n := 0
+		for _, r := range s.runes[start+from : start+to] {
+			n = n*10 + numeral(r)
+		}
+		return n
+	}
+	switch {
+	case length == 4:
+		if isYear(part(0, 4)) && s.at(end) != '年' && s.isBirthYear(start, end) {
+			s.add(dateRule, start, end, likely)
+		}
+	case (length == 8 || length == 12 || length >= 14) && between(part(0, 4), 1900, 2060) && isMonthDay(part(4, 6), part(6, 8)):
+		if length == 8 || part(8, 10) < 24 && part(10, 12) < 60 {
+			s.add(dateRule, start, end, s.compactScore(start, likely+0.05))
+		}
+	case !dateCaptions.precedes(s, start):
+	case length == 7 && between(part(0, 1), 1, 5) && isMonthDay(part(3, 5), part(5, 7)),
+		length == 6 && (isMonthDay(part(2, 4), part(4, 6)) || isYear(part(0, 4)) && between(part(4, 6), 1, 12)),
+		(length == 6 || length == 8) && (isMonthDay(part(0, 2), part(2, 4)) || isMonthDay(part(2, 4), part(0, 2))):
+		s.add(dateRule, start, end, certain)
+	}
+}
+
+func (s *scan) compactScore(start int, uncaptioned float64) float64 {
+	if dateCaptions.precedes(s, start) {
+		return certain
+	}
+	return uncaptioned
+}

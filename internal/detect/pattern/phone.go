@@ -1,0 +1,219 @@
+package pattern
+
+import (
+	"slices"
+
+	"nanashi/internal/text"
+)
+
+var (
+	phoneCaptions = newWords(`電話 でんわ 携帯 ケータイ 連絡先 ファックス ファクス 直通 代表 自宅 外線 ダイヤル 折返し 折り返し ☎ 📞 📱
+		tel telephone phone ph fax cell cellphone mobile mob landline callback call_back cb call call_at text contact hotline whatsapp`)
+	extensionCaptions = newWords(`内線 (内) phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep`)
+	numberWords       = newWords(`番号 番 ナンバー no nos nr num number numbers # №`)
+	extensionAfter    = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5})\b`)
+)
+
+// hasCaption reports whether one of captions stands before i, with or without
+// a word for "number".
+func (s *scan) hasCaption(captions *words, i int) bool {
+	if captions.precedes(s, i) {
+		return true
+	}
+	word := s.numberWord(i)
+	return word < i && captions.precedes(s, word)
+}
+
+// numberWord returns the start of the word for "number" that stands before i, or i.
+func (s *scan) numberWord(i int) int {
+	for at, n := i, 0; n < 8; n++ {
+		if start := numberWords.start(s, at); start < at {
+			return start
+		}
+		at = s.gapStart(at)
+	}
+	return i
+}
+
+// A group is a run of digits within a longer number.
+type group struct{ size, total, end int }
+
+// groups reads up to six runs of digits with short separators between them.
+func (s *scan) groups(i int) []group {
+	var groups []group
+	class := text.IsDigit
+	if !class(s.at(i)) {
+		class = isAnyDigit
+	}
+	for total := 0; len(groups) < 6 && class(s.at(i)); {
+		end := s.skip(i, class)
+		total += end - i
+		groups = append(groups, group{end - i, total, end})
+		if i = s.over(end, " -()"); i == end && s.is(end, "./の・ー‐") {
+			i++
+		}
+	}
+	return groups
+}
+
+// phone reads a number that has a phone's shape or a phone's caption.
+func (s *scan) phone(first int) {
+	if s.continues(first, "-./") && !s.follows(phoneRule, first) || s.count(first, first+6, isAnyDigit) < 2 {
+		return
+	}
+	groups := s.groups(first)
+	if len(groups) == 0 {
+		return
+	}
+	start := first
+	if s.at(start-1) == '+' {
+		start--
+	}
+	if s.at(start-1) == '(' && s.at(groups[0].end) == ')' && len(groups) > 1 {
+		start--
+	}
+	if s.extension(first, groups) {
+		return
+	}
+	if groups[len(groups)-1].total < 4 {
+		return
+	}
+	caption := s.hasCaption(phoneCaptions, start)
+	end, score := s.phoneShape(first, groups)
+	if end == first && caption {
+		end, score = s.unspacedEnd(groups), likely
+		if digits := s.count(first, end, isAnyDigit); digits < 6 && (digits < 4 || s.at(end) == '年' || s.isClock(first, end)) || s.continued(end, ":") || s.count(first, end, isSlashOrDot) > 0 && digits < 7 {
+			return
+		}
+	}
+	if end == first || isLetter(s.at(first-1)) && !caption || s.unitAfter(end) && (score < certain || !text.IsKanji(s.at(s.over(end, " ")))) {
+		return
+	}
+	if caption && score > likely || caption && len(groups) == 1 {
+		score = captioned
+	}
+	s.add(phoneRule, start, s.match(extensionAfter, end), score)
+}
+
+func isSlashOrDot(r rune) bool { return r == '/' || r == '.' }
+
+// isClock reports whether a stretch reads as a time of day such as 1430.
+func (s *scan) isClock(start, end int) bool {
+	n, _ := s.number(start)
+	return end-start == 4 && n/100 < 24 && n%100 < 60
+}
+
+// unspacedEnd returns the end of the groups that surely belong together: a
+// space ends the number unless a long group follows.
+func (s *scan) unspacedEnd(groups []group) int {
+	end := groups[0].end
+	for _, g := range groups[1:] {
+		if s.at(end) == ' ' && g.size < 3 || g.total > 15 {
+			break
+		}
+		end = g.end
+	}
+	return end
+}
+
+// phoneShape returns the end of a number that is a phone's by shape alone, or first.
+func (s *scan) phoneShape(first int, groups []group) (int, float64) {
+	sizes := make([]int, len(groups))
+	for n, g := range groups {
+		sizes[n] = g.size
+	}
+	begins := func(want ...int) bool {
+		return len(sizes) >= len(want) && slices.Equal(sizes[:len(want)], want) && !s.continued(groups[len(want)-1].end, "-.")
+	}
+	switch lead := numeral(s.at(first)); {
+	case s.at(first-1) == '+' && lead > 0 && s.at(groups[0].end) != '/':
+		for _, g := range slices.Backward(groups) {
+			if between(g.total, 9, 14) && (g.size > 2 || !s.continued(g.end, "/:")) && g.size > 1 {
+				return g.end, certain
+			}
+		}
+	case lead == 0 && numeral(s.at(first+1)) > 0:
+		for n, g := range groups {
+			if between(g.total, 10, 11) && (g.size >= 3 && n < 4 || begins(2, 2, 2, 2, 2)) && !s.continued(g.end, "-") {
+				if n == 0 || n == 1 && s.at(groups[0].end) == '-' && sizes[0] > 3 {
+					return g.end, likely + 0.05
+				}
+				return g.end, certain
+			}
+		}
+	case lead == 1 && begins(1, 3, 3, 4):
+		return groups[3].end, certain
+	case lead == 1 && begins(4, 3, 3) && (s.slice(first, first+4) == "1300" || s.slice(first, first+4) == "1800"):
+		return groups[2].end, likely
+	case lead > 1 && begins(3, 3, 4):
+		return groups[2].end, certain
+	case lead > 1 && begins(3, 7) && s.at(groups[0].end) == ')':
+		return groups[1].end, certain
+	case lead > 1 && (begins(3, 4) || begins(4, 4)) && s.at(groups[0].end) == '-' && !s.isRange(first, groups[1].end) && s.isEnglish(first) && sizes[0] == 3:
+		return groups[1].end, likely + 0.05
+	}
+	return first, 0
+}
+
+// isEnglish reports whether the text just before i has no Japanese.
+func (s *scan) isEnglish(i int) bool { return s.count(i-12, i+16, text.IsJapanese) == 0 }
+
+// extension reads 内線1234, pager 4471 and x204.
+func (s *scan) extension(start int, groups []group) bool {
+	end := groups[0].end
+	if len(groups) > 1 && s.at(end) == '-' {
+		end = groups[1].end
+	}
+	digits := s.count(start, end, isAnyDigit)
+	if !between(digits, 2, 6) || s.continued(end, "-./:") || s.unitAfter(end) || s.is(end, "時年月日") {
+		return false
+	}
+	switch marked := s.is(start-1, "xXp") && s.is(start-2, " (,\n"); {
+	case marked && between(digits, 4, 5) && s.slice(end-2, end) != "00":
+		s.add(phoneRule, start, end, plausible)
+	case !s.hasCaption(extensionCaptions, start):
+		return false
+	case digits < 4 && movements.precedes(s, start) && !s.follows(phoneRule, s.skipBack(start-1, 10, isLetter)):
+		s.add(phoneRule, start, end, doubtful)
+	default:
+		s.add(phoneRule, start, end, captioned)
+	}
+	return true
+}
+
+// movements are the extension captions that also take an angle or a page number.
+var movements = newWords(`extension page`)
+
+var (
+	spokenDigits = newWords(`zero oh one two three four five six seven eight nine double triple
+		ゼロ レイ マル イチ ニー ニ サン ヨン ゴー ゴ ロク ナナ ハチ キュウ キュー ぜろ いち にー さん よん ごー ろく なな はち きゅう 〇 零 一 二 三 四 五 六 七 八 九`)
+)
+
+// spokenNumber reads a number dictated digit by digit.
+func (s *scan) spokenNumber(start int) {
+	if start < s.codeEnd {
+		return
+	}
+	digits, end := 0, start
+	for i := start; spokenDigits.end(s, i) > i; digits++ {
+		end = spokenDigits.end(s, i)
+		i = s.over(end, " -,、の・")
+	}
+	if digits < 4 {
+		return
+	}
+	s.codeEnd = end
+	switch counting := countingAloud.within(s, start, min(end, start+window)); {
+	case s.hasCaption(phoneCaptions, start) || s.hasCaption(extensionCaptions, start):
+		s.add(phoneRule, start, end, likely)
+	case s.idCaption(start) == strongCaption:
+		s.add(idRule, start, end, likely)
+	case counting || digits < 7:
+	case between(digits, 10, 11):
+		s.add(phoneRule, start, end, plausible)
+	default:
+		s.add(codeRule, start, end, plausible)
+	}
+}
+
+var countingAloud = newWords(`one_two_three one,_two,_three 一二三 一、二、三 いち、に`)

@@ -1,0 +1,61 @@
+package pattern
+
+import "nanashi/internal/text"
+
+var (
+	passwordCaptions = newWords(`password passwd passcode passphrase pwd pw pass pin pin_code pin_number cvv cvc security_code door_code gate_code access_code
+		lockbox lockbox_code key_safe keysafe otp api_key token secret
+		パスワード パスコード パス 暗証番号 暗証 暗号 合言葉 セキュリティコード キーボックス pinコード`)
+	loginCaptions = newWords(`username user_name user_id userid login login_id logon ユーザー名 ユーザ名 ユーザーid ユーザid ログインid ログイン名 アカウント アカウント名`)
+	// Accounts on these services are handles even without an @.
+	handleCaptions = newWords(`line_id lineid instagram twitter tiktok skype telegram インスタ ツイッター`)
+	// wordlikeCaptions also mean a clinical pathway, a nail or a pressure.
+	wordlikeCaptions = newWords(`pass パス pw pin token secret lockbox login アカウント 暗号 instagram twitter tiktok skype telegram インスタ ツイッター`)
+	secretLinks      = newWords(`is was to reset_to set_to changed_to is_now now は を が`)
+)
+
+// secret reads the password or account name after the caption that begins at i.
+// Such a value has no shape, so the search starts from the caption.
+func (s *scan) secret(i int) {
+	r, caption := passwordRule, passwordCaptions.end(s, i)
+	if caption == i {
+		r, caption = idRule, loginCaptions.end(s, i)
+	}
+	if caption == i {
+		r, caption = handleRule, handleCaptions.end(s, i)
+	}
+	if caption == i || text.IsKatakana(s.at(i)) && text.IsKatakana(s.at(i-1)) && caption-i < 3 {
+		return
+	}
+	link := s.over(caption, " ")
+	start := s.over(s.over(secretLinks.end(s, link), " :=、#\t"), "「『\"'(")
+	end := start
+	for s.at(end) > ' ' && s.at(end) < 0x7F && end-start < 2*window {
+		end++
+	}
+	for end > start && s.is(end-1, ".,;:)\"'(") {
+		end--
+	}
+	declared := s.is(link, ":=") || s.is(start-1, "「『\"") || s.at(link) == 'は'
+	if end == start && s.is(start-1, "「『") && wordlikeCaptions.end(s, i) < caption {
+		for isWordRune(s.at(end)) && end-start < window {
+			end++
+		}
+	}
+	digits := s.count(start, end, text.IsDigit)
+	// An ordinary word is letters alone, with no capital after the first.
+	plain := s.count(start+1, end, isLower) == end-start-1 && digits == 0
+	if end-start < 3 || s.at(start) == '@' || start == caption && digits < end-start && isLetter(s.at(i)) || s.unitAfter(end) && digits > 0 {
+		return
+	}
+	if wordlikeCaptions.end(s, i) == caption && (end-start < 4 || digits == 0 && (plain || !declared) || s.count(start, end, isSlashOrDot) > 0 && digits > end-start-3 || s.unitAfter(s.skip(start, text.IsDigit))) {
+		return
+	}
+	if declared || !plain && s.count(start, end, isUpper) < end-start && s.count(start, end, isLower)+s.count(start, end, isJoiner) < end-start {
+		s.add(r, start, end, certain)
+	} else if start > link && s.is(end, ".\n") {
+		s.add(r, start, end, doubtful)
+	}
+}
+
+func isJoiner(r rune) bool { return r == '-' || r == '/' || r == '\'' }

@@ -1,0 +1,142 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+
+	"nanashi/internal/text"
+)
+
+// words is a word list that can be matched forwards or backwards from any
+// position, in any letter case. A Latin word never matches inside another.
+type words struct{ forward, backward trie }
+
+type trie struct {
+	next map[rune]*trie
+	word bool
+}
+
+// newWords reads words separated by white space. An underscore in a word
+// stands for a space or an underscore.
+func newWords(list string) *words {
+	w := &words{}
+	for word := range strings.FieldsSeq(list) {
+		runes := text.Fold(word).Runes
+		w.forward.insert(runes)
+		slices.Reverse(runes)
+		w.backward.insert(runes)
+	}
+	return w
+}
+
+func (t *trie) insert(word []rune) {
+	for _, r := range word {
+		r = trieKey(r)
+		if t.next == nil {
+			t.next = map[rune]*trie{}
+		}
+		if t.next[r] == nil {
+			t.next[r] = &trie{}
+		}
+		t = t.next[r]
+	}
+	t.word = true
+}
+
+func trieKey(r rune) rune {
+	if r == '_' {
+		return ' '
+	}
+	return toLower(r)
+}
+
+// longest returns the length of the longest word read from i in steps of 1 or -1.
+func (t *trie) longest(s *scan, i, step int) int {
+	length := 0
+	for n := 1; ; n, i = n+1, i+step {
+		if t = t.next[trieKey(s.at(i))]; t == nil {
+			return length
+		}
+		if t.word && !s.insideWord(min(i, i+step)) {
+			length = n
+		}
+	}
+}
+
+// insideWord reports whether i and i+1 belong to one Latin word. The capital
+// of patientId begins a new one.
+func (s *scan) insideWord(i int) bool {
+	a, b := s.at(i), s.at(i+1)
+	if isLower(a) && isUpper(b) && isLower(s.at(i-1)) {
+		return false
+	}
+	return text.IsLatin(a) && text.IsLatin(b)
+}
+
+// end returns the end of the longest word that begins at i, or i.
+func (w *words) end(s *scan, i int) int { return i + w.forward.longest(s, i, 1) }
+
+// start returns the start of the longest word that ends at i, or i.
+func (w *words) start(s *scan, i int) int { return i - w.backward.longest(s, i-1, -1) }
+
+// follows reports whether a word begins at i, or after spaces.
+func (w *words) follows(s *scan, i int) bool {
+	i = s.over(i, " ")
+	return w.end(s, i) > i
+}
+
+// precedes reports whether a word ends at i, or before the marks and particles
+// that stand between a caption and its value.
+func (w *words) precedes(s *scan, i int) bool {
+	const longestGap = 12
+	for limit := i - longestGap; i > limit; {
+		if w.start(s, i) < i {
+			return true
+		}
+		before := s.gapStart(i)
+		if before == i {
+			break
+		}
+		i = before
+	}
+	return false
+}
+
+// gapStart steps back over one mark or particle of the kind that follows a caption.
+func (s *scan) gapStart(i int) int {
+	switch s.at(i - 1) {
+	case ' ', '\t', ':', '=', '(', ')', '[', ']', '【', '】', '「', '『', '"', '\'', '>', '→', '-', '_', '|', '*', 'は', 'が', '第':
+		return i - 1
+	case '\n':
+		if s.at(i-2) == ':' {
+			return i - 1
+		}
+	case '.':
+		if abbreviations.start(s, i-1) < i-1 {
+			return i - 1
+		}
+	}
+	return copulas.start(s, i)
+}
+
+var (
+	copulas       = newWords(`is was are reads 番号、 は、`)
+	abbreviations = newWords(`no nos nr num tel ph fax ext extn mob ref acct acc lic reg req cert pol pt inv conf
+		id dob d.o.b b d adm appt exp apt ste rm fig figs vol ver v pp p approx`)
+)
+
+// within reports whether a word begins in the stretch from start to end.
+func (w *words) within(s *scan, start, end int) bool {
+	for i := max(start, 0); i < end; i++ {
+		if !s.insideWord(i-1) && w.end(s, i) > i {
+			return true
+		}
+	}
+	return false
+}
+
+// near reports whether a word stands in the same sentence, at most reach
+// characters before i.
+func (w *words) near(s *scan, i, reach int) bool {
+	return w.within(s, s.skipBack(i, reach, func(r rune) bool { return r != '\n' && r != '。' }), i)
+}
