@@ -13,8 +13,10 @@ import (
 
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/delimited"
+	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/plain"
+	"nanashi/internal/format/xlsx"
 	"nanashi/internal/record"
 )
 
@@ -69,6 +71,13 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	if err := checkSignature(head, format); err != nil {
 		return nil, err
 	}
+	if format == XLSX {
+		workbook, err := xlsx.NewReader(r, source, o.IsHeader)
+		if err != nil {
+			return nil, err
+		}
+		return workbook, nil
+	}
 	text, err := charset.NewReader(source, o.Encoding)
 	if err != nil {
 		return nil, err
@@ -77,10 +86,10 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	switch format {
 	case CSV, TSV:
 		reader.records, err = delimited.NewReader(text, &reader.layout, o.IsHeader)
-	case Text:
-		reader.records, err = plain.NewReader(text, &reader.layout)
+	case JSONL:
+		reader.records, err = jsonl.NewReader(text, &reader.layout)
 	default:
-		err = ErrUnsupported
+		reader.records, err = plain.NewReader(text, &reader.layout)
 	}
 	if err != nil {
 		return nil, err
@@ -99,6 +108,9 @@ func (r *textReader) Close() error                 { return nil }
 
 // NewWriter returns a writer of a file with the layout l.
 func NewWriter(w io.Writer, l Layout) (Writer, error) {
+	if l.Format == XLSX {
+		return xlsx.NewWriter(w, l), nil
+	}
 	text, err := charset.NewWriter(w, l.Encoding, l.BOM)
 	if err != nil {
 		return nil, err
@@ -108,6 +120,8 @@ func NewWriter(w io.Writer, l Layout) (Writer, error) {
 	switch l.Format {
 	case CSV, TSV:
 		writer.records, err = delimited.NewWriter(lines, l)
+	case JSONL:
+		writer.records = jsonl.NewWriter(lines)
 	case Text:
 		writer.records = plain.NewWriter(lines)
 	default:

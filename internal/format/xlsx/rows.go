@@ -1,0 +1,176 @@
+package xlsx
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"nanashi/internal/format/layout"
+	"nanashi/internal/record"
+)
+
+// A rowScanner reads the rows of one sheet, up to the last that holds a value.
+type rowScanner struct {
+	*part
+	book   *workbook
+	sheet  int
+	budget *int64
+	// ahead is the next row that holds a value. Empty rows are made up to reach it.
+	ahead    record.Record
+	returned int
+	// line and column say where the scanner is in the XML.
+	line, column int
+}
+
+func (s *rowScanner) next() (record.Record, error) {
+	for len(s.ahead.Fields) == 0 {
+		s.renew()
+		token, err := s.token()
+		if errors.Is(err, io.EOF) {
+			return record.Record{}, io.EOF
+		}
+		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "row" && s.depth == 3 {
+			err = s.readRow(start)
+		}
+		if err != nil {
+			return record.Record{}, fmt.Errorf("%s: %w", place(s.sheet, s.line, s.column), err)
+		}
+	}
+	if s.returned++; s.returned < s.ahead.Line {
+		return record.Record{Sheet: s.sheet, Line: s.returned}, nil
+	}
+	row := s.ahead
+	s.ahead = record.Record{}
+	return row, nil
+}
+
+func place(sheet, row, column int) string {
+	return fmt.Sprintf("sheet %d, row %d, column %d", sheet, max(row, 1), max(column, 1))
+}
+
+// cellOverhead is what an empty cell or row counts against the limit on size.
+const cellOverhead = 16
+
+func (s *rowScanner) readRow(start xml.StartElement) error {
+	line := s.line + 1
+	if number := attribute(start, "r"); number != "" {
+		line, _ = strconv.Atoi(number) // 0, if it is no number, is refused below
+	}
+	if line <= s.line || line > maxRows {
+		return errDamaged
+	}
+	s.line, s.column = line, 0
+	row, size := record.Record{Sheet: s.sheet, Line: line}, 0
+	err := s.children(func(e xml.StartElement) error {
+		if e.Name.Local != "c" {
+			return nil
+		}
+		if err := s.moveTo(attribute(e, "r")); err != nil {
+			return err
+		}
+		field, frame, err := s.readCell(e)
+		if err != nil || field.Text == "" {
+			return err
+		}
+		for len(row.Fields) < s.column-1 {
+			row.Fields, row.Frame = append(row.Fields, record.Field{}), append(row.Frame, textCell, '\n')
+		}
+		row.Fields, row.Frame = append(row.Fields, field), append(append(row.Frame, frame...), '\n')
+		if size += len(field.Text); size > layout.MaxRowBytes {
+			return errRowTooLong
+		}
+		return nil
+	})
+	if len(row.Fields) > 0 {
+		*s.budget -= int64(size + cellOverhead*(len(row.Fields)+line-s.returned))
+	}
+	if *s.budget < 0 {
+		return errTooLarge
+	}
+	s.ahead = row
+	return err
+}
+
+// moveTo goes to the column of a reference such as AB12, or else to the next.
+func (s *rowScanner) moveTo(reference string) error {
+	column := 0
+	for _, letter := range strings.ToUpper(reference) {
+		if 'A' <= letter && letter <= 'Z' && column <= layout.MaxColumns {
+			column = column*26 + int(letter-'A') + 1
+		}
+	}
+	if column == 0 {
+		column = s.column + 1
+	}
+	if column > layout.MaxColumns {
+		return fmt.Errorf("the row has more than the limit of %d columns", layout.MaxColumns)
+	}
+	if column <= s.column {
+		return errDamaged
+	}
+	s.column = column
+	return nil
+}
+
+// readCell returns a cell's value, which for a formula is its last result, and
+// its line of the frame.
+func (s *rowScanner) readCell(cell xml.StartElement) (field record.Field, frame string, err error) {
+	var stored string
+	err = s.children(func(e xml.StartElement) (err error) {
+		switch e.Name.Local {
+		case "v":
+			var text []byte
+			text, err = s.appendText(nil)
+			stored = unescape(string(text))
+		case "is":
+			stored, err = s.richText()
+		}
+		return err
+	})
+	if err != nil || stored == "" {
+		return field, "", err
+	}
+	var format numberFormat
+	if style, _ := strconv.Atoi(attribute(cell, "s")); 0 <= style && style < len(s.book.formats) {
+		format = s.book.formats[style]
+	}
+	cellType := byte(textCell)
+	field.Text = stored
+	switch attribute(cell, "t") {
+	case "", "n":
+		field, cellType, err = s.book.readNumber(strings.TrimSpace(stored), format)
+	case "s":
+		field.Text, err = s.book.sharedString(strings.TrimSpace(stored))
+	case "b":
+		cellType, field.Text = booleanCell, strings.ToUpper(strconv.FormatBool(stored == "1" || stored == "true"))
+	case "e":
+		cellType = errorCell
+	case "d":
+		if t, ok := parseISODate(stored); ok {
+			cellType, field = dateCell, dateField(t)
+			if format.meaning == quantity {
+				format = builtinFormat(shortDateFormat)
+			}
+		}
+	}
+	if cellType == textCell {
+		return field, string(textCell), err
+	}
+	return field, string(cellType) + format.code, err
+}
+
+const shortDateFormat = 14
+
+// parseISODate reads a date as strict workbooks store it.
+func parseISODate(stored string) (time.Time, bool) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+		if t, err := time.Parse(layout, stored); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}
