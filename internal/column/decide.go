@@ -1,0 +1,142 @@
+package column
+
+import "nanashi/internal/record"
+
+// The reasons in Column.Why.
+const (
+	// ByRule is the user's own choice.
+	ByRule = "rule"
+	// ByHeader means that the header says what the column holds.
+	ByHeader = "header"
+	// ByValues means that the values decided, the header being doubtful or unknown.
+	ByValues = "values"
+	// AsCode keeps the cells that are codes, and examines any other.
+	AsCode = "code"
+	// AsMeasurement keeps the cells that are quantities, and examines any other.
+	AsMeasurement = "measurement"
+	// ByDefault is free text for want of any sign.
+	ByDefault = "default"
+)
+
+type decision struct {
+	treatment record.Treatment
+	why       string
+	// subject says that the column tells patients or customers apart.
+	subject bool
+}
+
+func whole(label record.Label, why string) decision {
+	return decision{treatment: record.Treatment(label), why: why}
+}
+
+var (
+	textByValues  = decision{treatment: record.FreeText, why: ByValues}
+	textByDefault = decision{treatment: record.FreeText, why: ByDefault}
+)
+
+var labels = map[sense]record.Label{
+	personName: record.Name, subject: record.Name, person: record.Name, birthDate: record.Date, date: record.Date,
+	age: record.Age, address: record.Address, phone: record.Phone, email: record.Email, url: record.URL,
+	identifier: record.ID, facility: record.Facility,
+}
+
+// decide settles a column. Without values, a doubtful header counts as sure.
+func decide(header string, v values) decision {
+	m := meaningOf(header)
+	switch m.sense {
+	case subjectNumber:
+		return decision{record.Treatment(record.ID), ByHeader, true}
+	case subject, person:
+		return decidePerson(m.sense, v)
+	case contact:
+		return decideContact(v)
+	case code:
+		return decideCode(m, v)
+	case measurement:
+		if len(v) == 0 || v.half(isQuantity) && !v.most(isCompactDate) {
+			return decision{treatment: record.Keep, why: AsMeasurement}
+		}
+		return decideByValues(v)
+	case numberOf:
+		if v.most(isCode) && v.half(hasLongRun) {
+			return whole(record.ID, ByValues)
+		}
+		return textByDefault
+	}
+	label, ok := labels[m.sense]
+	switch {
+	case !ok:
+		return decideByValues(v)
+	case m.doubtful && len(v) > 0 && contradict(label, v):
+		if d := decideByValues(v); d != textByDefault {
+			return d
+		}
+		return textByValues
+	}
+	return whole(label, ByHeader)
+}
+
+// contradict reports whether the values are not what a doubtful header suggests.
+func contradict(label record.Label, v values) bool {
+	if v.half(isSentence) {
+		return true
+	}
+	switch label {
+	case record.Name:
+		return v.half(isTerm) || v.most(isFlag) || v.most(isQuantity)
+	case record.Facility:
+		return v.most(isFlag) || v.most(isQuantity)
+	case record.Date:
+		return !v.half(isDate)
+	case record.ID, record.Age:
+		return false
+	default:
+		return v.most(isFlag)
+	}
+}
+
+// decidePerson settles a header such as 患者 or doctor, which stands over names,
+// numbers or notes.
+func decidePerson(s sense, v values) decision {
+	switch {
+	case v.most(isCode) && (s == subject || v.half(hasLongRun) || !v.most(isQuantity)):
+		return decision{record.Treatment(record.ID), ByValues, s == subject}
+	case contradict(record.Name, v):
+		return textByValues
+	}
+	return whole(record.Name, ByHeader)
+}
+
+func decideContact(v values) decision {
+	switch {
+	case v.most(isPhone):
+		return whole(record.Phone, ByValues)
+	case v.most(isEmail):
+		return whole(record.Email, ByValues)
+	}
+	return textByValues
+}
+
+// decideCode tells a catalogue's codes from the serial numbers that a header
+// such as 検査ID may also stand over.
+func decideCode(m meaning, v values) decision {
+	switch {
+	case m.doubtful && !v.most(isTestCode) && (len(v) == 0 || v.most(isCode) && (v.half(hasLongRun) || v.neverRepeat())):
+		return whole(record.ID, ByValues)
+	case len(v) == 0 || v.half(isCode):
+		return decision{treatment: record.Keep, why: AsCode}
+	}
+	return textByDefault
+}
+
+func decideByValues(v values) decision {
+	switch {
+	case v.most(isCompactDate):
+		return whole(record.Date, ByValues)
+	case v.most(isMobile):
+		return whole(record.Phone, ByValues)
+	case v.areFixedWidthNumbers() && !v.most(isRound):
+		return whole(record.ID, ByValues)
+	}
+	return textByDefault
+}

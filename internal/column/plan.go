@@ -1,0 +1,142 @@
+// Package column decides how each column of a file is treated: replaced whole,
+// examined as free text, kept or dropped.
+package column
+
+import (
+	"strings"
+
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/text"
+)
+
+// A Plan holds the treatment of each column of one file or sheet. It survives
+// a trip through JSON, and is not safe for concurrent use.
+type Plan struct {
+	Columns []Column `json:"columns"`
+	// Subject is the header of the column that says whose row it is, or empty.
+	Subject string `json:"subject,omitempty"`
+	// Rules are kept for the columns that are first met after the sample.
+	Rules Rules `json:"rules,omitzero"`
+
+	byHeader map[string]Column
+}
+
+// A Column is the treatment of the fields under one header.
+type Column struct {
+	// Header is source text, and may hold an identifier.
+	Header    string           `json:"header"`
+	Treatment record.Treatment `json:"treatment"`
+	// Why is one of the fixed codes ByRule to ByDefault.
+	Why string `json:"why"`
+}
+
+const (
+	// maxColumns bounds a plan where JSON keys are data. Columns past it are
+	// treated all the same, but not listed.
+	maxColumns = 20_000
+	// longestValue is as many bytes of a cell as it takes to see what it is.
+	longestValue = 200
+)
+
+// Settle plans a file or sheet from its first thousand or so records.
+func Settle(sample []record.Record, rules Rules) Plan {
+	var headers []string
+	cells := map[string]values{}
+	for _, r := range sample {
+		for _, f := range r.Fields {
+			if f.Column == "" || f.Kind == record.KindKey {
+				continue
+			}
+			v, met := cells[f.Column]
+			if !met {
+				headers = append(headers, f.Column)
+			}
+			if start := strings.ToValidUTF8(f.Text[:min(len(f.Text), longestValue)], ""); !r.Heading && !replace.IsPlaceholder(start) {
+				v = append(v, fold(start))
+			}
+			cells[f.Column] = v
+		}
+	}
+	p := Plan{Rules: rules, byHeader: map[string]Column{}}
+	for _, header := range headers {
+		p.add(header, cells[header])
+	}
+	return p
+}
+
+func fold(s string) string { return strings.TrimSpace(string(text.Fold(s).Runes)) }
+
+func (p *Plan) add(header string, v values) Column {
+	key := text.Key(header)
+	d := decide(header, v)
+	chosen := key == p.Rules.Subject && key != ""
+	if _, isWhole := d.treatment.Label(); chosen && !isWhole {
+		d = whole(record.ID, ByRule)
+	}
+	if treatment, ok := p.Rules.treatmentOf(key); ok {
+		d.treatment, d.why = treatment, ByRule
+	}
+	if chosen || d.subject && p.Subject == "" {
+		p.Subject = header
+	}
+	c := Column{header, d.treatment, d.why}
+	if len(p.Columns) < maxColumns {
+		p.Columns = append(p.Columns, c)
+		p.byHeader[header] = c
+	}
+	return c
+}
+
+// Apply sets the treatment of each field of r, and its subject. A column that
+// the sample lacked is settled by its header and joins the plan.
+func (p *Plan) Apply(r *record.Record) {
+	if p.byHeader == nil {
+		p.byHeader = map[string]Column{}
+		for _, c := range p.Columns {
+			p.byHeader[c.Header] = c
+		}
+	}
+	var subject string
+	for i := range r.Fields {
+		f := &r.Fields[i]
+		f.Treatment = record.FreeText
+		switch {
+		case f.Column == "":
+		case r.Heading || f.Kind == record.KindKey:
+			if p.drops(f.Column) {
+				f.Treatment = record.Drop
+			}
+		default:
+			c, ok := p.byHeader[f.Column]
+			if !ok {
+				c = p.add(f.Column, nil)
+			}
+			f.Treatment = c.treatmentOf(f.Text)
+			if f.Column == p.Subject && subject == "" && !replace.IsPlaceholder(f.Text) {
+				subject = text.Key(f.Text)
+				r.Subject = subject
+			}
+		}
+	}
+}
+
+func (p *Plan) drops(header string) bool {
+	if c, ok := p.byHeader[header]; ok {
+		return c.Treatment == record.Drop
+	}
+	if len(p.Rules.Treatments) == 0 {
+		return false
+	}
+	treatment, _ := p.Rules.treatmentOf(text.Key(header))
+	return treatment == record.Drop
+}
+
+// treatmentOf keeps a cell unexamined only by the user's rule or for its own
+// shape: a remark in a column of weights may name someone.
+func (c Column) treatmentOf(cell string) record.Treatment {
+	if c.Why == AsCode && !isCode(fold(cell)) || c.Why == AsMeasurement && !isQuantity(fold(cell)) {
+		return record.FreeText
+	}
+	return c.Treatment
+}
