@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A Span is a labelled stretch of text. Offsets count Unicode code points and
@@ -27,10 +28,14 @@ const (
 	ByIdentifiers Reason = "identifier-dictionary"
 	ByProtected   Reason = "protected-dictionary"
 	ByShape       Reason = "protected-shape"
+	BySiteTerms   Reason = "site-dictionary"
 )
 
 // Rule is the reason given by the rule of that name, such as "rule:phone".
 func Rule(name string) Reason { return Reason("rule:" + name) }
+
+// IsRule reports whether r is the reason of a rule.
+func (r Reason) IsRule() bool { return strings.HasPrefix(string(r), "rule:") }
 
 // Len is the number of code points in s.
 func (s Span) Len() int { return s.End - s.Start }

@@ -1,0 +1,149 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+// A passage is one folded field with its findings, and answers questions about
+// the surroundings of a span.
+type passage struct {
+	runes    []rune
+	findings []record.Span
+}
+
+// contextSize is how many runes on each side the tokenizer gets to place a word.
+const contextSize = 10
+
+// words returns the tokenizer's words that overlap span.
+func (p *passage) words(span record.Span) []text.Word {
+	from := max(0, span.Start-contextSize)
+	var words []text.Word
+	for _, w := range text.Words(p.runes[from:min(len(p.runes), span.End+contextSize)]) {
+		if w.Start, w.End = w.Start+from, w.End+from; w.Start < span.End && w.End > span.Start {
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+func (p *passage) at(i int) rune {
+	if i < 0 || i >= len(p.runes) {
+		return ' '
+	}
+	return p.runes[i]
+}
+
+// isWholeWord reports whether a known string is not merely part of another word,
+// as 原 is of 原因. The tokenizer cuts unknown names anywhere, so only its
+// dictionary words count against a match, and none against a long one.
+func (p *passage) isWholeWord(span record.Span) bool {
+	const unmistakable = 4
+	first, last := p.runes[span.Start], p.runes[span.End-1]
+	if text.SameRun(p.at(span.Start-1), first) || text.SameRun(last, p.at(span.End)) {
+		return false
+	}
+	if !text.IsJapanese(first) && !text.IsJapanese(last) {
+		return true
+	}
+	inKatakana := p.joinsKatakana(span.Start) || p.joinsKatakana(span.End) && !p.hasTitle(span)
+	if inKatakana && span.Len() <= unmistakable {
+		return false
+	}
+	for _, w := range p.words(span) {
+		word := record.Span{Start: w.Start, End: w.End}
+		switch {
+		case w.Kind == 0 || span.Contains(word):
+		case word.Contains(span):
+			return false
+		case span.Len() < unmistakable-1 && !p.hasTitle(span):
+			return false
+		}
+	}
+	return true
+}
+
+func (p *passage) joinsKatakana(at int) bool {
+	return text.IsKatakana(p.at(at-1)) && text.IsKatakana(p.at(at))
+}
+
+// isWholeTerm is strict where isWholeWord is lenient, since a term unmasks:
+// 川崎病 is no term in 川崎病院.
+func (p *passage) isWholeTerm(term record.Span) bool {
+	if term.Reason == record.ByModel {
+		return true
+	}
+	if p.joinsKatakana(term.Start) || p.joinsKatakana(term.End) {
+		return false
+	}
+	before := text.IsJapanese(p.at(term.Start-1)) && text.IsKanji(p.runes[term.Start])
+	after := text.IsKanji(p.runes[term.End-1]) && text.IsKanji(p.at(term.End))
+	if !before && !after {
+		return true
+	}
+	return !slices.ContainsFunc(p.words(term), func(w text.Word) bool {
+		return w.Kind != 0 && (w.Start < term.Start && w.Kind != text.Ordinary || w.End > term.End)
+	})
+}
+
+var (
+	titlesAfter = strings.Fields(`さん さま 様 殿 氏 君 くん ちゃん 先生 医師 看護師 師長 部長 課長 主任 院長 技師 薬剤師 宅 サン サマ チャン クン dr ns -san`)
+	// These begin like a title and are none.
+	notTitles    = strings.Fields(`様子 様式 様々 様相 氏名 殿部 殿筋 宅配 サンプル`)
+	titlesBefore = strings.Fields(`mr mrs ms miss dr prof nurse 担当 主治医 氏名 名前 患者 長男 長女 次男 次女 妻 夫 息子 娘`)
+)
+
+// hasTitle reports whether a title or an honorific shows span to be a person.
+func (p *passage) hasTitle(span record.Span) bool {
+	const longest = 8
+	after := strings.TrimLeft(strings.ToLower(string(p.runes[span.End:min(len(p.runes), span.End+longest)])), " ")
+	before := strings.TrimRight(strings.ToLower(string(p.runes[max(0, span.Start-longest):span.Start])), " .:のは")
+	follows := func(title string) bool {
+		rest, ok := strings.CutPrefix(after, title)
+		next, _ := utf8.DecodeRuneInString(rest)
+		last, _ := utf8.DecodeLastRuneInString(title)
+		return ok && !text.SameRun(last, next)
+	}
+	precedes := func(title string) bool {
+		rest, ok := strings.CutSuffix(before, title)
+		previous, _ := utf8.DecodeLastRuneInString(rest)
+		first, _ := utf8.DecodeRuneInString(title)
+		return ok && !text.SameRun(previous, first)
+	}
+	return slices.ContainsFunc(titlesAfter, follows) && !slices.ContainsFunc(notTitles, follows) ||
+		slices.ContainsFunc(titlesBefore, precedes)
+}
+
+// suggestsName reports whether anything around a string that is also an
+// ordinary word says that it is a name here.
+func (p *passage) suggestsName(span record.Span) bool {
+	return p.hasTitle(span) || len(p.runes) == span.Len() ||
+		slices.ContainsFunc(nearby(p.findings, span), func(s record.Span) bool {
+			return s.Reason == record.ByModel && isNamed(s.Label)
+		})
+}
+
+// isListedName reports whether the Japanese dictionary knows span as a person's name.
+func (p *passage) isListedName(span record.Span) bool {
+	word := p.runes[span.Start:span.End]
+	return text.IsJapanese(word[0]) &&
+		(text.Kinds(string(word))|text.ReadingKinds(strings.Map(text.ToKatakana, string(word))))&(text.Surname|text.GivenName) != 0
+}
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || text.IsKanji(r) }
+
+// trim takes spaces and punctuation off both ends of span.
+func (p *passage) trim(span record.Span) record.Span {
+	for span.Len() > 0 && !isWordy(p.runes[span.Start]) {
+		span.Start++
+	}
+	for span.Len() > 0 && !isWordy(p.runes[span.End-1]) {
+		span.End--
+	}
+	return span
+}

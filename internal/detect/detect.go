@@ -1,0 +1,145 @@
+// Package detect finds identifiers and protected terms. Examine does the costly
+// work on each record alone; Resolve settles it against what is known of the
+// record's subject, which may come from later records.
+package detect
+
+import (
+	"slices"
+
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/detect/pattern"
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+// Options adapts a Detector to a site.
+type Options struct {
+	// Model replaces the built-in model.
+	Model *tagger.Model
+	// Protected terms survive; Identifiers are masked wherever they occur.
+	Protected, Identifiers []lexicon.Entry
+}
+
+// A Detector is safe for concurrent use.
+type Detector struct {
+	model                  func() *tagger.Model
+	protected, identifiers *lexicon.Lexicon
+}
+
+// New returns a Detector. Its model and dictionaries load on first use.
+func New(o Options) *Detector {
+	d := &Detector{model: tagger.Builtin}
+	if o.Model != nil {
+		d.model = func() *tagger.Model { return o.Model }
+	}
+	if len(o.Protected) > 0 {
+		d.protected = lexicon.New(o.Protected)
+	}
+	if len(o.Identifiers) > 0 {
+		d.identifiers = lexicon.New(o.Identifiers)
+	}
+	return d
+}
+
+// Findings holds, for each field of a record, all that the rules, dictionaries
+// and model proposed. The spans may overlap, and count runes of the folded field.
+type Findings = [][]record.Span
+
+// Detect returns the identifiers and protected terms of a text, in order and
+// without overlaps.
+func (d *Detector) Detect(s string) []record.Span {
+	r := record.Record{Fields: []record.Field{{Text: s}}}
+	findings := d.Examine(r)
+	var known Known
+	known.Learn(r, findings)
+	return d.Resolve(r, findings, &known)[0]
+}
+
+// Examine runs the rules, dictionaries and model over a record's free text.
+func (d *Detector) Examine(r record.Record) Findings {
+	findings := make(Findings, len(r.Fields))
+	for i, field := range r.Fields {
+		if field.Treatment.Examined() && field.Text != "" {
+			findings[i] = d.examine(captionOf(r, field), text.Fold(field.Text).Runes)
+		}
+	}
+	return findings
+}
+
+// captionOf returns what stands before a cell when it is read: "header: ".
+func captionOf(r record.Record, field record.Field) []rune {
+	const longest = 40
+	if r.Heading || field.Kind == record.KindKey || field.Column == "" {
+		return nil
+	}
+	header := text.Fold(field.Column).Runes
+	return append(header[max(0, len(header)-longest):], ':', ' ')
+}
+
+func (d *Detector) examine(caption, runes []rune) []record.Span {
+	rules := findRules(caption, runes)
+	terms := d.findTerms(runes)
+	found := slices.Concat(rules, terms)
+	for window := range text.Windows(runes) {
+		part := runes[window.From:window.To]
+		hints := slices.Concat(within(rules, window), within(terms, window))
+		for _, span := range d.model().Tag(part, hints) {
+			// What lies in a margin alone is the next window's to judge.
+			if span = shift(span, window.From); span.End > window.Start && span.Start < window.End {
+				found = append(found, span)
+			}
+		}
+	}
+	for _, match := range d.identifiers.Find(runes) {
+		match.Score, match.Reason = 1, record.ByIdentifiers
+		found = append(found, match)
+	}
+	record.SortSpans(found)
+	return found
+}
+
+func findRules(caption, runes []rune) []record.Span {
+	if len(caption) == 0 {
+		return pattern.Find(runes)
+	}
+	var spans []record.Span
+	for _, span := range pattern.Find(slices.Concat(caption, runes)) {
+		if span = shift(span, -len(caption)); span.End > 0 {
+			span.Start = max(span.Start, 0)
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+func (d *Detector) findTerms(runes []rune) []record.Span {
+	terms := lexicon.Protected(runes)
+	for _, term := range d.protected.Find(runes) {
+		term.Score, term.Reason = 1, record.BySiteTerms
+		terms = append(terms, term)
+	}
+	record.SortSpans(terms)
+	return terms
+}
+
+func shift(span record.Span, by int) record.Span {
+	span.Start += by
+	span.End += by
+	return span
+}
+
+// within returns the sorted spans that start in a window, in its own offsets.
+func within(spans []record.Span, w text.Window) []record.Span {
+	var inside []record.Span
+	for _, span := range spans[firstFrom(spans, w.From):firstFrom(spans, w.To)] {
+		inside = append(inside, shift(span, -w.From))
+	}
+	return inside
+}
+
+// firstFrom returns the first of the sorted spans that starts at offset or later.
+func firstFrom(spans []record.Span, offset int) int {
+	i, _ := slices.BinarySearchFunc(spans, offset, func(s record.Span, offset int) int { return s.Start - offset })
+	return i
+}

@@ -1,0 +1,89 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+// Known gathers one subject's identifiers, to be sought in all of the subject's
+// text. The zero value is ready. Once learning is over it may be shared.
+type Known struct {
+	values []Value // sorted, since a map for each subject would take too much memory
+	cached atomic.Pointer[search]
+}
+
+// A Value is an identifier that is known to belong to a subject.
+type Value struct {
+	// Text is folded.
+	Text  string
+	Label record.Label
+	// Stated is set if a column gave the value, and not the detector.
+	Stated bool
+}
+
+const (
+	// confident is the score from which a finding is sought elsewhere.
+	confident = 0.6
+	// longestValue keeps a paragraph in a name column out of the search.
+	longestValue = 100
+)
+
+// Learn takes in a record's identifier columns and what was confidently found in its text.
+func (k *Known) Learn(r record.Record, findings Findings) {
+	for i, field := range r.Fields {
+		if label, ok := field.Treatment.Label(); ok && label != record.Age && label != record.Date {
+			k.Add(Value{string(text.Fold(field.Text).Runes), label, true})
+		}
+		if !slices.ContainsFunc(findings[i], isWorthSeeking) {
+			continue
+		}
+		p := &passage{text.Fold(field.Text).Runes, findings[i]}
+		for _, span := range p.settle(nil) {
+			if isWorthSeeking(span) {
+				k.Add(Value{Text: string(p.runes[span.Start:span.End]), Label: span.Label})
+			}
+		}
+	}
+}
+
+func isWorthSeeking(span record.Span) bool {
+	return span.Score >= confident && (isNamed(span.Label) || span.Label == record.ID || span.Label == record.Phone)
+}
+
+// Add takes in one value.
+func (k *Known) Add(v Value) {
+	if v.Text = strings.TrimSpace(v.Text); !strings.ContainsFunc(v.Text, isWordy) || utf8.RuneCountInString(v.Text) > longestValue {
+		return
+	}
+	i, found := slices.BinarySearchFunc(k.values, v, func(a, b Value) int {
+		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Label, b.Label))
+	})
+	if found {
+		k.values[i].Stated = k.values[i].Stated || v.Stated
+	} else {
+		k.values = slices.Insert(k.values, i, v)
+	}
+	k.cached.Store(nil)
+}
+
+// Values returns what k has gathered, for storing.
+func (k *Known) Values() []Value { return k.values }
+
+// search returns the search for k's values. Small ones are made anew each time,
+// so that a run does not hold one for every subject.
+func (k *Known) search() *search {
+	const worthKeeping = 32
+	s := k.cached.Load()
+	if s == nil {
+		if s = newSearch(k.values); len(k.values) >= worthKeeping {
+			k.cached.Store(s)
+		}
+	}
+	return s
+}

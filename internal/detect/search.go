@@ -1,0 +1,226 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+// A search finds a subject's known values in free text: whole or by surname or
+// given name alone, in kanji, kana and romaji.
+type search struct {
+	// spellings is keyed by first rune.
+	spellings map[rune][]spelling
+	// sounds is keyed by the text.RomajiKey of each part of a name.
+	sounds map[string]spelling
+	// kanaOnly is set if a name is known by its sound, so that its kanji must be sought by theirs.
+	kanaOnly bool
+}
+
+// A spelling is one way in which a known value may be written.
+type spelling struct {
+	// runes are plain, without spaces or punctuation.
+	runes  []rune
+	label  record.Label
+	stated bool
+	// guessed is set for a reading taken from the dictionary, which has several.
+	guessed bool
+}
+
+func newSearch(values []Value) *search {
+	s := &search{spellings: map[rune][]spelling{}, sounds: map[string]spelling{}}
+	for _, v := range values {
+		base := spelling{label: v.Label, stated: v.Stated}
+		parts := []string{v.Text}
+		if v.Label == record.Name {
+			if parts = nameParts(v.Text); len(parts) == 0 {
+				continue
+			}
+			s.addName(parts, base)
+		}
+		s.add(strings.Join(parts, ""), base)
+	}
+	return s
+}
+
+func (s *search) addName(parts []string, base spelling) {
+	readings := make([][]string, len(parts))
+	for i, part := range parts {
+		s.add(part, base)
+		s.kanaOnly = s.kanaOnly || isKanaWord(part)
+		sound := base
+		sound.guessed = !isKanaWord(part)
+		readings[i] = readingsOf(part)
+		for _, reading := range readings[i] {
+			s.add(reading, sound)
+			s.addSound(text.Romanize(reading), sound)
+		}
+		if text.IsLatin([]rune(part)[0]) {
+			s.addSound(part, base)
+		}
+	}
+	if len(parts) != 2 {
+		return
+	}
+	s.add(parts[1]+parts[0], base)
+	for _, surname := range readings[0] {
+		for _, given := range readings[1] {
+			s.add(surname+given, base)
+			s.addSound(text.Romanize(surname+given), base)
+			s.addSound(text.Romanize(given+surname), base)
+		}
+	}
+}
+
+func (s *search) add(value string, sp spelling) {
+	for _, r := range value {
+		if isWordy(r) {
+			sp.runes = append(sp.runes, plain(r))
+		}
+	}
+	if len(sp.runes) == 0 {
+		return
+	}
+	same := s.spellings[sp.runes[0]]
+	if i := slices.IndexFunc(same, func(o spelling) bool { return slices.Equal(o.runes, sp.runes) }); i >= 0 {
+		if sp.stated && !same[i].stated {
+			same[i].label, same[i].stated = sp.label, true
+		}
+		same[i].guessed = same[i].guessed && sp.guessed
+		return
+	}
+	s.spellings[sp.runes[0]] = append(same, sp)
+}
+
+func (s *search) addSound(romaji string, sp spelling) {
+	if key := text.RomajiKey(romaji); len(key) > 1 && !s.sounds[key].stated {
+		s.sounds[key] = sp
+	}
+}
+
+// plain makes letter case and the two kana scripts equal.
+func plain(r rune) rune { return text.ToKatakana(unicode.ToLower(r)) }
+
+func (s *search) find(p *passage) []record.Span {
+	if len(s.spellings) == 0 {
+		return nil
+	}
+	var found []record.Span
+	for i, r := range p.runes {
+		if text.SameRun(p.at(i-1), r) {
+			continue
+		}
+		for _, sp := range s.spellings[plain(r)] {
+			if end, ok := sp.match(p.runes, i); ok {
+				found = p.appendMatch(found, i, end, sp)
+			}
+		}
+		if len(s.sounds) > 0 {
+			found = s.appendSounds(found, p, i)
+		}
+	}
+	return joinNameParts(p, found)
+}
+
+// match skips spaces and punctuation inside a value: 山田・太郎, 090 0000 1234.
+func (sp spelling) match(runes []rune, at int) (end int, ok bool) {
+	const widestGap = 2
+	for _, want := range sp.runes {
+		for gap := 0; gap < widestGap && at < len(runes) && strings.ContainsRune(" ・-.,'()=&#/", runes[at]); gap++ {
+			at++
+		}
+		if at == len(runes) || plain(runes[at]) != want {
+			return 0, false
+		}
+		at++
+	}
+	return at, true
+}
+
+// appendSounds matches the word at i by how it sounds: a Latin word by its
+// romaji, and a Japanese name by its readings.
+func (s *search) appendSounds(found []record.Span, p *passage, i int) []record.Span {
+	switch r := p.runes[i]; {
+	case text.IsLatin(r):
+		end := i + 1
+		for text.IsLatin(p.at(end)) {
+			end++
+		}
+		if sp, ok := s.sounds[text.RomajiKey(string(p.runes[i:end]))]; ok {
+			found = p.appendMatch(found, i, end, sp)
+		}
+	case text.IsKanji(r) && s.kanaOnly:
+		const longestName = 4
+		text.Entries(string(p.runes[i:min(len(p.runes), i+longestName)]), func(length int, kind text.WordKind) {
+			if kind&(text.Surname|text.GivenName) == 0 {
+				return
+			}
+			for _, reading := range text.NameReadings(string(p.runes[i : i+length])) {
+				if sp, ok := s.sounds[text.RomajiKey(text.Romanize(reading))]; ok && !sp.guessed {
+					sp.guessed = true
+					found = p.appendMatch(found, i, i+length, sp)
+				}
+			}
+		})
+	}
+	return found
+}
+
+func (p *passage) appendMatch(found []record.Span, start, end int, sp spelling) []record.Span {
+	span := record.Span{Start: start, End: end, Label: sp.label, Score: 0.9, Reason: record.ByRepetition}
+	if sp.stated {
+		span.Score, span.Reason = 1, record.BySubject
+	}
+	if !p.isWholeWord(span) || p.isAmbiguous(span, sp) && (!isNamed(sp.label) || !p.suggestsName(span)) {
+		return found
+	}
+	return append(found, span)
+}
+
+// isAmbiguous reports whether a match could as well be an ordinary word or number.
+func (p *passage) isAmbiguous(span record.Span, sp spelling) bool {
+	word := p.runes[span.Start:span.End]
+	first := word[0]
+	switch {
+	case !isNamed(sp.label) && sp.label != record.Rare:
+		// A short number is also a dose or a lab value, as is a value broken by a decimal point.
+		return len(sp.runes) < 5 || slices.Contains(word, '.') && sp.label == record.ID
+	case len(word) == 1 || text.IsDigit(first) && len(word) < 5:
+		return true
+	case text.IsLatin(first):
+		lower := []rune(strings.ToLower(string(word)))
+		capitalised := unicode.IsUpper(first) && unicode.IsLower(word[1])
+		everyday := wordclass.Lookup(lower).Everyday()
+		return !capitalised && (everyday || len(word) < 4) || everyday && (sp.guessed || !sp.stated && p.opensSentence(span))
+	case text.IsKana(first) && len(word) == 2:
+		return true
+	case sp.stated && !sp.guessed && !text.IsHiragana(first):
+		return false
+	}
+	words := p.words(span)
+	return len(word) < 5 && !slices.ContainsFunc(words, func(w text.Word) bool { return w.Kind != text.Ordinary }) &&
+		(len(words) == 1 || text.IsHiragana(first))
+}
+
+func (p *passage) opensSentence(span record.Span) bool {
+	return span.Start == 0 || p.at(span.Start-1) == '\n' || strings.ContainsRune(".!?", p.at(span.Start-2))
+}
+
+// joinNameParts makes one span of a surname and a given name that were found apart.
+func joinNameParts(p *passage, found []record.Span) []record.Span {
+	var joined []record.Span
+	for _, span := range merge(found) {
+		last := len(joined) - 1
+		if last >= 0 && span.Label == record.Name && joined[last].Label == record.Name &&
+			(joined[last].End == span.Start || joined[last].End+1 == span.Start && p.runes[span.Start-1] == ' ' && text.IsLatin(p.runes[span.Start])) {
+			joined[last].End = span.End
+			continue
+		}
+		joined = append(joined, span)
+	}
+	return joined
+}

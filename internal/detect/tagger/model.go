@@ -1,0 +1,115 @@
+package tagger
+
+import (
+	"bytes"
+	"compress/gzip"
+	_ "embed"
+	"encoding/binary"
+	"errors"
+	"io"
+	"sync"
+)
+
+// A Model is the built-in weights, alone or with a site's additions. It is safe
+// for concurrent use.
+type Model struct {
+	layers []*weights
+	chain  *chain
+}
+
+func newModel(layers ...*weights) *Model {
+	return &Model{layers: layers, chain: newChain(sumTransitions(layers))}
+}
+
+func sumTransitions(layers []*weights) *transitions {
+	sum := new(transitions)
+	for _, layer := range layers {
+		for j := range sum {
+			for from := range stateCount {
+				for to := range stateCount {
+					sum[j][from][to] += layer.transitions[j][from][to]
+				}
+			}
+		}
+	}
+	return sum
+}
+
+//go:embed builtin.model
+var builtinFile []byte
+
+// Builtin returns the model embedded in the program.
+var Builtin = sync.OnceValue(func() *Model {
+	w, _, err := readWeights(bytes.NewReader(builtinFile))
+	if err != nil {
+		panic(err) // the file is embedded
+	}
+	return newModel(w)
+})
+
+// A model file is a gzip stream of a header and the rows.
+type header struct {
+	Magic   [8]byte
+	Version uint16
+	// Additions is set if the weights are added to the built-in ones.
+	Additions   bool
+	Transitions transitions
+}
+
+const (
+	fileVersion = 1
+	maxRowBytes = 256 << 20
+)
+
+var (
+	magic = [8]byte([]byte("nanashi\x00"))
+
+	errNotModel = errors.New("not a nanashi model, or a damaged one")
+	errNewer    = errors.New("the model was made by a newer nanashi")
+)
+
+// Load reads a model that Save wrote.
+func Load(r io.Reader) (*Model, error) {
+	w, additions, err := readWeights(r)
+	switch {
+	case err != nil:
+		return nil, err
+	case additions:
+		return newModel(Builtin().layers[0], w), nil
+	}
+	return newModel(w), nil
+}
+
+func readWeights(r io.Reader) (w *weights, additions bool, err error) {
+	unzipped, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, false, errNotModel
+	}
+	var h header
+	if binary.Read(unzipped, binary.LittleEndian, &h) != nil || h.Magic != magic {
+		return nil, false, errNotModel
+	}
+	if h.Version > fileVersion {
+		return nil, false, errNewer
+	}
+	w = &weights{transitions: h.Transitions}
+	w.rows, err = io.ReadAll(io.LimitReader(unzipped, maxRowBytes))
+	if err != nil || len(w.rows) == maxRowBytes || !w.index() {
+		return nil, false, errNotModel
+	}
+	return w, h.Additions, nil
+}
+
+// Save writes the weights that training made: of an adapted model, only the additions.
+func (m *Model) Save(w io.Writer) error {
+	top := m.layers[len(m.layers)-1]
+	zipped := gzip.NewWriter(w)
+	h := header{Magic: magic, Version: fileVersion, Additions: len(m.layers) > 1, Transitions: top.transitions}
+	if err := binary.Write(zipped, binary.LittleEndian, &h); err != nil {
+		return err
+	}
+	if _, err := zipped.Write(top.rows); err != nil {
+		return err
+	}
+	return zipped.Close()
+}

@@ -1,0 +1,133 @@
+package tagger
+
+import (
+	"math"
+	"sync"
+
+	"nanashi/internal/record"
+)
+
+const (
+	// Threshold is the probability from which text is masked. It is far below a
+	// half because a leak costs more than a needless mask.
+	Threshold = 0.15
+	// NearMiss is the probability from which text is worth a reviewer's glance.
+	NearMiss = 0.02
+	// edge is the probability down to which a masked span grows: half a name
+	// left behind is still a leak.
+	edge = 0.1
+	// termThreshold is the probability from which a protected term is shown.
+	termThreshold = 0.5
+)
+
+var lattices = sync.Pool{New: func() any { return new(lattice) }}
+
+// Tag returns the spans of one window of folded text: identifiers with a Score
+// from NearMiss up, and protected terms. The hints are what the rules and the
+// protected dictionary found there, which the model weighs as evidence.
+func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
+	p := newPassage(runes, hints)
+	l := lattices.Get().(*lattice)
+	defer lattices.Put(l)
+	l.resize(p.joints())
+	features := make(featureList, 0, 96)
+	for i := range p.units {
+		features = p.features(features[:0], i)
+		scores := m.scores(features)
+		l.setScores(i, &scores, anyState)
+	}
+	l.run(m.chain)
+
+	// The forward values are not needed again, so they make room for the marginals.
+	identifier, protected := make([]float32, len(p.units)), make([]float32, len(p.units))
+	for i := range p.units {
+		l.alpha[i] = l.marginals(i)
+		identifier[i], protected[i] = l.alpha[i].sum(identifierStates), l.alpha[i].sum(protectedStates)
+	}
+	d := decoder{passage: p, marginals: l.alpha, taken: make([]bool, len(p.units))}
+	d.collect(identifier, identifierStates, Threshold, edge)
+	d.collect(protected, protectedStates, termThreshold, termThreshold)
+	d.collect(identifier, identifierStates, NearMiss, NearMiss)
+	record.SortSpans(d.spans)
+	return d.spans
+}
+
+func (m *Model) scores(features []uint32) (scores vector) {
+	for _, layer := range m.layers {
+		layer.addScores(&scores, features)
+	}
+	return scores
+}
+
+func (p *passage) joints() []joint {
+	joints := make([]joint, len(p.units))
+	for i := range p.units {
+		joints[i] = p.units[i].joint
+	}
+	return joints
+}
+
+// A decoder reads spans from marginal probabilities. The single best path would
+// drop a name whose probability is spread over several boundaries or labels.
+type decoder struct {
+	*passage
+	marginals []vector
+	taken     []bool
+	spans     []record.Span
+}
+
+var openingStates = statesWhere(func(s state) bool { return s.opens })
+
+// collect takes each run of free units at or above low that somewhere reaches high.
+func (d *decoder) collect(probability []float32, set stateSet, high, low float32) {
+	free := func(i int) bool {
+		return i < len(d.units) && probability[i] >= low && !d.taken[i] && d.lower[d.units[i].start] != '\n'
+	}
+	for i := 0; i < len(d.units); i++ {
+		if !free(i) {
+			continue
+		}
+		first, best := i, probability[i]
+		for free(i+1) && !d.opens(i+1, probability, set) {
+			i++
+			best = max(best, probability[i])
+		}
+		if best >= high {
+			d.take(first, i, best, set)
+		}
+	}
+}
+
+// opens reports whether a new span starts at unit i, rather than the last going on.
+func (d *decoder) opens(i int, probability []float32, set stateSet) bool {
+	continuing := d.marginals[i].sum(set &^ openingStates)
+	return continuing < min(probability[i-1], probability[i])/2
+}
+
+func (d *decoder) take(first, last int, score float32, set stateSet) {
+	var total vector
+	wordy := false
+	for i := first; i <= last; i++ {
+		d.taken[i] = true
+		wordy = wordy || d.units[i].script != symbol
+		for s, p := range d.marginals[i] {
+			total[s] += p
+		}
+	}
+	if !wordy {
+		return
+	}
+	shares := map[record.Label]float32{}
+	var label record.Label
+	for s, share := range total {
+		if l := states[s].label; set.has(s) {
+			if shares[l] += share; shares[l] > shares[label] {
+				label = l
+			}
+		}
+	}
+	d.spans = append(d.spans, record.Span{
+		Start: d.units[first].start, End: d.units[last].end, Label: label,
+		Score: math.Ceil(float64(min(score, 1))*1000) / 1000, Reason: record.ByModel,
+	})
+}

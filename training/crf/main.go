@@ -1,0 +1,116 @@
+// Command crf rebuilds the built-in model. See training/README.md.
+package main
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/labelled"
+	"nanashi/internal/record"
+)
+
+var recipe = tagger.Recipe{Epochs: 5, Rate: 0.15, Dropout: 0.25, MinCount: 3, MinWeight: 0.04}
+
+const (
+	// swappedCopies is how many copies of the notes get other names, places and drugs.
+	swappedCopies = 4
+	folds         = 5
+)
+
+func main() {
+	corpus := flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
+	public := flag.String("public", "", "folder of the public corpora (text/) and word lists (lists/)")
+	out := flag.String("o", "internal/detect/tagger/builtin.model", "where to write the model")
+	heldOut := flag.String("hold-out", "", "leave every fifth note out of training, and write those notes to this file")
+	flag.Parse()
+	if *public == "" {
+		log.Fatal("name the folder of public data with -public; training/README.md lists what goes in it")
+	}
+	if err := run(*corpus, *public, *out, *heldOut); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(corpus, public, out, heldOutPath string) error {
+	notes, err := readDocuments(filepath.Join(corpus, "*.jsonl"))
+	if err != nil {
+		return err
+	}
+	if heldOutPath != "" {
+		if notes, err = holdOut(notes, heldOutPath); err != nil {
+			return err
+		}
+	}
+	prose, err := readProse(filepath.Join(public, "text"))
+	if err != nil {
+		return err
+	}
+	lists, err := readLists(filepath.Join(public, "lists"))
+	if err != nil {
+		return err
+	}
+	swapper := newSwapper(lists, slices.Concat(notes, prose))
+	documents := slices.Concat(notes, prose, swapper.copies(notes, swappedCopies), swapper.cells(notes))
+	log.Printf("training on %d documents", len(documents))
+	model, err := tagger.Train(context.Background(), detect.Examples(documents), recipe)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := model.Save(&file); err != nil {
+		return err
+	}
+	return os.WriteFile(out, file.Bytes(), 0o644)
+}
+
+func readDocuments(pattern string) ([]labelled.Document, error) {
+	paths, err := filepath.Glob(pattern)
+	if err != nil || len(paths) == 0 {
+		return nil, fmt.Errorf("no file matches %s", pattern)
+	}
+	var documents []labelled.Document
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		for document, err := range labelled.Read(bytes.NewReader(content)) {
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
+			record.SortSpans(document.Spans)
+			documents = append(documents, document)
+		}
+	}
+	return documents, nil
+}
+
+func holdOut(notes []labelled.Document, path string) (kept []labelled.Document, err error) {
+	var held []labelled.Document
+	for i, note := range notes {
+		if i%folds == 0 {
+			held = append(held, note)
+		} else {
+			kept = append(kept, note)
+		}
+	}
+	return kept, writeDocuments(path, held)
+}
+
+func writeDocuments(path string, documents []labelled.Document) error {
+	var file bytes.Buffer
+	for _, document := range documents {
+		if err := labelled.Write(&file, document); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(path, file.Bytes(), 0o644)
+}
