@@ -5,7 +5,7 @@ import "nanashi/internal/text"
 var (
 	streetTypes = newWords(`street st road rd avenue ave av boulevard blvd lane ln drive parkway pkwy highway hwy terrace crescent cres pde parade mews
 		dr ct court place pl way circle cir trail trl loop close square sq row walk grove gardens hill park ridge run pike path alley plaza ter tce cove crossing
-		broadway turnpike esplanade quay green rise view heights route`)
+		broadway turnpike esplanade quay green rise view heights route knoll point bend glen hollow trace landing commons wharf`)
 	// plainStreetTypes are trusted in lower case too.
 	plainStreetTypes = newWords(`street st road rd avenue ave boulevard blvd lane ln parkway pkwy hwy crescent`)
 	// clinicalTypes are also a doctor, a scan, a segment or a verb.
@@ -21,10 +21,10 @@ var (
 	notCities = newWords(`i he she they we it the a an and pt patient dr mr mrs ms tel phone ph fax dob mrn email attn re dear please call usa uk on in at is was with for to`)
 	unitNames = newWords(`apt apartment unit suite ste flat lot room rm floor fl bldg building shop dock space trailer #`)
 
-	houseNumber = anchored(`\d{1,6}(?:[a-z]|[-/]\d{1,5}| 1/2)?,? `)
-	unitAfterEN = anchored(`(\.?,? (?:(?:apt|apartment|unit|suite|ste|flat|lot|room|rm|floor|fl|bldg|building|dock|space|trailer)\.? #?(?:[a-z]?-?\d{1,5}-?[a-z]?|[a-z])|# ?[a-z]?\d{1,5}[a-z]?|\d{1,2}(?:st|nd|rd|th) (?:floor|fl)|\d{1,2}[a-f]))\b`)
+	houseNumber = anchored(`\d{1,6}(?:[a-z]|[-/]\d{1,5}| 1/2| block of)?,? `)
+	unitAfterEN = anchored(`(\.?,? (?:(?:apt|apartment|unit|suite|ste|flat|lot|room|rm|floor|fl|bldg|building|dock|space|trailer)\.? #?(?:[a-z]?-?\d{1,5}-?[a-z]?|[a-z])|# ?[a-z]?\d{1,5}[a-z]?|\d{1,2}(?:st|nd|rd|th) (?:floor|fl)|(?:rear|front|upper|lower) (?:unit|apt)|\d{1,2}[a-f]))\b`)
 	routeNumber = anchored(`( \d{1,4})(?:$|[^\w/:-])`)
-	numberedWay = newWords(`county_road county_rd highway hwy route state_road`)
+	numberedWay = newWords(`county_road county_rd highway hwy route state_road us_highway state_route`)
 	postBoxes   = newWords(`po_box p.o._box p.o_box p_o_box post_office_box gpo_box locked_bag`)
 	romajiPlace = anchored(`\d{1,2}(?:-\d{1,4}){1,3},? [a-z]+(?:[- ][a-z]+)?, [a-z]+[- ](?:ku|shi|cho|machi|gun|city)\b`)
 )
@@ -51,24 +51,59 @@ func (s *scan) streetAddress(start int) {
 		}
 	}
 	name := digits + 1
-	if s.at(digits) != ' ' || s.at(name) == '1' {
+	if s.at(digits) != ' ' || s.is(name, "1b") {
 		if name = s.match(houseNumber, start); name == start {
 			return
 		}
 	}
 	end, sure := s.street(name)
 	if end == name {
+		s.untypedStreet(start, name)
 		return
 	}
 	full := s.overTown(s.overUnits(end))
 	score := certain
-	if !sure && full == end && !streetLeads.precedes(s, start) {
+	short := plainStreetTypes.start(s, end) < end && placeLeads.precedes(s, start) && !segmentTails.follows(s, end)
+	if !sure && !short && full == end && !streetLeads.precedes(s, start) {
 		score = doubtful
 	}
 	s.add(addressRule, s.unitStart(start), full, score)
 }
 
-var streetLeads = newWords(`address addr lives_at resides_at living_at moved_to home located_at`)
+var (
+	placeLeads = newWords(`at on to from`)
+	// segmentTails follow the ST of an electrocardiogram.
+	segmentTails = newWords(`elevation elevations depression depressions segment segments changes wave -t`)
+)
+
+var streetLeads = newWords(`address addr street lives_at resides_at living_at moved_to moving_to posted_to located_at`)
+
+// untypedStreet reads a street with no word for one, such as 2830 SE Belmont. It
+// needs a caption, a flat before it, or a postal code after it.
+func (s *scan) untypedStreet(start, name int) {
+	end := name
+	for at, n := name, 0; n < 4 && isUpper(s.at(at)) && (n == 0 || notCities.end(s, at) == at); n++ {
+		if end = s.wordEnd(at); s.at(end) != ' ' {
+			break
+		}
+		at = end + 1
+	}
+	if end-name < 4 || months.follows(s, name) {
+		return
+	}
+	flat := s.skipBack(start-1, 5, isLetter)
+	if flat < start-1 && flats.end(s, flat) == start-1 && s.at(end) == ',' {
+		s.add(addressRule, flat, s.overTown(s.overUnits(end)), plausible)
+		return
+	}
+	units := s.overUnits(end)
+	town, state := s.town(s.over(units, ", "))
+	if streetLeads.precedes(s, start) || s.slice(name+2, name+3) == " " && directions.end(s, name) == name+2 || s.at(units) == ',' && (state || units > end) && s.postcodeFollows(town) {
+		s.add(addressRule, start, s.overTown(units), plausible)
+	}
+}
+
+var flats = newWords(`flat apt`)
 
 // street returns the end of the street name that begins at i, or i, and
 // whether the name alone shows that it is one.
@@ -98,6 +133,9 @@ func (s *scan) street(i int) (end int, sure bool) {
 		if s.at(at-1) != ' ' {
 			break
 		}
+	}
+	if end == i && s.slice(i, i+7) == "avenue " && isUpper(s.at(i+7)) {
+		return s.wordEnd(i + 7), true
 	}
 	if direction := directions.end(s, end+1); end > i && s.at(end) == ' ' && direction > end+1 && isUpper(s.at(end+1)) && !s.is(direction, "/'") {
 		end = direction
@@ -131,7 +169,7 @@ func (s *scan) overTown(end int) int {
 			break
 		}
 		town, state := s.town(at)
-		if town == at || !state && !s.postcodeFollows(town) && (s.at(gap) != ',' || !isUpper(s.at(at)) || s.at(town) == ':' || part == 2) {
+		if town == at || !state && !s.postcodeFollows(town) && (s.at(gap) != ',' || !isUpper(s.at(at)) || s.at(town) == ':' || part > 0 && (part == 2 || !isLower(s.at(at+1)))) {
 			break
 		}
 		if end = town; state {

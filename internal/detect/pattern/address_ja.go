@@ -14,14 +14,14 @@ var (
 	// addressLeads are written right against the address that they introduce.
 	addressLeads = newWords(`住所 所在地 居住地 本籍地 本籍 自宅 実家 現在 在住 転居先 送付先 勤務先 訪問先 届先 現場 患者 本人 長男 長女 次男 次女`)
 	// notPlaces hold an administrative kanji, or show that a number counts something else.
-	notPlaces = newWords(`区分 区域 区間 区別 区画 市販 市場 市民 市立 区立 町立 県立 都度 都合 市中 市役所 区役所 町内会 都市 市町村 病院 病棟 医院 学校 年度 人口 選挙区
+	notPlaces = newWords(`区分 区域 区間 区別 区画 市販 市場 市民 市立 区立 町立 県立 都度 都合 市中肺炎 市中感染 市役所 区役所 町内会 都市 市町村 病院 病棟 医院 学校 年度 人口 選挙区
 		平成 令和 昭和 大会 センター クリニック`)
 	buildings = newWords(`マンション アパート ハイツ コーポ メゾン ビル レジデンス パレス ハイム ヒルズ タワー コート ハウス テラス ヴィラ ビラ シャトー カーサ
 		グラン パーク プラザ ガーデン シティ ホームズ フラット ステージ 団地 住宅 荘 寮 宿舎 官舎 社宅 号棟`)
 
 	blockNumber = func() string {
 		n := `(?:\d{1,5}|[〇一二三四五六七八九十百千]{1,6})`
-		return `(?:` + n + `(?:条|線)(?:通り?)?[東西南北]?)?(?:` + n + `(?:丁目|丁|番町|地割)(?: ?\d{1,4}|` + n + `番地?)?|` + n + `)` +
+		return `(?:` + n + `(?:条|線)(?:通り?)?[東西南北]?)?(?:` + n + `(?:丁目|丁|番町|地割)(?: ?\d{1,4}|` + n + `(?:番地?|[のノ-]` + n + `))?|` + n + `)` +
 			`(?:(?:番地[の ]?|番の?|[-のノー])` + n + `){0,4}(?:番地|番|号室|号|組)?(?:-?[a-z]?\d{1,4}(?:号室|号)?)?`
 	}()
 	block      = anchored(blockNumber)
@@ -50,10 +50,11 @@ func (s *scan) japaneseAddress(i int) {
 	}
 	end := s.match(block, i)
 	marked = blockMarks.within(s, i, end)
-	if s.is(end, "年月日時") && end == first || s.continued(end, "./:,") || !marked && (s.unitAfter(end) || notPlaces.within(s, start, nameEnd) || s.at(nameEnd-1) == '第') {
+	if s.is(end, "年月日時") && end == first || s.continued(end, "./:,") || !marked && (s.unitAfter(end) || notPlaces.within(s, start, nameEnd) && levels < 2 && !caption || s.at(nameEnd-1) == '第') {
 		return
 	}
 	switch compound := s.count(first, end, isAnyDigit) > 0; {
+	case s.idCaption(i) == strongCaption || s.hasCaption(phoneCaptions, i) && levels == 0 || s.at(i) == '0':
 	case marked && start < nameEnd, compound && (levels > 0 || caption):
 		s.add(addressRule, start, s.overBuilding(end), certain)
 	case marked:
@@ -99,7 +100,7 @@ func (s *scan) placeStart(end int) int {
 		case s.at(i-1) == ' ' && i < end && (s.is(i-2, "都道府県市区郡町村シ") || s.slice(i-3, i-1) == "ケン"):
 			i--
 		case kana == i-1 && s.is(kana, "がの") && s.is(i, "丘谷森杜里台浜崎関原宮内池沢木坂") && text.IsJapanese(s.at(kana-1)),
-			s.at(i-1) == 'が' && s.at(i) == '丘', s.at(i-1) == 'り' && s.at(i-2) == '通':
+			s.at(i-1) == 'が' && s.at(i) == '丘', s.at(i-1) == 'り' && s.at(i-2) == '通', s.at(i-1) == 'る' && s.is(i-2, "上下入") && text.IsKanji(s.at(i-3)):
 			i--
 		case i-kana > 1 && s.is(kana-1, "市区郡町県") && !s.is(kana, "のにでへをはとかよ"):
 			i = kana
@@ -139,7 +140,7 @@ func (s *scan) overBuilding(end int) int {
 		(named || explicit || s.count(start, i, text.IsKatakana) > 2 && room == i && roomEnd-room > 2) && !phoneCaptions.precedes(s, room) {
 		return roomEnd
 	}
-	if !named {
+	if !named || s.slice(i-2, i) == "住宅" {
 		return end
 	}
 	if isUpper(s.at(i)) && !isAlnum(s.at(i+1)) {
@@ -156,14 +157,16 @@ func (s *scan) room(i int) {
 	end := s.skip(i, text.IsDigit)
 	explicit := s.at(end) == '号' && s.is(end+1, "室棟")
 	nameEnd := s.skipBack(s.backOver(i, " -"), 1, isUpper)
-	if end-i > 4 || !explicit && (end-i < 3 || !isPlaceRune(s.at(nameEnd-1))) {
+	if end-i > 4 || !explicit && (end-i < 3 && !s.is(end, "階-") || !isPlaceRune(s.at(nameEnd-1))) {
 		return
 	}
-	start := s.skipBack(nameEnd, 20, isPlaceRune)
+	start := s.skipBack(nameEnd, 20, func(r rune) bool { return isPlaceRune(r) || r == '・' })
 	roomEnd := s.match(roomNumber, i)
 	switch named := dwellings.within(s, start, nameEnd); {
 	case named && (explicit || !s.unitAfter(roomEnd) && !s.is(roomEnd, "年.") && dwellings.end(s, start) < nameEnd):
 		s.add(addressRule, start, roomEnd, plausible)
+	case explicit && s.at(end+1) == '棟' && roomEnd > end+4:
+		s.add(addressRule, i, roomEnd, plausible)
 	case explicit:
 		// On a ward, a room number is no address.
 		s.add(addressRule, i, roomEnd, doubtful)

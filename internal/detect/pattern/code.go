@@ -9,12 +9,13 @@ import (
 
 var (
 	// clinicalPrefixes begin the names of variants, sequences, trials, compounds and standards.
-	clinicalPrefixes = newWords(`rs nm nc ng np nr xm xp enst ensg ensp lrg cosm chr hla dxs dys omim mim pmid pmc nct umin jrct jrcts isrctn eudract
-		jcog wjog nsabp rtog swog ecog eortc calgb gog keynote checkmate impower bms mk azd gsk pf ly abt amg ono tak tas bay cgp sti ds bnt mrna
-		icd iso iec jis atcc covid sars-cov ca`)
+	clinicalPrefixes = newWords(`enst ensg ensp lrg cosm chr hla dxs dys omim mim pmid pmc nct umin jrct jrcts isrctn eudract
+		jcog wjog nsabp rtog swog ecog eortc calgb gog keynote checkmate impower bms azd gsk abt amg ono tak tas cgp bnt mrna
+		icd iso iec jis atcc covid sars-cov`)
 	clinicalShapes = regexp.MustCompile(`^(?:` +
-		`[a-z]\d{1,5}[a-z]|[a-z]{3}\d{1,4}(?:[a-z]{3}|[x*]|fs.*)|.*\d(?:del|ins|dup)[a-z\d]*|ivs\d.*|` + // variants
-		`d(?:\d{1,2}|[xy])s\d+.*|\d{1,2}[pq]\d.*|` + // loci
+		`rs\d+|[nx][mcgpr]_\d.*|ly\d{6,7}|pf-0\d{7}|mk-\d{4}|ca-?(?:19-9|15-3|72-4|125).*|` + // sequences, compounds, markers
+		`[acgt]\d{1,5}[acgt]|[a-z]\d{1,4}[a-z]|[a-z]{3}\d{1,4}(?:[a-z]{3}|[x*]|fs.*)|.*\d(?:del|ins|dup)[a-z\d]*|ivs\d.*|` + // variants
+		`d(?:\d{1,2}h?\d?|[xy])s\d+.*|\d{1,2}[pq]\d.*|` + // loci
 		`\d{7}[a-z][\dx]{4}|\d{6}[x\d]{2}\d\d[x\d]{3}x|[a-z]\d\d[a-z]{2}\d\d|` + // YJ, DPC and ATC codes
 		`[a-z]\d\d(?:\.[\da-z]{1,4})?(?:-[a-z]\d\d(?:\.\d+)?)?|` + // ICD codes and ranges
 		`[ycpr]{0,2}t[\dx].*n[\dx].*|g\dp\d.*|.*\dx\d{1,3}(?:[a-z]{1,3})?` + // stages, parity, sizes
@@ -54,17 +55,20 @@ func (s *scan) codeScore(start, end int) float64 {
 	if digits < 3 || end-start < 5 || s.continues(start, ",") && s.skip(start, text.IsDigit) == start+3 {
 		return 0
 	}
+	if digits >= 10 && s.match(joinedDates, start) >= end {
+		return 0
+	}
 	if letters == 0 {
 		return s.digitCodeScore(start, end, digits)
 	}
 	token := s.slice(start, end)
-	if unit := s.skipBack(end, 8, isLetter); unit < end && s.unitAfter(unit) && (letters == end-unit || isLower(s.at(unit))) || s.isClinicalCode(start, end) {
+	if s.endsInUnit(start, end) || s.isClinicalCode(start, end) {
 		return 0
 	}
 	switch lower := s.count(start, end, isLower); {
 	case digits >= 8 && end-start >= 16 && strings.Trim(token, "0123456789abcdef-") == "":
 		return likely
-	case strings.ContainsAny(token, "./") && digits < 8, lower > 3 && digits < 7, s.unitAfter(end) && digits < 7:
+	case strings.ContainsAny(token, "./") && (digits < 8 || letters < 2), letters > 4 && digits <= letters+3 && strings.Count(token, "-") > 2, lower > 3 && digits < 7, s.unitAfter(end) && digits < 7:
 		return 0
 	case s.measuresSomething(start, end):
 		return 0
@@ -72,6 +76,15 @@ func (s *scan) codeScore(start, end int) float64 {
 		return likely
 	}
 	return doubtful
+}
+
+// joinedDates make one token of a date and a time, or of two dates.
+var joinedDates = anchored(`(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|[01]\d[0-3]\d)(?:t\d+z?|[-/_](?:19|20)\d\d[-/.]?\d\d?[-/.]?\d\d?|-\d\d?/\d\d?)`)
+
+// endsInUnit reports whether a token is a number with its unit attached: 500mg.
+func (s *scan) endsInUnit(start, end int) bool {
+	unit := s.skipBack(end, 8, isLetter)
+	return unit < end && s.unitAfter(unit) && (s.count(start, unit, isLetter) == 0 && end-unit > 1 || isLower(s.at(unit)) && unit-start < 12)
 }
 
 // measuresSomething reports whether a token is a test's name joined to its value: PLT215000.

@@ -37,6 +37,9 @@ func (s *scan) monthFirstDate(start int) {
 		s.add(dateRule, start, end, certain)
 		return
 	}
+	if s.continues(start, "-/") && s.count(start-4, start, text.IsDigit) < 3 && s.is(month, "-/") {
+		return // The middle of 15-Jan-24.
+	}
 	day := s.match(dayAfterMonth, month)
 	if yearStart := start - len("2024-"); s.is(start-1, "-/ .") {
 		if year, end := s.number(yearStart); isYear(year) && end == start-1 && (day > month || s.at(start-1) != ' ') {

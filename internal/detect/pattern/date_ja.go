@@ -21,6 +21,9 @@ func (s *scan) japaneseDate(start int) {
 	i := eras.end(s, start)
 	era := i > start
 	if era {
+		if i == start+1 && text.IsKanji(s.at(start-1)) && text.IsKanji(s.at(start)) && s.at(i) == ' ' {
+			return
+		}
 		i = s.over(i, " .")
 		if i > start+1 && isLetter(s.at(start)) && s.at(start+1) == ' ' && !isUpper(s.at(start)) {
 			return
@@ -30,7 +33,7 @@ func (s *scan) japaneseDate(start int) {
 	if era && s.at(i) == '元' {
 		n, end = 1, i+1
 	}
-	if end == i || !era && s.continues(start, ".") && s.at(end) != '月' {
+	if end == i || era && n > 100 && !isUpper(s.at(start)) || !era && s.continues(start, ".") && s.at(end) != '月' {
 		return
 	}
 	end = s.overOtherYear(end)
@@ -62,7 +65,7 @@ func (s *scan) dateWithYear(start, i int, full bool) {
 	switch {
 	case end > month && (full || day || !durations.follows(s, end)):
 		s.addJapaneseDate(start, end)
-	case full && s.isBirthYear(start, s.overOtherYear(i)):
+	case (full || i-start == 3 && s.at(i) == '生' && text.IsDigit(s.at(start))) && s.isBirthYear(start, s.overOtherYear(i)):
 		s.add(dateRule, start, s.overOtherYear(i), likely)
 	}
 }

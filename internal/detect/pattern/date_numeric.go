@@ -1,6 +1,9 @@
 package pattern
 
-import "nanashi/internal/text"
+import (
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
 
 var (
 	// dateCaptions say outright that a date follows.
@@ -9,18 +12,18 @@ var (
 		appt appointment visit effective as_of timestamp datetime created_at updated_at birthdate birthday
 		mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday`)
 	// dateLeads go before a date far more often than before a fraction.
-	dateLeads = newWords(`on since until till til thru through by before after starting started last next scheduled f/u done`)
+	dateLeads = newWords(`booked ending biopsy surgery trial 採卵 排便 入浴 報告 on since until till til thru through by before after starting started last next scheduled f/u done`)
 	// dateTails follow a date.
-	dateTails = newWords(`~ より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
+	dateTails = newWords(`~ の採血 の検査 の受診 の外来 の手術 の予定 の朝 の夜 の時点 には より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
 		入院 退院 転院 転棟 受診 来院 初診 再診 外来 手術 施行 実施 開始 中止 終了 再開 発症 死亡 永眠 採血 採取 検査 訪問 面談 入所 退所 提出 受付 予約
 		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ に入院 に退院 に受診 に手術 に当院 当院 当科`)
 	// scales take a score or a fraction.
-	scales = newWords(`mmt nrs vas gcs jcs mmse hds-r hds moca fab phq phq-9 gad-7 apgar ap levine ps gleason snellen va visual_acuity acuity vision
+	scales = newWords(`mmt nrs vas gcs jcs mmse hds-r hds moca fab phq phq-9 gad-7 apgar apgars ap lawton katz adl iadl barthel berg tinetti slums mrc nihss allred beighton psv ps/peep bipap ivc levine ps gleason snellen va visual_acuity acuity vision
 		strength power motor grip pain painful ache headache severity rated rates rating score scored scores scale grade murmur sem systolic diastolic
 		reflex reflexes dtr dtrs pulses nodes node cores ratio titer bp recall oriented deltoid biceps triceps flexion extension abduction dorsiflexion
-		筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後`)
+		計 症状 基準 項目 血培 呼称 正答 復唱 再生 筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後`)
 	fractionTails = newWords(`of pain strength power murmur systolic diastolic sem holosystolic bilaterally bilat throughout nodes cores positive
-		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ`)
+		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残し 残す 残り 陽性 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ`)
 	clockTime = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
 	weekday   = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
 )
@@ -54,14 +57,20 @@ func (s *scan) numericDate(start int) {
 	a, aEnd := s.number(start)
 	separator := s.at(aEnd)
 	b, bEnd := s.number(aEnd + 1)
+	if aEnd-start <= 4 && (separator == ' ' || s.at(aEnd+1) == ' ') {
+		s.spacedDate(start)
+	}
 	if aEnd-start > 4 || !s.is(aEnd, "/.-_・") || !text.IsDigit(s.at(aEnd+1)) {
 		s.compactDate(start)
 		return
 	}
-	if s.continues(start, string(separator)) {
+	if s.continues(start, string(separator)) && !isYear(a) && !s.follows(dateRule, start) {
 		return
 	}
 	if !s.continued(bEnd, string(separator)) {
+		if isYear(a) {
+			s.spacedDate(start)
+		}
 		if !isLetter(s.at(start-1)) && !s.continues(start, "./") {
 			s.twoPartDate(start, bEnd, a, b, aEnd)
 		}
@@ -74,16 +83,32 @@ func (s *scan) numericDate(start int) {
 	case isYear(a) && isMonthDay(b, c) && end-bEnd <= 3, dayFirst && isYear(c) && !s.unitAfter(end):
 		s.add(dateRule, start, end, certain)
 		s.lastDay(end)
+	case isYear(a) && isMonthDay(b, c/100) && end-bEnd == 5 && s.at(end) == ':':
+		// The hour is run into the day: 2024/04/0110:30.
+		s.add(dateRule, start, end-2, certain)
 	case s.continued(end, string(separator)), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_':
 	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c):
 		score := doubtful
 		padded := s.at(start) == '0' || s.at(aEnd+1) == '0' || s.at(bEnd+1) == '0' && c > 0
-		if s.hasDateContext(start, end) || (separator == '/' || padded || s.startsLine(start)) && !scales.precedes(s, start) && !versions.precedes(s, start) {
+		if s.hasDateContext(start, end) || (separator == '/' || padded || s.startsLine(start) || s.isEnglish(start) && !s.isSeries(start, end)) && !scales.precedes(s, start) && !versions.precedes(s, start) {
 			score = likely
 		}
 		s.add(dateRule, start, end, score)
 	case aEnd-start == 1 && isMonthDay(b, c) && separator != '-' && (dateCaptions.precedes(s, start) || s.overWeekday(end) > end):
 		s.add(dateRule, start, end, plausible)
+	}
+}
+
+// spacedDates are padded to a fixed width, or typed with spaces: 2024/ 4/ 1.
+var spacedDates = anchored(`((?:19|20)\d\d ?[/.-] {0,2}(?:1[0-2]|0?[1-9]) ?[/.-] {0,2}` + digitDay + `|(?:19|20)\d\d (?:1[0-2]|0[1-9]) (?:[0-2]\d|3[01])|` +
+	`[0-3]?\d ?[/.-] ?[0-3]?\d ?[/.-] ?(?:19|20)\d\d)\b`)
+
+func (s *scan) spacedDate(start int) {
+	if s.count(start, start+12, text.IsDigit) < 6 || s.continues(start, "./") {
+		return
+	}
+	if end := s.match(spacedDates, start); end > start && !s.unitAfter(end) {
+		s.add(dateRule, start, end, certain)
 	}
 }
 
@@ -115,9 +140,24 @@ func (s *scan) twoPartDate(start, end, a, b, middle int) {
 	case !isMonthDay(a, b):
 	case s.overWeekday(end) > end:
 		s.add(dateRule, start, end, likely)
-	case s.startsLine(start) && s.at(end) == ' ' || dateCaptions.precedes(s, start):
+	case s.at(middle) == '.' && (s.isDottedDate(start, middle, end) || s.follows(dateRule, start) && s.is(start-1, "~-")):
+		s.add(dateRule, start, end, plausible)
+	case s.startsLine(start) && s.at(end) == ' ', dateCaptions.precedes(s, start),
+		s.at(middle) == '.' && b >= 10 && !s.isEnglish(start) && !isAlnum(s.at(s.backOver(start, " :")-1)):
 		s.add(dateRule, start, end, doubtful)
 	}
+}
+
+// isDottedDate reports whether 2.14 opens a Japanese clause as a date does. A
+// decimal would have the name of its test before it.
+func (s *scan) isDottedDate(start, middle, end int) bool {
+	if s.is(start-1, "。\n") && (s.at(end) == 'に' || dateTails.end(s, end) > end || end-middle == 3 && text.IsKanji(s.at(end))) {
+		return true
+	}
+	if s.at(start-1) == '\n' && end-middle == 3 && s.at(end) == ' ' && text.IsJapanese(s.at(end+1)) {
+		return true
+	}
+	return end-middle == 3 && (s.at(start-1) == '、' && s.at(end) == 'に' || text.IsJapanese(s.at(start-1)) && dateCaptions.precedes(s, start))
 }
 
 // slashScore weighs a/b as a date against a score or a fraction.
@@ -127,7 +167,7 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 		return certain
 	}
 	// The denominators of doses, grades, pain scores and British durations.
-	fraction := a <= b && (b <= 7 || b == 10 || b == 12) && s.at(start) != '0' && s.at(end-2) != '0'
+	fraction := a <= b && (b <= 10 || b == 12) && s.at(start) != '0' && s.at(end-2) != '0'
 	mixed := fraction && a < b && s.at(start-1) == ' ' && text.IsDigit(s.at(start-2)) && !s.follows(dateRule, start)
 	scale := scales.precedes(s, start)
 	switch {
@@ -142,7 +182,7 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 	case scale || a == 24 && b == 7 || mixed:
 		return doubtful
 	case s.hasDateContext(start, end):
-		if fraction && scales.near(s, start, 20) && !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) {
+		if fraction && (b <= 5 || b == 10) && scales.near(s, start, 20) && !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) {
 			return doubtful
 		}
 		return likely
@@ -152,7 +192,11 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 		return doubtful
 	case s.startsLine(start) && s.at(end) != '\n', s.opensRange(end):
 		return likely
-	case fraction, !monthFirst && s.at(end-2) != '0' && (b == 10 || b < 3):
+	case fraction && b > 5 && b != 10 && text.IsJapanese(s.at(s.backOver(start, " (、。")-1)),
+		fraction && b > 5 && b != 10 && s.is(end, "のに"):
+		// Japanese notes do not count in sixths, sevenths or twelfths.
+		return plausible
+	case fraction, !monthFirst && s.at(end-2) != '0':
 		return doubtful
 	}
 	return plausible
@@ -162,7 +206,7 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 // right before i, give or take a link.
 func (s *scan) follows(r rule, i int) bool {
 	for n := len(s.found) - 1; n >= 0 && n >= len(s.found)-3; n-- {
-		if last := s.found[n]; last.Label == r.label && last.Score >= masked && between(i-last.End, 1, 3) {
+		if last := s.found[n]; last.Reason == record.Rule(r.name) && last.Score >= masked && between(i-last.End, 1, 3) {
 			return true
 		}
 	}

@@ -19,21 +19,23 @@ const (
 
 var (
 	idCaptions = newWords(`id ids uid uuid mrn mr# urn hrn ssn sin nhs nhi chi npi dea gmc nmc mbi hicn hcn phn ohip ramq crn csn fin ubrn upn tfn ein itin
-		vin imei udi iban bsb pnr s/n sn serial acct account accession passport medicare medicaid nino cdl identifier
+		vin imei udi iban bsb pnr unos license_plate licence_plate number_plate badge s/n sn serial acct account accession passport medicare medicaid nino cdl identifier
 		social_security last_4 last_four ending ending_in ends_in
 		番号 被保番 枝番 通番 記号 マイナンバー 診察券 保険証 受給者証 受療証 免許証 旅券 パスポート 在留カード 住民票コード 口座 シリアル 学籍 下4桁 末尾
 		患者コード 識別コード 職員コード 社員コード 会員コード 顧客コード 利用者コード 機関コード 施設コード 医師コード 認証コード 確認コード`)
-	weakCaptions = newWords(`case chart record file order ord req requisition specimen sample claim policy member subscriber group badge ticket invoice inv receipt
+	weakCaptions = newWords(`case chart record file order ord req requisition specimen sample claim policy member subscriber group ticket invoice inv receipt
 		ref reference confirmation conf auth authorization authorisation booking reservation tracking trk docket incident report encounter enc visit
 		subject participant donor employee student license licence lic dl permit certificate plate tag rego card rx job run lot batch kit unit ur mr acc po pol
 		routing sort_code code folio band barcode device item loan
-		コード ナンバー カルテ 検体 標本 伝票 受付 予約 注文 症例 患者 被験者 受給者 保険者 会員 手帳 証 券 票 普通 当座 普 カード ロット バッチ タグ ラベル 台帳`)
+		コード ナンバー カルテ 検体 標本 伝票 受付 予約 注文 症例 患者 被験者 受給者 保険者 会員 手帳 証 券 票 普通 当座 普 カード ロット バッチ ゼッケン タグ ラベル 台帳`)
 	codeCaptions = newWords(`icd icd10 icd-10 icd-9 icd9 icd-10-cm icd-o icd-11 cpt hcpcs loinc snomed snomed_ct sct ndc rxnorm rxcui atc drg dpc yj hot jan jlac jlac10 meddra
-		omim mim pmid doi isbn issn iso jis ec cas genbank orpha dx diagnosis procedure billing error status model
+		omim mim mckusick pmid doi isbn issn iso jis ec cas genbank orpha dx diagnosis procedure billing error status model
 		病名 傷病名 疾患 診断 薬剤コード 薬品 医薬品 薬価 薬価基準 検査コード 項目 診療行為 手術コード 請求コード レセ電 レセプト電算 商品 エラー 型番 品番 告示 分類`)
 	codeWords = newWords(`code codes コード`)
 	// counted things take a running number that points to nobody.
 	counted = newWords(`room rm bed page table fig figure question item step cycle dose problem version line tooth lead 部屋 病室 ベッド 問題 質問 項目 図 表 リンパ節 郵便`)
+	// courses follow a number after "ID" where that means infectious diseases.
+	courses = newWords(`day week month more blood`)
 	// attachedCaptions may be written right against their value: ID12345.
 	attachedCaptions = newWords(`id no mrn ssn tel fax phs dob pin`)
 )
@@ -58,11 +60,13 @@ func (s *scan) idCaption(i int) captionKind {
 	return noCaption
 }
 
+var slashedDate = anchored(`/(?:19|20)\d\d-\d`)
+
 // tokenEnd returns the end of a run of letters and digits with single joiners.
 func (s *scan) tokenEnd(i int) int {
 	for {
 		i = s.skip(i, isAlnum)
-		if !isAlnum(s.at(i+1)) || !s.is(i, "-_") && (!s.is(i, "./") || !text.IsDigit(s.at(i-1)) || !text.IsDigit(s.at(i+1))) {
+		if !isAlnum(s.at(i+1)) || !s.is(i, "-_") && (!s.continued(i, "./") || !text.IsDigit(s.at(i-1)) || s.at(i) == '/' && s.matches(slashedDate, i)) {
 			return i
 		}
 		i++
@@ -77,7 +81,6 @@ func (s *scan) code(start int) {
 	end := s.tokenEnd(start)
 	s.codeEnd = end
 	if s.count(start, end, text.IsDigit) == 0 {
-		s.letteredID(start, end)
 		return
 	}
 	if value := attachedCaptions.end(s, start); value > start {
@@ -86,11 +89,18 @@ func (s *scan) code(start int) {
 	if s.card(start) {
 		return
 	}
+	value := s.prefixStart(start)
 	caption := s.idCaption(start)
-	if caption == clinicalCaption {
+	if caption == noCaption && value < start {
+		caption = s.idCaption(value)
+	} else {
+		value = start
+	}
+	if caption == clinicalCaption || caption != noCaption && s.captionedID(value, end, caption) {
 		return
 	}
-	if caption != noCaption && s.captionedID(start, end, caption) {
+	if s.at(start-1) == '第' && s.at(end) == '号' && end-start > 3 && !statutes.near(s, start, 8) {
+		s.add(idRule, start, end, likely)
 		return
 	}
 	if spaced := s.match(spacedID, start); end-start <= 4 && spaced > end && !s.isQuantity(start, spaced) && !s.continues(start, " ") && !s.isSeries(start, spaced) {
@@ -100,24 +110,30 @@ func (s *scan) code(start int) {
 	}
 }
 
-// letteredID takes a code whose digits come after a space, as in QQ 41 27 63 B.
-func (s *scan) letteredID(start, end int) {
-	if end-start > 4 || s.at(end) != ' ' || s.count(start, end, isUpper) < end-start || s.count(end, end+6, text.IsDigit) < 2 ||
-		idCaptions.end(s, start) == end || weakCaptions.end(s, start) == end || numberWords.end(s, start) == end {
-		return
+// statutes are numbered as licences are: 第1234号.
+var statutes = newWords(`法律 告示 省令 政令 通知 官報`)
+
+// prefixStart steps back over what may open a captioned value: 依-1874, RM/kt/H2048, QQ 41.
+func (s *scan) prefixStart(i int) int {
+	if s.at(i-1) == '-' && text.IsJapanese(s.at(i-2)) {
+		return i - 2
 	}
-	if caption := s.idCaption(start); caption == strongCaption || caption == weakCaption && s.count(end, end+10, text.IsDigit) > 6 {
-		s.captionedID(start, s.tokenEnd(end+1), caption)
+	for n := 0; n < 3 && s.at(i-1) == '/' && isLetter(s.at(i-2)); n++ {
+		i = s.skipBack(i-1, 4, isLetter)
 	}
+	if letters := s.skipBack(i-1, 4, isUpper); s.at(i-1) == ' ' && letters < i-1 && !isAlnum(s.at(letters-1)) && s.count(i, i+5, text.IsDigit) > 3 {
+		return letters
+	}
+	return i
 }
 
 var (
 	// spacedID is a My Number or a social security number without its caption.
 	spacedID = anchored(`(\d{4} \d{4} \d{4}|\d{3} \d\d \d{4})(?:$|[^\d ]| \D)`)
-	// kanjiPart is the middle of 05-虐-0317, or the link of 3102・447.
-	kanjiPart = anchored(`(?:-\p{Han}{1,2}-|・)[a-z]?\d`)
-	idGroup   = anchored(`( \d{2,6}[a-z]?(?:-\d+)*)(?:$|[^\w/:.]|[.:](?:\D|$))`)
-	idSuffix  = anchored(`( [a-z\d]{1,2})(?:$|[\n,;)]|\.\s|  )`)
+	// furtherPart goes on with 05-虐-0317, 3102・447 or 448172/C.
+	furtherPart = anchored(`(?:-\p{Han}{1,2}-|・)[a-z]?\d|/[a-z]\b`)
+	idGroup     = anchored(`( \d{2,6}[a-z]?(?:-\d+)*)(?:$|[^\w/:.]|[.:](?:\D|$))`)
+	idSuffix    = anchored(`( [a-z\d]{1,2})(?:$|[\n,;)]|\.\s|  )`)
 )
 
 // captionedID adds the value after a caption, and those listed after it.
@@ -125,7 +141,8 @@ func (s *scan) captionedID(start, end int, caption captionKind) bool {
 	end = s.idEnd(start, end)
 	digits, length := s.count(start, end, text.IsDigit), end-start
 	decimal := strings.Count(s.slice(start, end), ".") == 1 && digits < 7
-	if decimal || s.unitAfter(end) && (digits < 6 || caption == weakCaption && digits == length) || s.is(end, "年月日時") && digits < 5 || s.continued(end, ":") {
+	wordy := digits < 3 && s.count(start, end, isLower) > 0 && text.IsDigit(s.at(start)) || length < 3 && courses.follows(s, end)
+	if decimal || wordy || digits < 6 && s.endsInUnit(start, end) || s.unitAfter(end) && (digits < 6 || caption == weakCaption && digits == length) || s.is(end, "年月日時") && digits < 5 || s.continued(end, ":") {
 		return false
 	}
 	score := captioned
@@ -133,25 +150,21 @@ func (s *scan) captionedID(start, end int, caption captionKind) bool {
 	case slashed && digits < 9 && s.count(start, end, isLetter) == 0:
 		score = doubtful
 	case caption == strongCaption:
-		if length < 3 && !s.is(s.backOver(start, " ")-1, ":番") {
+		if length < 3 && !s.is(s.backOver(start, " ")-1, ":番号") {
 			score = doubtful
 		}
-	case digits < 4 && (digits < 2 || length < 5 || s.count(start, end, isLower) > 0) || s.isClinicalCode(start, end):
+	case digits < 4 && (digits < 3 || length < 5) || s.count(start, end, isLower) > 2 && digits < 7 || s.isClinicalCode(start, end) && digits < 5:
 		if s.at(start) != '0' || length < 3 {
 			return false
 		}
 		score = plausible
-	case length == 4 && digits == 4 && s.numberWord(start) == start && (s.isClock(start, end) || s.slice(end-2, end) == "00"), s.isRange(start, end) && digits < 7:
+	case length == 4 && digits == 4 && s.numberWord(start) == start && (s.isClock(start, end) && s.isEnglish(start) || s.slice(start, start+2) == "19" || s.slice(start, start+2) == "20" || s.slice(end-2, end) == "00"), s.isRange(start, end) && digits < 7:
 		score = doubtful
 	default:
 		score = likely
 	}
 	if score == doubtful && length < 3 {
 		return false
-	}
-	// A kanji may open the value: 依-1874.
-	if s.at(start-1) == '-' && text.IsKanji(s.at(start-2)) && !text.IsKanji(s.at(start-3)) {
-		start -= 2
 	}
 	s.add(idRule, start, end, score)
 	s.codeEnd = end
@@ -160,13 +173,13 @@ func (s *scan) captionedID(start, end int, caption captionKind) bool {
 
 // idEnd extends a value over its further groups.
 func (s *scan) idEnd(start, end int) int {
-	if part := s.match(kanjiPart, end); part > end {
-		end = s.tokenEnd(part)
+	if part := s.match(furtherPart, end); part > end {
+		end = s.tokenEnd(part - 1)
 	}
 	for groups := 0; groups < 5; groups++ {
 		last := s.skipBack(end, 9, func(r rune) bool { return r != ' ' })
 		next := s.match(idGroup, end)
-		if next == end || end-max(last, start) > 5 || s.unitAfter(next) || s.is(next, "年月日時") || months.follows(s, next) {
+		if next == end || end-max(last, start) > 5 && (s.at(end+1) != '0' || next-end > 4) || s.unitAfter(next) || s.is(next, "年月日時") || months.follows(s, next) {
 			if suffix := s.match(idSuffix, end); groups > 0 && s.count(end, suffix, isLower) == 0 {
 				return suffix
 			}
@@ -175,74 +188,4 @@ func (s *scan) idEnd(start, end int) int {
 		end = next
 	}
 	return end
-}
-
-var cardNumber = anchored(`([2-6]\d{3}(?:(?:[ -]?[\dx*]{4}){2}[ -]?\d{4}(?:\d{3})?|[ -]?\d{6}[ -]?\d{4,5}))(?:\D|$)`)
-
-// card reads a payment card's number. The check digit only raises the score.
-func (s *scan) card(start int) bool {
-	if s.count(start, start+4, text.IsDigit) < 4 {
-		return false
-	}
-	end := s.match(cardNumber, start)
-	if end == start || s.continued(end, "-") || s.unitAfter(end) && isLetter(s.at(s.over(end, " "))) || s.isSeries(start, end) {
-		return false
-	}
-	sum, double := 0, false
-	for i := end - 1; i >= start; i-- {
-		if n := numeral(s.at(i)); n >= 0 {
-			if double {
-				n = n*2%10 + n/5
-			}
-			sum, double = sum+n, !double
-		}
-	}
-	score := likely
-	if sum%10 == 0 {
-		score = certain
-	}
-	s.add(cardRule, start, end, score)
-	return true
-}
-
-var (
-	caseEras   = newWords(`令和 平成 昭和`)
-	courtCase  = anchored(`..(?:\d{1,2}|元)年 ?\([^()\d]{1,3}\) ?第?\d+号`)
-	plateTail  = anchored(`((?:\d[\dacfhklmpxy]{1,2} ?[あ-ん] ?)?(?:\d{1,2}-\d\d|[・.]{1,3} ?\d{1,3}|\d{3,4}))(?:\D|$)`)
-	plateKana  = anchored(`\d[\dacfhklmpxy]{1,2} ?[あ-ん] ?[\d・]`)
-	vehicles   = newWords(`車 ナンバー バイク 原付 軽トラ タクシー トラック`)
-	particleJA = "のにとはがをでもやかへ"
-)
-
-// caseNumber reads a court's case number: 令和4年(家)第80312号.
-func (s *scan) caseNumber(start int) {
-	if caseEras.end(s, start) > start {
-		if end := s.match(courtCase, start); end > start {
-			s.add(idRule, start, end, certain)
-		}
-	}
-}
-
-// japanesePlate reads 品川 300 あ 12-34, and the same without a class number
-// where a vehicle is spoken of.
-func (s *scan) japanesePlate(i int) {
-	kana := s.over(s.skip(i, isAlnum), " ")
-	regionEnd := s.backOver(i, " ")
-	classed := text.IsHiragana(s.at(kana)) && s.matches(plateKana, i)
-	if !classed {
-		kana = regionEnd - 1
-		if !text.IsHiragana(s.at(kana)) || s.at(kana-1) != ' ' {
-			return
-		}
-		regionEnd = kana - 1
-	}
-	start := kanaPlaces.start(s, regionEnd)
-	if start == regionEnd {
-		start = s.skipBack(regionEnd, 4, text.IsKanji)
-	}
-	end := s.match(plateTail, i)
-	if end == i || start == regionEnd || s.unitAfter(end) || (!classed || s.is(kana, particleJA)) && !vehicles.near(s, regionEnd, 16) {
-		return
-	}
-	s.add(plateRule, start, end, certain)
 }

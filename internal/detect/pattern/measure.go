@@ -8,7 +8,7 @@ var units = newWords(`% ‰ ° × x10 mg g kg mcg ug μg ng pg gm grams ml l dl 
 	min mins minutes hr hrs hour hours days wk wks week weeks mos months yrs years lb lbs oz ft feet inch inches miles mph
 	tab tabs tablet tablets cap caps capsule capsules pill pills tsp tbsp teaspoon cup cups pack packs ppd puffs drops amp vial
 	dose doses bottles times steps cells copies cfu bp kb kda points pts people patients cases subjects participants
-	dollars usd yen jpy eur gbp euros pounds million billion percent
+	dollars usd yen jpy eur gbp euros pounds million billion percent degrees deg
 	/μl /ul /l /dl /ml /mm /min /hr /h /day /d /kg /hpf /m2 /mcl /cumm /日 /分 /時 /回 /週 /月
 	錠 包 袋 本 枚 個 回 件 例 名 人 点 円 万 億 千円 歩 単位 倍 割 度 量 杯 滴 粒 台 食 箱 冊 通 匹 頭 世帯 床 票 部 社 語 字 文字
 	秒 分 時間 日間 日分 日目 週 か月 ヶ月 ヵ月 カ月 ケ月 年間 歳 才 周 横指 拍 指 椎 肋間 以上 以下 未満 程度 前後 くらい ぐらい ほど

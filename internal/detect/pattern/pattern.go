@@ -125,6 +125,7 @@ func (s *scan) tryJapanese(i int) {
 		s.japaneseDate(i)
 		s.kanaDate(i)
 		s.caseNumber(i)
+		s.insuranceSymbol(i)
 		s.spokenNumber(i)
 		s.secret(i)
 	} else if !isKanjiNumeral(s.at(i - 1)) {

@@ -9,7 +9,7 @@ import (
 var (
 	phoneCaptions = newWords(`電話 でんわ 携帯 ケータイ 連絡先 ファックス ファクス 直通 代表 自宅 外線 ダイヤル 折返し 折り返し ☎ 📞 📱
 		tel telephone phone ph fax cell cellphone mobile mob landline callback call_back cb call call_at text contact hotline whatsapp`)
-	extensionCaptions = newWords(`内線 (内) phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep`)
+	extensionCaptions = newWords(`内線 (内) (内 _内 phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep`)
 	numberWords       = newWords(`番号 番 ナンバー no nos nr num number numbers # №`)
 	extensionAfter    = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5})\b`)
 )
@@ -82,17 +82,29 @@ func (s *scan) phone(first int) {
 	end, score := s.phoneShape(first, groups)
 	if end == first && caption {
 		end, score = s.unspacedEnd(groups), likely
-		if digits := s.count(first, end, isAnyDigit); digits < 6 && (digits < 4 || s.at(end) == '年' || s.isClock(first, end)) || s.continued(end, ":") || s.count(first, end, isSlashOrDot) > 0 && digits < 7 {
+		if s.isOtherNumber(first, end, groups[0]) {
 			return
 		}
 	}
 	if end == first || isLetter(s.at(first-1)) && !caption || s.unitAfter(end) && (score < certain || !text.IsKanji(s.at(s.over(end, " ")))) {
 		return
 	}
-	if caption && score > likely || caption && len(groups) == 1 {
+	mobile := s.at(first) == '0' && s.is(first+1, "789") && s.at(first+2) == '0' && s.count(first, end, isAnyDigit) == 11
+	if caption && (score > likely || len(groups) == 1) || mobile && !patientCaptions.precedes(s, start) {
 		score = captioned
 	}
 	s.add(phoneRule, start, s.match(extensionAfter, end), score)
+}
+
+// patientCaptions outweigh the shape of a mobile number.
+var patientCaptions = newWords(`id mrn 住民票コード`)
+
+// isOtherNumber reports whether what follows a phone's caption is rather a
+// time, a date or a reading: call 1430, pH 7.35, 自宅 120-130.
+func (s *scan) isOtherNumber(start, end int, first group) bool {
+	digits := s.count(start, end, isAnyDigit)
+	return digits < 4 || s.is(end, "年") || s.isClock(start, end) || s.continued(end, ":") || digits < 7 && s.isRange(start, end) ||
+		s.count(start, end, isSlashOrDot) > 0 && (digits < 7 || first.size < 3 || s.at(first.end) == '/' && digits < 10)
 }
 
 func isSlashOrDot(r rune) bool { return r == '/' || r == '.' }
@@ -149,7 +161,7 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 		return groups[2].end, certain
 	case lead > 1 && begins(3, 7) && s.at(groups[0].end) == ')':
 		return groups[1].end, certain
-	case lead > 1 && (begins(3, 4) || begins(4, 4)) && s.at(groups[0].end) == '-' && !s.isRange(first, groups[1].end) && s.isEnglish(first) && sizes[0] == 3:
+	case lead > 1 && begins(3, 4) && s.at(groups[0].end) == '-' && !s.isRange(first, groups[1].end) && s.isEnglish(first):
 		return groups[1].end, likely + 0.05
 	}
 	return first, 0
@@ -169,11 +181,13 @@ func (s *scan) extension(start int, groups []group) bool {
 		return false
 	}
 	switch marked := s.is(start-1, "xXp") && s.is(start-2, " (,\n"); {
-	case marked && between(digits, 4, 5) && s.slice(end-2, end) != "00":
+	case marked && between(digits, 3, 5) && s.at(end-1) != '0' && s.at(start-1) != 'p', marked && digits > 3 && s.slice(end-2, end) != "00":
+		s.add(phoneRule, start, end, plausible)
+	case digits > 3 && phoneTails.follows(s, s.over(end, ")")), digits == 4 && s.at(start-1) == '#' && !s.isEnglish(start) && !isWordRune(s.at(start-2)) && s.at(start-2) != ' ':
 		s.add(phoneRule, start, end, plausible)
 	case !s.hasCaption(extensionCaptions, start):
 		return false
-	case digits < 4 && movements.precedes(s, start) && !s.follows(phoneRule, s.skipBack(start-1, 10, isLetter)):
+	case (digits < 3 || digits == 3 && s.is(end-1, "05") && s.at(start) == '1' || digits == 3 && s.at(s.backOver(start, " ")-1) == 'e') && movements.precedes(s, start) && !s.follows(phoneRule, s.skipBack(start-1, 10, isLetter)):
 		s.add(phoneRule, start, end, doubtful)
 	default:
 		s.add(phoneRule, start, end, captioned)
@@ -182,7 +196,10 @@ func (s *scan) extension(start int, groups []group) bool {
 }
 
 // movements are the extension captions that also take an angle or a page number.
-var movements = newWords(`extension page`)
+var movements = newWords(`extension ext page`)
+
+// phoneTails say that the number before them is one to ring.
+var phoneTails = newWords(`へ電話 に電話 へ連絡 まで連絡 までご連絡 までお電話 コール`)
 
 var (
 	spokenDigits = newWords(`zero oh one two three four five six seven eight nine double triple

@@ -27,7 +27,7 @@ func (s *scan) postcode(start int) {
 	if s.at(start+3) == '-' {
 		end := s.match(japaneseCode, start)
 		place := s.over(end, " \n,")
-		if end > start && (s.levels(place, min(s.skip(place, text.IsJapanese), place+8)) > 0 || addressCaptions.precedes(s, start) || s.follows(addressRule, start)) && !s.hasCaption(phoneCaptions, start) {
+		if end > start && (s.levels(place, min(s.skip(place, text.IsJapanese), place+8)) > 0 || addressCaptions.precedes(s, start) || s.follows(addressRule, start)) && !s.hasCaption(phoneCaptions, start) && s.idCaption(start) == noCaption {
 			s.add(postcodeRule, start, end, certain)
 		}
 		return
@@ -58,7 +58,7 @@ func (s *scan) letteredPostcode(start int) {
 	case end == start:
 	case s.hasCaption(postalCaptions, start):
 		s.add(postcodeRule, start, end, captioned)
-	case s.matches(nerveLevels, start) || s.unitAfter(end-2):
+	case s.matches(nerveLevels, start) || s.unitAfter(end-2) && isLetter(s.at(end-1)) && isLetter(s.at(end-2)):
 	case spaced && s.count(start, end, isLower) == 0, s.follows(addressRule, start):
 		s.add(postcodeRule, start, end, likely)
 	}

@@ -111,6 +111,10 @@ func (s *scan) gapStart(i int) int {
 		if s.at(i-2) == ':' {
 			return i - 1
 		}
+	case '、':
+		if s.at(i-2) == '号' {
+			return i - 1
+		}
 	case '.':
 		if abbreviations.start(s, i-1) < i-1 {
 			return i - 1
@@ -120,7 +124,7 @@ func (s *scan) gapStart(i int) int {
 }
 
 var (
-	copulas       = newWords(`is was are reads 番号、 は、`)
+	copulas       = newWords(`is was are reads は、`)
 	abbreviations = newWords(`no nos nr num tel ph fax ext extn mob ref acct acc lic reg req cert pol pt inv conf
 		id dob d.o.b b d adm appt exp apt ste rm fig figs vol ver v pp p approx`)
 )

@@ -1,0 +1,85 @@
+package pattern
+
+import "nanashi/internal/text"
+
+var cardNumber = anchored(`([2-6]\d{3}(?:(?:[ -]?[\dx*]{4}){2}[ -]?\d{4}(?:\d{3})?|[ -]?\d{6}[ -]?\d{4,5}))(?:\D|$)`)
+
+// card reads a payment card's number. The check digit only raises the score.
+func (s *scan) card(start int) bool {
+	if s.count(start, start+4, text.IsDigit) < 4 {
+		return false
+	}
+	end := s.match(cardNumber, start)
+	if end == start || s.continued(end, "-") || s.unitAfter(end) && isLetter(s.at(s.over(end, " "))) || s.isSeries(start, end) {
+		return false
+	}
+	sum, double := 0, false
+	for i := end - 1; i >= start; i-- {
+		if n := numeral(s.at(i)); n >= 0 {
+			if double {
+				n = n*2%10 + n/5
+			}
+			sum, double = sum+n, !double
+		}
+	}
+	score := likely
+	if sum%10 == 0 {
+		score = certain
+	}
+	s.add(cardRule, start, end, score)
+	return true
+}
+
+var (
+	caseEras  = newWords(`令和 平成 昭和`)
+	courtCase = anchored(`..(?:\d{1,2}|元)年 ?\([^()\d]{1,3}\) ?第?\d+号`)
+	plateTail = anchored(`((?:\d[\dacfhklmpxy]{1,2} ?[あ-ん] ?)?(?:\d{1,2}-\d\d|[・.]{1,3} ?\d{1,3}|\d{3,4}))(?:\D|$)`)
+	plateKana = anchored(`\d[\dacfhklmpxy]{1,2} ?[あ-ん] ?[\d・]`)
+	vehicles  = newWords(`車 ナンバー バイク 原付 軽トラ タクシー トラック`)
+)
+
+// caseNumber reads a court's case number: 令和4年(家)第80312号.
+func (s *scan) caseNumber(start int) {
+	if caseEras.end(s, start) > start {
+		if end := s.match(courtCase, start); end > start {
+			s.add(idRule, start, end, certain)
+		}
+	}
+}
+
+var wordSymbol = anchored(`([\p{Han}\p{Hiragana}\p{Katakana}ー\d-]{1,10}?)[ 、,/・]{1,3}番号`)
+
+// insuranceSymbol reads the 記号 of an insurance card, which may be in kana or kanji.
+func (s *scan) insuranceSymbol(i int) {
+	if s.at(i) != '記' || s.at(i+1) != '号' {
+		return
+	}
+	start := s.over(i+2, " :")
+	if end := s.match(wordSymbol, start); end > start && !s.is(start, "とやおはの及番") {
+		s.add(idRule, start, end, likely)
+	}
+}
+
+// japanesePlate reads 品川 300 あ 12-34, and the same without a class number
+// where a vehicle is spoken of.
+func (s *scan) japanesePlate(i int) {
+	kana := s.over(s.skip(i, isAlnum), " ")
+	regionEnd := s.backOver(i, " ")
+	classed := text.IsHiragana(s.at(kana)) && s.matches(plateKana, i)
+	if !classed {
+		kana = regionEnd - 1
+		if !text.IsHiragana(s.at(kana)) || s.at(kana-1) != ' ' {
+			return
+		}
+		regionEnd = kana - 1
+	}
+	start := kanaPlaces.start(s, regionEnd)
+	if start == regionEnd {
+		start = s.skipBack(regionEnd, 4, text.IsKanji)
+	}
+	end := s.match(plateTail, i)
+	if end == i || start == regionEnd || s.unitAfter(end) || (!classed || s.is(kana, "のにとはがをでもやかへ")) && !vehicles.near(s, regionEnd, 16) {
+		return
+	}
+	s.add(plateRule, start, end, certain)
+}
