@@ -50,8 +50,7 @@ func (g *Guard) CheckFile(path string) error {
 	return checkVacant(path, g.Overwrite)
 }
 
-// CheckFolder returns an error if path may not be filled with files whose names
-// are not known yet. A folder that does not exist may.
+// CheckFolder returns an error if path cannot be an output folder.
 func (g *Guard) CheckFolder(path string) error {
 	if err := g.checkNotInput(path); err != nil {
 		return err
@@ -59,6 +58,12 @@ func (g *Guard) CheckFolder(path string) error {
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file, but this output needs a folder", path)
 	}
+	return nil
+}
+
+// CheckEmpty returns an error if the folder at path may hold earlier output. It
+// is for a run that does not know the names of its files yet.
+func (g *Guard) CheckEmpty(path string) error {
 	entries, err := os.ReadDir(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return writeError(path, err)

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"nanashi/internal/batch"
+	"nanashi/internal/column"
+	"nanashi/internal/detect"
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/format"
+	"nanashi/internal/format/charset"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+)
+
+// detectorFlags are shared by the commands that detect.
+type detectorFlags struct {
+	Table       string   `env:"NANASHI_TABLE" default:"tags" placeholder:"NAME|FILE" help:"Replacement table: tags (the default), letters, symbols or a TOML file."`
+	Model       string   `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
+	Protect     []string `env:"NANASHI_PROTECT" sep:"none" placeholder:"FILE" help:"Terms that must survive, one a line. May be repeated."`
+	Identifiers []string `env:"NANASHI_IDENTIFIERS" sep:"none" placeholder:"FILE" help:"Identifiers to replace wherever they occur, one a line. May be repeated."`
+	Jobs        uint16   `env:"NANASHI_JOBS" short:"j" placeholder:"N" help:"How many texts to examine at once. The default is one for each core."`
+}
+
+func (f detectorFlags) jobs() int {
+	cores := runtime.GOMAXPROCS(0)
+	if f.Jobs == 0 {
+		return cores
+	}
+	return min(int(f.Jobs), 4*cores) // More would only take memory.
+}
+
+// files lists what load reads.
+func (f detectorFlags) files() []string {
+	return slices.Concat([]string{f.Table, f.Model}, f.Protect, f.Identifiers)
+}
+
+func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
+	table, err := loadTable(f.Table)
+	if err != nil {
+		return nil, nil, err
+	}
+	var options detect.Options
+	if f.Model != "" {
+		if options.Model, err = parseFile(f.Model, tagger.Load); err != nil {
+			return nil, nil, err
+		}
+	}
+	if options.Protected, err = loadLists(f.Protect, record.Disease); err != nil {
+		return nil, nil, err
+	}
+	if options.Identifiers, err = loadLists(f.Identifiers, record.Name); err != nil {
+		return nil, nil, err
+	}
+	for _, entry := range table.Entries() {
+		options.Identifiers = append(options.Identifiers, lexicon.Entry(entry))
+	}
+	return detect.New(options), table, nil
+}
+
+func loadTable(name string) (*replace.Table, error) {
+	if source, ok := replace.Source(strings.ToLower(name)); ok {
+		return replace.Parse(source)
+	}
+	table, err := parseTextFile(name, func(r io.Reader) (*replace.Table, error) {
+		source, err := io.ReadAll(io.LimitReader(r, replace.MaxTableBytes+1))
+		if err != nil {
+			return nil, err
+		}
+		return replace.Parse(string(source))
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--table %s is neither a file nor one of %s", name, strings.Join(replace.Names(), ", "))
+	}
+	return table, err
+}
+
+func loadLists(paths []string, fallback record.Label) ([]lexicon.Entry, error) {
+	var all []lexicon.Entry
+	for _, path := range paths {
+		entries, err := parseTextFile(path, func(r io.Reader) ([]lexicon.Entry, error) { return lexicon.ReadList(r, fallback) })
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, entries...)
+	}
+	return all, nil
+}
+
+// parseFile names the file in an error.
+func parseFile[T any](path string, parse func(io.Reader) (T, error)) (value T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return value, err
+	}
+	defer file.Close() //nolint:errcheck // Only read.
+	if value, err = parse(file); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return value, err
+}
+
+// parseTextFile reads a list, table or labelled file. These outlive any one
+// input, so they are UTF-8 whatever --encoding says.
+func parseTextFile[T any](path string, parse func(io.Reader) (T, error)) (T, error) {
+	return parseFile(path, func(r io.Reader) (value T, err error) {
+		decoded, err := charset.NewReader(r, charset.UTF8)
+		if err == nil {
+			value, err = parse(decoded)
+		}
+		if garbled, ok := errors.AsType[*charset.Error](err); ok {
+			err = fmt.Errorf("line %d is not UTF-8: save the file as UTF-8", garbled.Line)
+		}
+		return value, err
+	})
+}
+
+// inputFlags are shared by the commands that read records.
+type inputFlags struct {
+	Paths    []string `arg:"" optional:"" name:"path" sep:"none" help:"Files and folders. Without any, standard input."`
+	Format   string   `env:"NANASHI_FORMAT" placeholder:"FORMAT" help:"text, csv, tsv, jsonl or xlsx. The default follows the extension."`
+	Encoding string   `env:"NANASHI_ENCODING" placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
+	Column   []string `sep:"none" placeholder:"HEADER=HOW" help:"Treat a column as a label (NAME, ID, ...), text, keep or drop. May be repeated."`
+	Subject  string   `placeholder:"HEADER" help:"The column that says whose record a row is. The default is the patient ID."`
+}
+
+func (f inputFlags) input(detector *detect.Detector, jobs int) (batch.Input, error) {
+	_, formatErr := format.Of("", f.Format)
+	_, encodingErr := charset.Canonical(f.Encoding)
+	rules, rulesErr := column.ParseRules(f.Column, f.Subject)
+	return batch.Input{
+		Paths: f.Paths, Stdin: os.Stdin, Format: f.Format, Encoding: f.Encoding,
+		Rules: rules, Detector: detector, Jobs: jobs,
+	}, errors.Join(formatErr, encodingErr, rulesErr)
+}
+
+// interruptible returns a context that ends on Ctrl-C, so that a command can
+// remove its unfinished files.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}

@@ -1,0 +1,52 @@
+// Command nanashi anonymizes Japanese and English free text.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the command line. Each command has a file of its own.
+type commands struct {
+	Anonymize anonymizeCommand `cmd:"" help:"Replace the identifiers in files, folders or standard input."`
+	Detect    detectCommand    `cmd:"" help:"List identifiers and protected terms as JSON Lines."`
+	Eval      evalCommand      `cmd:"" help:"Measure detection against labelled documents."`
+	Table     tableCommand     `cmd:"" help:"List and print the built-in replacement tables."`
+	Version   versionCommand   `cmd:"" help:"Print the version."`
+
+	VersionFlag kong.VersionFlag `name:"version" hidden:""`
+}
+
+const exitInterrupted = 130
+
+// gcPercent is below Go's 100, which would let the heap grow by as much again as
+// the dictionary and model take.
+const gcPercent = 40
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	command := kong.Parse(new(commands),
+		kong.Name("nanashi"),
+		kong.Description("Anonymize Japanese and English free text."),
+		kong.Vars{"version": version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	switch err := command.Run(); {
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "nanashi: interrupted")
+		os.Exit(exitInterrupted)
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "nanashi:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"nanashi/internal/batch"
+	"nanashi/internal/record"
+)
+
+// headerWidth is where a long header is cut, in terminal cells.
+const headerWidth = 32
+
+func printSummary(s batch.Summary) {
+	var out strings.Builder
+	writeColumns(&out, s.Columns)
+	if s.MoreColumns {
+		out.WriteString("(further columns are not listed)\n")
+	}
+	if s.Files > 0 {
+		total := 0
+		var byLabel []string
+		for _, label := range record.IdentifierLabels {
+			if n := s.Replaced[label]; n > 0 {
+				total, byLabel = total+n, append(byLabel, fmt.Sprint(label, " ", n))
+			}
+		}
+		fmt.Fprintf(&out, "%s in %s: %s replaced", count(s.Records, "record"), count(s.Files, "file"), count(total, "identifier"))
+		if total > 0 {
+			fmt.Fprintf(&out, " (%s)", strings.Join(byLabel, ", "))
+		}
+		out.WriteString("\n")
+	}
+	if s.Renamed > 0 {
+		fmt.Fprintf(&out, "%s renamed\n", count(s.Renamed, "file"))
+	}
+	if s.Skipped > 0 {
+		fmt.Fprintf(&out, "%s skipped\n", count(s.Skipped, "hidden or lock file"))
+	}
+	fmt.Fprint(os.Stderr, out.String())
+}
+
+func writeColumns(out *strings.Builder, columns []batch.Column) {
+	if len(columns) == 0 {
+		return
+	}
+	const title = "column"
+	widest := len(title)
+	for _, c := range columns {
+		_, cells := shorten(c.Header)
+		widest = max(widest, cells)
+	}
+	line := func(header, treatment string, replaced any, why string) {
+		header, cells := shorten(header)
+		text := fmt.Sprintf("%s%*s  %-10s %8v  %s", header, widest-cells, "", treatment, replaced, why)
+		out.WriteString(strings.TrimRight(text, " ") + "\n")
+	}
+	line(title, "treated as", "replaced", "why")
+	for _, c := range columns {
+		if c.Treatment.Examined() {
+			c.Treatment = record.FreeText
+		}
+		line(c.Header, string(c.Treatment), c.Replaced, c.Why)
+	}
+}
+
+// shorten makes a header one short line that cannot steer the terminal, and
+// measures it. text/tabwriter would count a kanji as one cell, not two.
+func shorten(header string) (line string, cells int) {
+	var out strings.Builder
+	for _, r := range header {
+		if cells >= headerWidth {
+			return out.String() + "...", cells + len("...")
+		}
+		if !unicode.IsGraphic(r) {
+			r = ' '
+		}
+		out.WriteRune(r)
+		cells++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			cells++
+		}
+	}
+	return out.String(), cells
+}
+
+// reportFailures names each file that was left out, and is an error if any was.
+func reportFailures(failures []batch.Failure) error {
+	if len(failures) == 0 {
+		return nil
+	}
+	for _, failure := range failures {
+		fmt.Fprintln(os.Stderr, "nanashi:", failure)
+	}
+	return fmt.Errorf("%s left out", count(len(failures), "file"))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,153 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"nanashi/internal/format"
+	"nanashi/internal/record"
+)
+
+// A reading is a record on its way through the first pass.
+type reading struct {
+	source *source
+	record record.Record
+	// position is how many bytes of all the input had been read by this record.
+	position int64
+	encoded  []byte
+}
+
+// examine is the first pass.
+func (r *run) examine(ctx context.Context) error {
+	var total int64
+	for _, s := range r.sources {
+		if s.info != nil {
+			total += s.info.Size()
+		}
+	}
+	type chain struct {
+		last    int64
+		several bool
+	}
+	chains := map[string]chain{}
+	cache := &cellCache{detector: r.Detector}
+	err := inBatches(ctx, r.Jobs,
+		func(item *reading) int { return recordSize(item.record) },
+		r.readAll,
+		func(item *reading) { item.encoded = encode(item.record, cache.examine(item.record)) },
+		func(item *reading) error {
+			previous := int64(noEntry)
+			if subject := item.record.Subject; subject != "" {
+				c, seen := chains[subject]
+				if seen {
+					previous = c.last
+				}
+				// The clone lets go of the line that the subject was cut from.
+				chains[strings.Clone(subject)] = chain{r.spool.size, seen}
+			}
+			s := item.source
+			if s.end == 0 {
+				s.start = r.spool.size
+			}
+			err := r.spool.append(item.encoded, previous)
+			s.end = r.spool.size
+			r.report(Examining, item.position, total)
+			return err
+		})
+	if err != nil {
+		return err
+	}
+	r.lastEntry = map[string]int64{}
+	for subject, c := range chains {
+		if c.several {
+			r.lastEntry[subject] = c.last
+		}
+	}
+	return r.spool.flush()
+}
+
+// errStopped ends the reading when nobody takes its records any more.
+var errStopped = errors.New("stopped")
+
+// readAll emits the records of every source, with their treatments set.
+func (r *run) readAll(emit func(*reading) bool) error {
+	var input countingReader
+	unused := newUnusedRules(r.Rules)
+	sources := r.readable()
+	for i, s := range sources {
+		p := &planner{rules: r.Rules}
+		p.emit = func(rec record.Record) bool {
+			// No column is still to come after the last file's only header, so a
+			// misspelt rule need not wait for the long work.
+			if i == len(sources)-1 && s.hasOneHeader() && !unused.empty() {
+				if unused.strike(p.plans); !unused.empty() {
+					return false
+				}
+			}
+			return emit(&reading{source: s, record: rec, position: input.count})
+		}
+		err := r.read(s, &input, p)
+		unused.strike(p.plans)
+		if errors.Is(err, errStopped) {
+			break
+		}
+		s.err, s.reasons = err, p.reasons()
+	}
+	if unused.empty() || len(r.readable()) == 0 {
+		return nil
+	}
+	var errs []error
+	for _, failure := range r.failures() {
+		errs = append(errs, failure) // The column may be in one of these.
+	}
+	return errors.Join(append(errs, unused.err())...)
+}
+
+func (s *source) hasOneHeader() bool {
+	return s.layout.Format == format.CSV || s.layout.Format == format.TSV
+}
+
+func (r *run) read(s *source, input *countingReader, p *planner) error {
+	name := ""
+	input.reader = r.Stdin
+	if !s.stdin {
+		file, err := os.Open(s.path)
+		if err != nil {
+			return err
+		}
+		defer file.Close() //nolint:errcheck // Only read.
+		name, input.reader = s.path, file
+	}
+	reader, err := r.open(name, input, r.formatOptions())
+	if err != nil {
+		return err
+	}
+	defer reader.Close() //nolint:errcheck // Only read.
+	s.layout = reader.Layout()
+	for {
+		rec, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return p.flush()
+		}
+		if err == nil {
+			err = p.add(rec)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+type countingReader struct {
+	reader io.Reader
+	count  int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.reader.Read(p)
+	c.count += int64(n)
+	return n, err
+}

@@ -1,0 +1,125 @@
+package batch
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nanashi/internal/format"
+)
+
+// stdinName stands for standard input in messages.
+const stdinName = "stdin"
+
+// A source is one input file, or standard input.
+type source struct {
+	path  string
+	stdin bool
+	info  fs.FileInfo
+	// place is the file's folders and name below the output folder, before they
+	// are anonymized, and target is the path that it is written to.
+	place  []string
+	target string
+	// err is why the file is left out.
+	err error
+
+	layout format.Layout
+	// reasons says why each column got its treatment.
+	reasons map[columnKey]string
+	// start and end bound the file's entries in the spool.
+	start, end int64
+}
+
+// inputs is what a list of paths stands for.
+type inputs struct {
+	sources []*source
+	folders []fs.FileInfo
+	// skipped counts the hidden and lock files met in folders.
+	skipped int
+	seen    map[string]bool
+}
+
+// findInputs lists the files of paths in order, and those of a folder by name.
+// The folder outputPath, if it lies among them, is not entered.
+func findInputs(paths []string, outputPath string) *inputs {
+	in := &inputs{seen: map[string]bool{}}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	outputInfo, _ := os.Stat(outputPath)
+	for _, path := range paths {
+		if path == "-" {
+			in.add(&source{path: stdinName, stdin: true, place: []string{stdinName + ".txt"}})
+			continue
+		}
+		info, err := os.Stat(path)
+		place := []string{filepath.Base(absolute(path))}
+		switch {
+		case err != nil || !info.IsDir():
+			in.add(&source{path: path, info: info, place: place, err: err})
+		case len(paths) == 1:
+			in.walk(path, info, nil, outputInfo)
+		default:
+			in.walk(path, info, place, outputInfo)
+		}
+	}
+	return in
+}
+
+func (in *inputs) walk(folder string, info fs.FileInfo, place []string, output fs.FileInfo) {
+	in.folders = append(in.folders, info)
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		in.add(&source{path: folder, err: err})
+		return
+	}
+	for _, entry := range entries {
+		if isClutter(entry.Name()) {
+			in.skipped++
+			continue
+		}
+		s := &source{path: filepath.Join(folder, entry.Name()), place: append(slices.Clip(place), entry.Name())}
+		s.info, s.err = os.Stat(s.path)
+		switch {
+		case s.err != nil, s.info.Mode().IsRegular():
+		case output != nil && os.SameFile(s.info, output):
+			continue
+		case entry.IsDir():
+			in.walk(s.path, s.info, s.place, output)
+			continue
+		case s.info.IsDir():
+			s.err = errors.New("a link to a folder is not followed: name it on the command line")
+		default:
+			s.err = errors.New("not a regular file")
+		}
+		in.add(s)
+	}
+}
+
+// add lists a file once, however often the paths lead to it.
+func (in *inputs) add(s *source) {
+	key := "-"
+	if !s.stdin {
+		key = absolute(s.path)
+	}
+	if !in.seen[key] {
+		in.seen[key] = true
+		in.sources = append(in.sources, s)
+	}
+}
+
+// isClutter reports whether a file is the system's or Office's, not the user's.
+func isClutter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" ||
+		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
