@@ -35,7 +35,7 @@ var (
 )
 
 var labels = map[sense]record.Label{
-	personName: record.Name, subject: record.Name, person: record.Name, birthDate: record.Date, date: record.Date,
+	personName: record.Name, birthDate: record.Date, date: record.Date,
 	age: record.Age, address: record.Address, phone: record.Phone, email: record.Email, url: record.URL,
 	identifier: record.ID, facility: record.Facility,
 }
@@ -46,7 +46,7 @@ func decide(header string, v values) decision {
 	switch m.sense {
 	case subjectNumber:
 		return decision{record.Treatment(record.ID), ByHeader, true}
-	case subject, person:
+	case subject, dossier, person:
 		return decidePerson(m.sense, v)
 	case contact:
 		return decideContact(v)
@@ -99,9 +99,9 @@ func contradict(label record.Label, v values) bool {
 // numbers or notes.
 func decidePerson(s sense, v values) decision {
 	switch {
-	case v.most(isCode) && (s == subject || v.half(hasLongRun) || !v.most(isQuantity)):
-		return decision{record.Treatment(record.ID), ByValues, s == subject}
-	case contradict(record.Name, v):
+	case v.most(isCode) && (v.half(hasLongRun) || !v.most(isQuantity)):
+		return decision{record.Treatment(record.ID), ByValues, s != person}
+	case s == dossier, contradict(record.Name, v):
 		return textByValues
 	}
 	return whole(record.Name, ByHeader)

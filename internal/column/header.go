@@ -84,7 +84,9 @@ var (
 	countHeader = regexp.MustCompile(`(?i)/(?:日|day)|^(?:number|no\.?|#|count)[ _]?of|^(?:n|num)[ _]|(?:年齢|\bage) ?\((?:.?[月日週]|mo|d|w)`)
 	// leadingWord decides an English header from the front: Date of Admission.
 	leadingWord = regexp.MustCompile(`(?:^|\.)(?i:(date|age|name)[ _]?(?:of|at|on))(?:[ _]|[A-Z])(.*)|^(?i:(date))[ _A-Z]`)
-	manyDigits  = regexp.MustCompile(`^\d|\d{3}|\d\D+\d`)
+	// position names a column of a file without a header.
+	position   = regexp.MustCompile(`^#\d+$`)
+	manyDigits = regexp.MustCompile(`^\d|\d{3}|\d\D+\d`)
 )
 
 // IsHeader reports whether cell is a well-known header of any kind. A value
@@ -119,6 +121,9 @@ func meaningOf(header string) meaning {
 		header = strings.ToValidUTF8(header[len(header)-longestPhrase:], "")
 	}
 	folded := strings.TrimSpace(string(text.Fold(header).Runes))
+	if position.MatchString(folded) {
+		return meaning{}
+	}
 	if countHeader.MatchString(folded) {
 		return meaning{sense: measurement}
 	}
@@ -166,7 +171,7 @@ func (p phrase) meaning(nested bool) meaning {
 
 func nameMeaning(owner sense, alone bool) meaning {
 	switch {
-	case owner == subject, owner == person, owner == contact, owner == personName, owner == reading, owner == modifier:
+	case owner == subject, owner == dossier, owner == person, owner == contact, owner == personName, owner == reading, owner == modifier:
 		return meaning{personName, owner != subject && owner != personName}
 	case owner == facility, owner == address:
 		return meaning{sense: owner}
@@ -178,7 +183,7 @@ func nameMeaning(owner sense, alone bool) meaning {
 
 func numberMeaning(s, owner sense) meaning {
 	switch owner {
-	case subject, subjectNumber:
+	case subject, dossier, subjectNumber:
 		return meaning{sense: subjectNumber}
 	case person, paper, identifier, facility:
 		return meaning{sense: identifier}

@@ -2,6 +2,7 @@ package column
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"nanashi/internal/record"
@@ -55,4 +56,24 @@ func (r Rules) treatmentOf(key string) (record.Treatment, bool) {
 func covers(header, key string) bool {
 	rest, ok := strings.CutPrefix(key, header)
 	return ok && (rest == "" || len(rest) > 1 && rest[0] == '.')
+}
+
+// Unmatched returns, in order, the headers that the rules name and none of the
+// given columns has. A mistyped rule must not pass for one that was obeyed.
+func (r Rules) Unmatched(headers []string) []string {
+	keys := make([]string, len(headers))
+	for i, header := range headers {
+		keys[i] = text.Key(header)
+	}
+	var unmatched []string
+	for header := range r.Treatments {
+		if !slices.ContainsFunc(keys, func(key string) bool { return covers(header, key) }) {
+			unmatched = append(unmatched, header)
+		}
+	}
+	if r.Subject != "" && !slices.Contains(keys, r.Subject) {
+		unmatched = append(unmatched, r.Subject)
+	}
+	slices.Sort(unmatched)
+	return slices.Compact(unmatched)
 }

@@ -32,6 +32,8 @@ const (
 
 	// Owners. Some also head a column alone: 主治医, 紹介元.
 	subject
+	// dossier owns a subject's number, but alone it heads text: カルテ, subject.
+	dossier
 	person
 	facility
 	paper
@@ -74,18 +76,18 @@ var wordLists = map[sense]string{
 		temp temperature spo hbac wbc rbc plt platelets hb hgb crp ast alt egfr glucose creatinine ldl hdl mmt viralload
 		days weeks months hours minutes duration los lengthofstay gestationalage boneage bytes size population`,
 	prose: `備考 所見 内容 本文 記事 記録 経過 主訴 現病歴 既往歴 家族歴 コメント メモ 摘要 要約 サマリ サマリー 件名 特記事項 自由記載 性別
-		血液型 続柄 職業 転帰 結果 単位 用法 区分 種別 種類 分類 状態 有無 曜日 休日 時刻 時間 国籍 退院先 テキスト 理由 評価
+		血液型 続柄 職業 転帰 結果 単位 用法 区分 種別 種類 分類 状態 有無 曜日 休日 時刻 時間 国籍 退院先 テキスト 理由 評価 部署名
 		note notes comment comments memo remarks description summary narrative message title history complaint findings
 		impression assessment sex gender race ethnicity status type result results outcome unit units country state time
-		reason relationship occupation`,
+		reason relationship occupation useragent`,
 
 	nameOf:   `名 名前 名称 name names nm`,
 	idOf:     `id`,
 	numberOf: `番号 コード 連番 通番 no number num nbr code codes cd # bango`,
 
-	subject: `患者 患者様 患者さん カルテ 診察券 顧客 お客様 お客さま 会員 利用者 入居者 入所者 受診者 被験者 対象者 症例
-		patient patients pt customer customers cust client member subject participant resident person chart
-		medicalrecord kanja karte`,
+	subject: `患者 患者様 患者さん 顧客 お客様 お客さま 会員 利用者 入居者 入所者 受診者 被験者 対象者
+		patient patients pt customer customers cust client member participant resident person kanja`,
+	dossier: `カルテ 診察券 症例 subject chart medicalrecord karte`,
 	person: `主治医 担当医 執刀医 紹介医 依頼医 指示医 処方医 読影医 診断医 麻酔医 指導医 研修医 当直医 医師 先生 ドクター 看護師 薬剤師 技師 保健師
 		療法士 栄養士 ケアマネ ケアマネジャー 相談員 担当 担当者 記載者 記録者 記入者 入力者 作成者 更新者 登録者 承認者 確認者 実施者 報告者
 		依頼者 対応者 責任者 術者 投稿者 送信者 受信者 差出人 申込者 契約者 購入者 注文者 相談者 紹介者 代表者 保護者 配偶者 介護者 保証人
@@ -110,9 +112,9 @@ var wordLists = map[sense]string{
 		購入 発送 対応 報告 投稿 最終 初回 次回 予定 在院 投与 回 金 単 主 日中 最高 最低 収縮期 拡張期 測定 看護 紹介 入所 退所 入会
 		of at home work office primary secondary emergency billing shipping mailing referring admitting admit discharge
 		birth death start end onset first last created updated collection report purchase chief clinical progress blood
-		body heart rate systolic diastolic data records row rows entry resource attributes fields payload`,
-	modifier: `漢字 英字 英語 半角 全角 西暦 和暦 歳 必須 任意 情報 kanji value text line lines display info details years yrs`,
-	reading:  `カナ かな フリガナ ふりがな ヨミ よみ ヨミガナ よみがな 読み 読み仮名 振り仮名 ローマ字 kana furigana yomi romaji`,
+		body heart rate systolic diastolic data records row rows entry resource attributes fields payload info details 情報`,
+	modifier: `漢字 英字 英語 半角 全角 西暦 和暦 歳 必須 任意 kanji value text line lines display years yrs`,
+	reading:  `カナ かな フリガナ ふりがな ヨミ よみ ヨミガナ よみがな 読み 仮名 読み仮名 振り仮名 ローマ字 kana furigana yomi romaji`,
 }
 
 var senses = func() map[string]sense {

@@ -11,6 +11,9 @@ func anyOf(words string) string { return "(?:" + strings.Join(strings.Fields(wor
 // placeChar is a character of a place's name that does not end one.
 const placeChar = `[^\x00-\x7F市区町村郡丁駅、。・]`
 
+// listedTown has the towns whose names hold a character that ends others.
+const listedTown = `(?:玉村|大町|村田|上郡|[余上下]市|市貝|市川(?:三郷)?)町`
+
 var (
 	postalCode = regexp.MustCompile(`^(?:日本国?)?〒?(?:\d{3}-?\d{4})?`)
 	prefecture = regexp.MustCompile(`^(?:北海道|東京都|京都府|大阪府|` + anyOf(`青森 岩手 宮城 秋田 山形 福島 茨城 栃木
@@ -25,9 +28,9 @@ var (
 		anyOf(`市川 市原 四日市 廿日市 野々市 町田 大町 十日町 武蔵村山 東村山 村山 村上 羽村 大村 田村 郡山 大和郡山
 			郡上 蒲郡 小郡 京都 西都 春日 向日 津 堺 呉 柏 蕨 萩 関 燕 光 旭`) + `市)`)
 	district = regexp.MustCompile(`^(?:余市|高市|[東西北]村山|田村|` + placeChar + `{1,4})郡` +
-		`(?:玉村町|大町町|村田町|(?:` + placeChar + `|市){1,6}[町村])?`)
+		`(?:` + listedTown + `|(?:` + placeChar + `|市){1,6}[町村])?`)
 	city = regexp.MustCompile(`^` + placeChar + `{2,7}市`)
-	town = regexp.MustCompile(`^(?:[余上下]市町|市貝町|市川(?:三郷)?町|` + placeChar + `{1,5}[町村])`)
+	town = regexp.MustCompile(`^(?:` + listedTown + `|` + placeChar + `{1,5}[町村])`)
 
 	// Neighbourhoods and markets end in 市 too: 五日市, 学園都市, 築地市場.
 	notCity = regexp.MustCompile(`^.*[日都]市$`)
@@ -49,13 +52,14 @@ func municipalityOf(address, prefecture string) string {
 	if name := listedMunicipality.FindString(address); name != "" {
 		return name
 	}
-	if name := district.FindString(address); name != "" {
-		return name
-	}
+	inDistrict := district.FindString(address)
 	// Without a prefecture, and in Tokyo, a 町 is mostly a neighbourhood.
 	if name := town.FindString(address); name != "" && prefecture != "" && prefecture != "東京都" &&
-		!afterNeighbourhood.MatchString(address[len(name):]) {
+		!afterNeighbourhood.MatchString(address[len(name):]) && len(name) > len(inDistrict) {
 		return name
+	}
+	if inDistrict != "" {
+		return inDistrict
 	}
 	name := city.FindString(address)
 	rest := address[len(name):]

@@ -16,11 +16,12 @@ var (
 	englishTypes = strings.Split("Hospital,Medical Center,Medical Centre,Health Center,Clinic,Pharmacy,Nursing Home,"+
 		"Care Home,Assisted Living,Hospice,Infirmary,Urgent Care,Surgery,Practice,Laboratory,High School,School,"+
 		"University,College,Institute,Bank,Hotel,Church,Center,Centre,Corporation,Company,Inc,LLC,Ltd", ",")
+	companyMarks = strings.NewReplacer("(株)", "株式会社", "(有)", "有限会社")
 )
 
 // typeWord returns what follows a facility's letter: "病院", " Hospital" or nothing.
 func typeWord(name string) string {
-	key := text.Key(name)
+	key := companyMarks.Replace(text.Key(name))
 	// At the end a word names the facility itself, elsewhere often its owner.
 	for _, fits := range []func(string, string) bool{strings.HasSuffix, strings.HasPrefix, containsLongWord} {
 		for _, word := range japaneseTypes {
