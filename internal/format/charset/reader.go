@@ -53,7 +53,7 @@ func NewReader(r io.Reader, encoding string) (*Reader, error) {
 		}
 	}
 	var source io.Reader = buffered
-	if name := text.Encoding; name == CP932 || name == EUCJP || name == Windows1252 {
+	if !text.BOM && (name == CP932 || name == EUCJP || name == Windows1252) {
 		source = &mislabelCheck{source: buffered, encoding: name, line: 1}
 	}
 	var decoder transform.Transformer = encodings[name].NewDecoder()
@@ -171,7 +171,7 @@ func isEUCJP(sample []byte) bool {
 		if lead < utf8.RuneSelf {
 			continue
 		}
-		if lead < 0xA1 && lead != 0x8E || trail < 0xA1 {
+		if lead < 0xA1 && lead != 0x8E || lead > 0xF4 || trail < 0xA1 {
 			return false
 		}
 		// A1, A4 and A5 lead punctuation and kana.

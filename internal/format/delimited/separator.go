@@ -27,6 +27,7 @@ func tableScore(data []byte, separator byte, atEOF bool, isHeader func(string) b
 	const sampleRows = 100
 	rowsOfWidth := map[int]int{}
 	rows, known, even := 0, 0, 0
+	oneColumn := false
 	for rows < sampleRows {
 		data = bytes.TrimLeft(data, "\r\n")
 		row, n := parseRow(data, separator, atEOF)
@@ -35,6 +36,7 @@ func tableScore(data []byte, separator byte, atEOF bool, isHeader func(string) b
 		}
 		data = data[n:]
 		if len(row.Fields) == 1 {
+			oneColumn = oneColumn || even == 0 && isHeader(row.Fields[0].Text)
 			// Rows above the first that splits may be titles.
 			rows += min(even, 1)
 			continue
@@ -50,7 +52,7 @@ func tableScore(data []byte, separator byte, atEOF bool, isHeader func(string) b
 		}
 		known = max(known, headers)
 	}
-	if known == 0 && (even < 2 || even*2 <= rows) {
+	if known == 0 && (oneColumn || even < 2 || even*2 <= rows) {
 		return nil
 	}
 	return []int{known, even}

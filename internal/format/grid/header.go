@@ -13,8 +13,12 @@ import (
 	"nanashi/internal/record"
 )
 
-// maxLabelRunes is the length past which a cell is prose and not a header.
-const maxLabelRunes = 80
+const (
+	// maxLabelRunes is the length past which a cell is prose and not a header.
+	maxLabelRunes = 80
+	// maxPreambleRows is how many rows as wide as the table may precede its header.
+	maxPreambleRows = 8
+)
 
 // valueShape matches what data holds and headers do not: numbers, dates, long
 // codes, mail addresses and Japanese sentences.
@@ -75,8 +79,9 @@ func (p profile) couldBeHeader(usual int) bool {
 // outranks reports whether p is a better header than one above it.
 func (p profile) outranks(above profile, usual int) bool {
 	if p.known > above.known {
-		// One well-known word, such as 電話, may as well be a value.
-		return p.known > 1 || p.values == 0 && p.filled > above.filled
+		// A few well-known words, such as 電話, may as well be values.
+		wider := p.filled > above.filled || usual == 1
+		return p.values == 0 && wider || p.known > 1 && (above.known == 0 || above.values > 0 || p.known*2 >= p.filled)
 	}
 	if p.known < above.known || p.values > 0 {
 		return false
@@ -89,15 +94,11 @@ func headerRow(rows []profile) int {
 	usual := usualWidth(rows)
 	best, dataRows := -1, 0
 	for i, p := range rows {
+		// Below rows that look like data, it takes plain evidence to be the header.
+		inReach := dataRows == 0 || dataRows <= maxPreambleRows && p.values == 0 && p.known > 1 && p.known*2 >= p.filled ||
+			dataRows <= 2 && best < 0 && p.values == 0 && p.known > 0
 		switch {
-		case p.filled == 0:
-		case !p.couldBeHeader(usual):
-			if p.filled >= usual {
-				dataRows++
-			}
-		case best < 0 && (dataRows == 0 || p.known > 1 || p.known == 1 && p.values == 0 && dataRows <= 2):
-			best = i
-		case best >= 0 && (dataRows == 0 || p.known > 1) && p.outranks(rows[best], usual):
+		case inReach && p.couldBeHeader(usual) && (best < 0 || p.outranks(rows[best], usual)):
 			best = i
 		case p.filled >= usual:
 			dataRows++
@@ -123,8 +124,8 @@ func findHeader(rows []record.Record, isHeader func(string) bool) header {
 		return header{first: -1, last: -1}
 	}
 	names := texts(rows[at])
-	if below := at + 1; below < len(rows) && profiles[below].values == 0 && profiles[below].known > 0 &&
-		interlock(names, texts(rows[below])) {
+	if below := at + 1; below < len(rows) && profiles[below].values == 0 &&
+		(profiles[below].known > 0 || cell(texts(rows[below]), 0) == "") && interlock(names, texts(rows[below])) {
 		return header{at, below, stack(names, texts(rows[below]), isHeader)}
 	}
 	if above := at - 1; above >= 0 && profiles[above].values == 0 && profiles[above].filled > 1 &&
