@@ -102,7 +102,7 @@ func index(words []listed) *trie[sense] {
 	items := make([]item[sense], 0, len(words))
 	for _, w := range words {
 		for _, spelling := range spellings(w.term) {
-			items = append(items, item[sense]{keyOf(spelling), w.sense})
+			items = append(items, item[sense]{keyOf(spelling), w.sense, len(items)})
 		}
 	}
 	return newTrie(items)
@@ -110,13 +110,15 @@ func index(words []listed) *trie[sense] {
 
 // A dictionary holds the lists by role; lists/grammar.txt explains each.
 type dictionary struct {
-	terms, eponyms, heads, openHeads *trie[sense]
-	doseForms, makers, drugEndings   *trie[sense]
-	compounds, sequels, objects      *trie[sense]
-	titles, honorifics, commonWords  *trie[sense]
+	terms, eponyms, heads, openHeads   *trie[sense]
+	doseForms, makers, drugEndings     *trie[sense]
+	compounds, sequels, verbs, objects *trie[sense]
+	titles, honorifics, commonWords    *trie[sense]
 }
 
-var builtin = sync.OnceValue(func() *dictionary {
+var builtin = sync.OnceValue(loadDictionary)
+
+func loadDictionary() *dictionary {
 	roles := readLists()
 	return &dictionary{
 		terms:       index(roles[""]),
@@ -128,12 +130,13 @@ var builtin = sync.OnceValue(func() *dictionary {
 		drugEndings: index(roles["drug-ending"]),
 		compounds:   index(roles["compound"]),
 		sequels:     index(roles["sequel"]),
+		verbs:       index(roles["verb"]),
 		objects:     index(roles["object"]),
 		titles:      index(roles["title"]),
 		honorifics:  index(roles["honorific"]),
 		commonWords: index(roles["common-word"]),
 	}
-})
+}
 
 // Builtin returns the listed protected terms, each once and in a fixed order.
 // It leaves out what Protected composes from an eponym and a head word.

@@ -27,7 +27,7 @@ type Lexicon struct{ terms *trie[record.Label] }
 func New(entries []Entry) *Lexicon {
 	items := make([]item[record.Label], len(entries))
 	for i, e := range entries {
-		items[i] = item[record.Label]{keyOf(e.Term), e.Label}
+		items[i] = item[record.Label]{keyOf(e.Term), e.Label, i}
 	}
 	return &Lexicon{newTrie(items)}
 }
@@ -57,7 +57,7 @@ func (l *Lexicon) Find(runes []rune) []record.Span {
 // keyOf spells a term as trie.match reads text.
 func keyOf(term string) []rune {
 	runes := text.Fold(term).Runes
-	key := make([]rune, 0, len(runes))
+	key := runes[:0]
 	spaced := false
 	for _, r := range runes {
 		if unicode.IsSpace(r) {

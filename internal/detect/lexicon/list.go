@@ -33,17 +33,17 @@ func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
 	number, labelled := 0, false
 	for lines.Scan() {
 		number++
-		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\uFEFF"))
+		line := strings.Trim(lines.Text(), "\uFEFF 　")
 		// Spreadsheets pad rows with the separators of empty cells.
-		line = strings.TrimRight(line, separators+" ")
-		if line == "" || isComment(line) {
+		trimmed := strings.TrimRight(line, separators+" ")
+		if strings.TrimSpace(trimmed) == "" || isComment(line) {
 			continue
 		}
 		if len(entries) == 0 && isHeader(line) {
-			labelled = strings.ContainsAny(line, separators)
+			labelled = strings.ContainsAny(trimmed, separators)
 			continue
 		}
-		entry, err := parseLine(line, fallback, labelled)
+		entry, err := parseLine(trimmed, fallback, labelled && trimmed == line)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
@@ -79,10 +79,10 @@ var (
 
 func isHeader(line string) bool {
 	cells := strings.FieldsFunc(text.Key(strings.ReplaceAll(line, "\t", ",")), func(r rune) bool {
-		return r == '"' || strings.ContainsRune(separators, r)
+		return r == '"' || isSeparator(r)
 	})
 	return len(cells) > 0 && slices.Contains(termHeaders, cells[0]) &&
-		(len(cells) == 1 || len(cells) == 2 && slices.Contains(labelHeaders, cells[1]))
+		(len(cells) == 1 || slices.Contains(labelHeaders, cells[1]))
 }
 
 // parseLine reads a line; labelled says that a header announced a label column.
@@ -112,19 +112,33 @@ func parseLine(line string, fallback record.Label, labelled bool) (Entry, error)
 // splitLine returns the term and the label's cell, which may be empty.
 func splitLine(line string, labelled bool) (term, cell string) {
 	if term, rest, ok := cutQuoted(line); ok {
-		return term, strings.TrimLeft(rest, separators+" ")
+		return term, firstCell(rest)
 	}
 	if term, cell, ok := strings.Cut(line, "\t"); ok {
-		return term, cell
+		return term, firstCell(cell)
 	}
-	if i := strings.LastIndexAny(line, separators); i >= 0 {
-		_, size := utf8.DecodeRuneInString(line[i:])
-		if _, ok := parseLabelCell(line[i+size:]); ok || labelled {
-			return line[:i], line[i+size:]
+	for i, r := range line[:min(len(line), maxTermRunes*utf8.UTFMax)] {
+		if isSeparator(r) {
+			if _, ok := parseLabelCell(firstCell(line[i:])); ok {
+				return line[:i], firstCell(line[i:])
+			}
 		}
+	}
+	if i := strings.LastIndexAny(line, separators); i >= 0 && labelled {
+		return line[:i], firstCell(line[i:])
 	}
 	return line, ""
 }
+
+// firstCell returns the first cell that is not empty. Later ones are remarks.
+func firstCell(cells string) string {
+	for cell := range strings.FieldsFuncSeq(cells, isSeparator) {
+		return cell
+	}
+	return ""
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
 
 // cutQuoted reads a quoted CSV cell. A line whose quotes enclose less than a
 // cell, as in `"Bud" Smith`, is not one.
@@ -141,7 +155,7 @@ func cutQuoted(line string) (cell, rest string, ok bool) {
 		}
 		rest = strings.TrimLeft(line[i:], " ")
 		next, _ := utf8.DecodeRuneInString(rest)
-		return strings.ReplaceAll(line[1:i-1], `""`, `"`), rest, rest == "" || strings.ContainsRune(separators, next)
+		return strings.ReplaceAll(line[1:i-1], `""`, `"`), rest, rest == "" || isSeparator(next)
 	}
 	return "", "", false
 }

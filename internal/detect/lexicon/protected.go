@@ -3,6 +3,7 @@ package lexicon
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"unicode"
 
 	"nanashi/internal/record"
@@ -40,11 +41,15 @@ func (s *scan) add(start, end int, meaning sense, reason record.Reason) {
 	if s.runsOn(end) || s.isPersonal(start, end) || s.splitsKanji(start, end) {
 		return
 	}
+	// No list of compounds is complete, so 原田病変 must not be sure either.
+	if s.joinsKanji(end) && strings.ContainsRune("病法式術型", s.at(end-1)) {
+		meaning.score = doubtful
+	}
 	s.spans = append(s.spans, record.Span{Start: start, End: end, Label: meaning.label, Score: meaning.score, Reason: reason})
 }
 
 // A listed term this long is no accident inside a longer katakana word.
-const distinctiveLength = 6
+const distinctiveLength = 5
 
 func (s *scan) listedTerms(start int) {
 	s.terms.match(s.runes, start, func(end int, meaning sense) {
@@ -78,14 +83,30 @@ func (s *scan) listedEponym(start int) {
 			return
 		}
 		if headEnd, head := s.head(s.heads, end); headEnd > 0 {
-			// A rare name makes any head sure, as a technical head does any name.
-			s.add(start, headEnd, sense{head.label, max(name.score, head.score)}, record.ByProtected)
+			s.add(start, headEnd, sense{head.label, s.eponymScore(end, headEnd, name, head)}, record.ByProtected)
 		}
 		// A space joins nothing: the first word could be a patient's name.
 		if next = end; isJoiner(s.at(end)) {
 			next++
 		}
 	}
+}
+
+// eponymScore weighs a listed name that ends at end against its head word.
+func (s *scan) eponymScore(end, headEnd int, name, head sense) float64 {
+	switch {
+	case text.IsLatin(s.at(end-1)) && text.IsJapanese(s.at(end)):
+		// Japanese notes keep Latin letters for eponyms: Hartmann手術.
+		return sure
+	case s.afterPossessive(end) == end:
+		// A rare name makes any head sure, as a technical head does any name.
+		return max(name.score, head.score)
+	case s.endsIn(headEnd, " syndrome"):
+		return sure
+	case s.endsIn(headEnd, " disease"), s.endsIn(headEnd, " sign"):
+		return name.score
+	}
+	return min(name.score, head.score)
 }
 
 func isJoiner(r rune) bool { return r == '-' || r == '・' || r == '=' }
@@ -97,7 +118,7 @@ func (s *scan) head(heads *trie[sense], i int) (end int, meaning sense) {
 		i++
 	}
 	heads.match(s.runes, i, func(e int, m sense) {
-		if s.endsWord(e) {
+		if s.endsWord(i, e) {
 			end, meaning = e, m
 		}
 	})
@@ -116,20 +137,21 @@ func (s *scan) afterPossessive(i int) int {
 	return i
 }
 
-// endsWord reports whether a head word or dose form can end at i: a kanji after
-// it makes another word (法律, 散歩) unless it is a known sequel (陽性, 施行).
-func (s *scan) endsWord(i int) bool {
-	if splits(s.runes, i, text.IsKanji) {
-		return s.sequels.has(s.runes, i)
-	}
-	return !splits(s.runes, i, text.IsKatakana)
+// endsWord reports whether a head word or dose form is a word of its own.
+func (s *scan) endsWord(start, end int) bool {
+	return !splits(s.runes, end, text.IsKatakana) && (end-start > 1 || !s.joinsKanji(end))
+}
+
+// joinsKanji reports whether the kanji at i may make a word with the one before
+// it (法律, 散歩), not being a known sequel (陽性, 施行).
+func (s *scan) joinsKanji(i int) bool {
+	return splits(s.runes, i, text.IsKanji) && !s.sequels.has(s.runes, i)
 }
 
 // runsOn reports whether the last word before end belongs with what follows it,
 // as in 川崎病院, "Murphy's sign-out" and "have Murphy sign the form".
 func (s *scan) runsOn(end int) bool {
 	for i := end - 1; i >= max(end-2, 0); i-- {
-		// 病院 is a compound after 川崎, but 後 in 川崎病後 is a sequel.
 		if compoundEnd, _ := s.compounds.longest(s.runes, i); compoundEnd > end {
 			return true
 		}
@@ -138,16 +160,7 @@ func (s *scan) runsOn(end int) bool {
 	if compoundEnd, _ := s.compounds.longest(s.runes, last); compoundEnd > end {
 		return true
 	}
-	return s.at(end) == ' ' && isVerb(s.runes[last:end]) && s.objects.has(s.runes, end+1)
-}
-
-func isVerb(word []rune) bool {
-	for _, verb := range [...]string{"sign", "signs", "test", "tests", "score", "scores", "repair", "position", "block"} {
-		if len(word) == len(verb) && slices.EqualFunc(word, []byte(verb), func(r rune, b byte) bool { return lower(r) == rune(b) }) {
-			return true
-		}
-	}
-	return false
+	return s.at(end) == ' ' && s.verbs.has(s.runes, last) && s.objects.has(s.runes, end+1)
 }
 
 // wordBefore returns the start of the Latin word that ends at end.
@@ -175,7 +188,8 @@ func (s *scan) isPersonal(start, end int) bool {
 	word := s.wordBefore(before)
 	titleEnd, _ := s.titles.longest(s.runes, word)
 	// In capitals, MS and MR are a disease and a valve's leak as often as titles.
-	return word < before && titleEnd == before && (unicode.IsLower(s.at(before-1)) || unicode.IsUpper(s.at(start+1)) && unicode.IsUpper(s.at(end-1)))
+	allCapitals := unicode.IsUpper(s.at(start+1)) && unicode.IsUpper(s.at(end-1))
+	return word < before && titleEnd == before && (unicode.IsLower(s.at(before-1)) || allCapitals)
 }
 
 // splitsKanji reports whether a space parts two kanji, as in "川崎 病状説明":

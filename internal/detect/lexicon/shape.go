@@ -46,11 +46,17 @@ func (s *scan) latinShapes(start int) {
 	if unicode.IsUpper(s.runes[start]) {
 		s.unlistedEponym(start, end)
 	}
+	// Before a Japanese head of any kind, a capitalised word is likely an eponym.
+	if unicode.IsUpper(s.runes[start]) && unicode.IsLower(s.runes[end-1]) && text.IsJapanese(s.at(end)) && !s.isAroundOperation(end) {
+		if headEnd, head := s.head(s.heads, end); headEnd > 0 {
+			s.add(start, headEnd, sense{head.label, doubtful}, record.ByShape)
+		}
+	}
 }
 
 func (s *scan) katakanaShapes(start int) {
 	end := skip(s.runes, start, text.IsKatakana)
-	if end-start < 2 || end-start > maxWord {
+	if end-start < 2 || end-start > maxWord || s.holdsTerm(start+minDrugRoot, end) {
 		return
 	}
 	s.drugEnding(start, end)
@@ -64,6 +70,17 @@ func (s *scan) katakanaShapes(start int) {
 			s.unlistedEponym(start, i)
 		}
 	}
+}
+
+// holdsTerm reports whether a listed term begins inside a katakana run, which
+// is then two words, and the first may be a name: タナカロキソニン錠.
+func (s *scan) holdsTerm(from, to int) bool {
+	for i := from; i+distinctiveLength <= to; i++ {
+		if end, _ := s.terms.longest(s.runes, i); end-i >= distinctiveLength {
+			return true
+		}
+	}
+	return false
 }
 
 // drugEnding finds a whole word that ends in a drug stem, such as -olol.
@@ -80,7 +97,7 @@ func (s *scan) drugEnding(start, end int) {
 // doseForm finds a dose form at i; end is 0 if there is none.
 func (s *scan) doseForm(i int) (end int, meaning sense) {
 	s.doseForms.match(s.runes, i, func(e int, m sense) {
-		if s.endsWord(e) {
+		if s.endsWord(i, e) {
 			end, meaning = e, m
 		}
 	})
@@ -90,7 +107,7 @@ func (s *scan) doseForm(i int) (end int, meaning sense) {
 // unlistedEponym finds the word from start to end before an open head.
 func (s *scan) unlistedEponym(start, end int) {
 	headEnd, head := s.head(s.openHeads, end)
-	if headEnd == 0 {
+	if headEnd == 0 || s.isAroundOperation(end) {
 		return
 	}
 	if commonEnd, _ := s.commonWords.longest(s.runes, start); commonEnd == end {
@@ -107,7 +124,7 @@ func (s *scan) unlistedEponym(start, end int) {
 		head.score = doubtful
 	}
 	s.add(start, headEnd, head, record.ByShape)
-	// The earlier names of Aaa-Bbb syndrome could be a patient's after all.
+	// Names hyphenated before it mostly belong to the term, but not surely.
 	for range maxNames - 1 {
 		if s.at(start-1) != '-' || !unicode.IsUpper(s.at(s.wordBefore(start-1))) {
 			return
@@ -115,6 +132,12 @@ func (s *scan) unlistedEponym(start, end int) {
 		start = s.wordBefore(start - 1)
 		s.add(start, headEnd, sense{head.label, doubtful}, record.ByShape)
 	}
+}
+
+// isAroundOperation reports whether 術後, 術前 or the like begins at i: after an
+// unlisted word, that is more often a patient's operation than an eponym's.
+func (s *scan) isAroundOperation(i int) bool {
+	return s.at(i) == '術' && text.IsKanji(s.at(i+1))
 }
 
 // endsIn reports whether the text before end is an ASCII suffix, in any case.
@@ -134,7 +157,7 @@ func (s *scan) kanjiEponym(start int) {
 		if !text.IsJapanese(s.at(end)) {
 			return
 		}
-		if headEnd, head := s.head(s.openHeads, end); headEnd > 0 {
+		if headEnd, head := s.head(s.openHeads, end); headEnd > 0 && !s.isAroundOperation(end) {
 			s.add(start, headEnd, sense{head.label, doubtful}, record.ByShape)
 			return
 		}

@@ -1,10 +1,14 @@
 package lexicon
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 type item[V comparable] struct {
 	key   []rune
 	value V
+	rank  int // of equal keys, the lowest rank is kept
 }
 
 // A trie keeps its nodes in breadth-first order, so that the children of a node
@@ -19,16 +23,18 @@ type trie[V comparable] struct {
 	begins [1 << 10]uint64
 }
 
-// newTrie reorders items. Of equal keys it keeps the first.
+// newTrie reorders items.
 func newTrie[V comparable](items []item[V]) *trie[V] {
 	items = slices.DeleteFunc(items, func(it item[V]) bool { return len(it.key) == 0 })
-	slices.SortStableFunc(items, func(a, b item[V]) int { return slices.Compare(a.key, b.key) })
+	slices.SortFunc(items, func(a, b item[V]) int {
+		return cmp.Or(slices.Compare(a.key, b.key), a.rank-b.rank)
+	})
 	t := &trie[V]{edge: []rune{0}}
 	numbers := map[V]int32{}
 	type stretch struct{ from, to int }
 	level := []stretch{{0, len(items)}}
+	var next []stretch
 	for depth := 0; len(level) > 0; depth++ {
-		var next []stretch
 		for _, s := range level {
 			var number int32
 			if s.from < s.to && len(items[s.from].key) == depth {
@@ -53,7 +59,7 @@ func newTrie[V comparable](items []item[V]) *trie[V] {
 				}
 			}
 		}
-		level = next
+		level, next = next, level[:0]
 	}
 	t.children = append(t.children, int32(len(t.edge)))
 	for _, r := range t.edge[t.children[0]:t.children[1]] {
