@@ -69,7 +69,7 @@ func (s *scan) japaneseAddress(i int) {
 func (s *scan) levels(start, end int) int {
 	levels := 0
 	for i := start + 1; i < end; i++ {
-		if s.is(i, "県市区郡町字") || s.at(i) == '村' && (levels > 0 || i+1 < end && i > start+1) || prefectures.start(s, i+1) <= i ||
+		if s.is(i, "県市区郡町") || s.at(i) == '字' && (levels > 0 || s.at(i-1) == '大') || s.at(i) == '村' && (levels > 0 || i+1 < end && i > start+1) || prefectures.start(s, i+1) <= i ||
 			s.at(i+1) == ' ' && (s.at(i) == 'シ' || s.slice(i-1, i+1) == "ケン") {
 			levels++
 		}

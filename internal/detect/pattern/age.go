@@ -38,7 +38,7 @@ func (s *scan) age(start int) {
 		// 90歳以上 is what a high age is replaced by.
 	case unitEnd > unit:
 		s.add(ageRule, start, unitEnd, certain)
-	case s.at(end) == '代' && n%10 == 0 && !vitalSigns.precedes(s, start) && !s.isQuantity(start, end) && !readings.near(s, start, 12):
+	case s.at(end) == '代' && n%10 == 0 && s.at(start-1) != '第' && !vitalSigns.precedes(s, start) && !s.isQuantity(start, end) && !readings.near(s, start, 12):
 		s.add(ageRule, start, end+1, likely)
 	case s.at(end) == 's' && decadeLeads.precedes(s, start):
 		s.add(ageRule, start, end+1, likely)

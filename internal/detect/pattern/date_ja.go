@@ -60,7 +60,7 @@ func (s *scan) overOtherYear(i int) int {
 
 // dateWithYear goes on from the 年 that ends at i. A full year cannot be a duration.
 func (s *scan) dateWithYear(start, i int, full bool) {
-	month := s.over(s.overOtherYear(i), " の")
+	month := s.over(s.overOtherYear(i), " の度")
 	end, day := s.monthAndDay(month)
 	switch {
 	case end > month && (full || day || !durations.follows(s, end)):

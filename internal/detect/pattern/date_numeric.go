@@ -86,7 +86,7 @@ func (s *scan) numericDate(start int) {
 	case isYear(a) && isMonthDay(b, c/100) && end-bEnd == 5 && s.at(end) == ':':
 		// The hour is run into the day: 2024/04/0110:30.
 		s.add(dateRule, start, end-2, certain)
-	case s.continued(end, string(separator)), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_':
+	case s.continued(end, string(separator)), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_', cycleDays.precedes(s, start):
 	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c):
 		score := doubtful
 		padded := s.at(start) == '0' || s.at(aEnd+1) == '0' || s.at(bEnd+1) == '0' && c > 0
@@ -111,6 +111,9 @@ func (s *scan) spacedDate(start int) {
 		s.add(dateRule, start, end, certain)
 	}
 }
+
+// cycleDays introduce the days of a treatment cycle: day 1/8/15.
+var cycleDays = newWords(`day days pod cycle`)
 
 var versions = newWords(`v ver version section sec chapter release build バージョン 版`)
 
@@ -179,7 +182,7 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 			return plausible
 		}
 		return 0
-	case scale || a == 24 && b == 7 || mixed:
+	case scale || a == 1 && cycleDays.precedes(s, start) || a == 24 && b == 7 || mixed:
 		return doubtful
 	case s.hasDateContext(start, end):
 		if fraction && (b <= 5 || b == 10) && scales.near(s, start, 20) && !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) {

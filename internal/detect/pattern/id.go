@@ -30,10 +30,10 @@ var (
 		コード ナンバー カルテ 検体 標本 伝票 受付 予約 注文 症例 患者 被験者 受給者 保険者 会員 手帳 証 券 票 普通 当座 普 カード ロット バッチ ゼッケン タグ ラベル 台帳`)
 	codeCaptions = newWords(`icd icd10 icd-10 icd-9 icd9 icd-10-cm icd-o icd-11 cpt hcpcs loinc snomed snomed_ct sct ndc rxnorm rxcui atc drg dpc yj hot jan jlac jlac10 meddra
 		omim mim mckusick pmid doi isbn issn iso jis ec cas genbank orpha dx diagnosis procedure billing error status model
-		病名 傷病名 疾患 診断 薬剤コード 薬品 医薬品 薬価 薬価基準 検査コード 項目 診療行為 手術コード 請求コード レセ電 レセプト電算 商品 エラー 型番 品番 告示 分類`)
+		病名 傷病名 疾患 診断 薬剤コード 薬品 医薬品 薬価 薬価基準 検査コード 項目 診療行為 手術コード 請求コード レセ電 レセプト電算 商品 エラー 型番 品番 告示 分類 cas登録 design-r`)
 	codeWords = newWords(`code codes コード`)
 	// counted things take a running number that points to nobody.
-	counted = newWords(`room rm bed page table fig figure question item step cycle dose problem version line tooth lead 部屋 病室 ベッド 問題 質問 項目 図 表 リンパ節 郵便`)
+	counted = newWords(`room rm bed page table fig figure question item step cycle dose problem version line tooth lead 部屋 病室 ベッド 問題 質問 項目 図 表 リンパ節 郵便 背 原子 路線`)
 	// courses follow a number after "ID" where that means infectious diseases.
 	courses = newWords(`day week month more blood`)
 	// attachedCaptions may be written right against their value: ID12345.
@@ -54,6 +54,8 @@ func (s *scan) idCaption(i int) captionKind {
 		return noCaption
 	case idCaptions.precedes(s, i), word < i && (idCaptions.precedes(s, word) || weakCaptions.precedes(s, word)):
 		return strongCaption
+	case word == i-1 && s.at(word) == '#' && s.count(i, i+3, isLetter) == 3:
+		return noCaption // A hashtag.
 	case word < i || weakCaptions.precedes(s, i):
 		return weakCaption
 	}

@@ -63,6 +63,9 @@ func (s *scan) insuranceSymbol(i int) {
 // japanesePlate reads 品川 300 あ 12-34, and the same without a class number
 // where a vehicle is spoken of.
 func (s *scan) japanesePlate(i int) {
+	if isLetter(s.at(i - 1)) {
+		return
+	}
 	kana := s.over(s.skip(i, isAlnum), " ")
 	regionEnd := s.backOver(i, " ")
 	classed := text.IsHiragana(s.at(kana)) && s.matches(plateKana, i)

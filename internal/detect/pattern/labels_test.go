@@ -25,7 +25,11 @@ func TestDates(t *testing.T) {
 		«Nov. 2024», «Aug '22», «06JUN2024», «15-Jan-24», «2024-Mar-03», «March 3-5, 2024», «Sept 3»
 		the «3rd of February», the «twelfth of January», «may second twenty twenty four», «March of 2021»
 		DOB «02/17/1956», «17.02.1956», «2-17-56», seen «14/6», on «3/4», exp «08/27», born in «1931», «04/2024»
-		DOB: «02171956»`)
+		DOB: «02171956»
+		«2024年4月1日»10時、«４月１日»（火）、«令和6年度4月»、«R6年4月1日»、«24年4月1日»、«H30年4月»
+		«Mar. 3rd, 2024», Monday, «April 1, 2024» at 10:30, «1st Jan 2024», «JAN 5», «12/25/2024», «25/12/2024», «2024.04.01»
+		date_of_birth: «1956-02-17»
+		入院日: «3/4»`)
 }
 
 func TestAges(t *testing.T) {
@@ -49,6 +53,7 @@ func TestPhones(t *testing.T) {
 		«090-0000-1234» «090-0000-5678» 本人
 		«(417) 555-0191», «615.555.0172», «1-800-555-0176», «972-555-0135 ext 204», «555-0142», pager «4471», x«2041»
 		«07700 900342», «020 7946 0958», «+44 20 7946 0958», «(02) 5550 4418», «0491 570 156», «+33 1 23 45 67 89»
+		携帯 «090 0000 1234»、«0300004821»、☎«03-0000-4821»(代)、«03 - 0000 - 4821»、«+819000001234»、«(+81) 90-0000-1234»
 		phone_number: «4175550191»
 		call «five one five five five five oh one four two»`)
 }
@@ -63,6 +68,9 @@ func TestAddresses(t *testing.T) {
 		«大阪府 架空市 月見町 1-2-3-405»、«本町四丁目»の、«メゾン白鳥302»
 		«京都市中京区寺町通御池上る上本能寺前町488»
 		住所: «月見台3-4-5»
+		«北海道架空郡月見町字星野12番地3»、«千葉県架空市月見1丁目2番3-405号»、«架空市ひかり台3-4»に住む
+		«東京都港区月見1-2-3 サンライズタワー 12F»、«架空市月見町3丁目4-5 さくらハイツ201»
+		«1600 Pennsylvania Avenue NW, Washington, DC» «20500»; «221B Baker Street, London» «NW1 6XE»; «45 Oak Dr., Apt. 4, St. Paul, MN» «55101»
 		郵便番号: «0000012»
 		«7731 Bellfort Ave #1408, Houston, TX» «77061-2214»
 		lives at «12 Elm Street» with her son; «918 N WALNUT ST APT 2B, HUTCHINSON KS» «67501»

@@ -100,6 +100,7 @@ func BenchmarkFind(b *testing.B) {
 			"Seen on March 3, 2024 for follow-up. She lives at 12 Elm Street and takes metformin 500 mg twice daily.\n",
 		"digits": "1", "letters": "a", "numerals": "一", "spaced": "1 ", "dashed": "1-", "dotted": "1.", "alnum": "a1", "slashed": "1/",
 		"at": "a@", "colons": "a:", "urls": "http://", "hosts": "a.", "spoken": "one ", "days": "1,2", "places": "市1", "captions": "ID 12 ", "secrets": "pin:",
+		"addresses": "1.1.1.1/", "postcodes": "zip111-",
 	} {
 		runes := []rune(strings.Repeat(unit, 1_000_000/len([]rune(unit))))
 		b.Run(name, func(b *testing.B) {

@@ -21,7 +21,7 @@ func (s *scan) postcode(start int) {
 		return
 	}
 	if s.hasCaption(postalCaptions, start) {
-		s.add(postcodeRule, start, max(s.match(japaneseCode, start), s.tokenEnd(start), s.skip(start, isAnyDigit)), captioned)
+		s.add(postcodeRule, start, max(s.match(japaneseCode, start), s.match(zipCode, start), s.skip(start, isAnyDigit)), captioned)
 		return
 	}
 	if s.at(start+3) == '-' {
@@ -84,7 +84,7 @@ func (s *scan) coordinates(first int) {
 	start := s.skipBack(first, 1, func(r rune) bool { return r == '-' })
 	if end := s.match(coordinatePair, first); end > first && (s.at(first) != '0' || coordinateCaptions.near(s, start, 12)) && !s.unitAfter(end) {
 		s.add(coordinatesRule, start, end, likely)
-	} else if coordinateCaptions.precedes(s, start) && s.matches(coordinate, first) {
+	} else if coordinateCaptions.precedes(s, start) && s.match(coordinate, first) > whole+1 {
 		s.add(coordinatesRule, start, s.match(coordinate, first), likely)
 	}
 }

@@ -138,7 +138,7 @@ func (s *scan) handle(i int) {
 var dottedQuad = anchored(`\d+\.\d+\.\d+\.\d+`)
 
 func (s *scan) ipv4(start int) {
-	if s.continues(start, ".") || s.at(s.skip(start, text.IsDigit)) != '.' {
+	if start < s.urlEnd || s.continues(start, ".") || s.at(s.skip(start, text.IsDigit)) != '.' {
 		return
 	}
 	end := s.match(dottedQuad, start)
@@ -148,7 +148,8 @@ func (s *scan) ipv4(start int) {
 	if _, err := netip.ParseAddr(s.slice(start, end)); err != nil || s.continued(end, ".") || s.unitAfter(end) || versions.precedes(s, start) || codeCaptions.precedes(s, start) {
 		return
 	}
-	s.add(ipRule, start, s.overPath(start, end), certain)
+	s.urlEnd = s.overPath(start, end)
+	s.add(ipRule, start, s.urlEnd, certain)
 }
 
 func isHexOrColon(r rune) bool {
