@@ -10,7 +10,7 @@ type anonymizeCommand struct {
 	inputFlags
 	detectorFlags
 	Output string `short:"o" placeholder:"OUT" help:"A file for one input file, otherwise a folder. Without it, one file goes to standard output."`
-	Scope  string `env:"NANASHI_SCOPE" enum:"record,subject,run" default:"subject" help:"How far equal identifiers get equal replacements: record, subject or run."`
+	Scope  string `env:"NANASHI_SCOPE" enum:"record,subject,run" default:"subject" placeholder:"SCOPE" help:"How far equal identifiers get equal replacements: record, subject (the default) or run."`
 	Force  bool   `help:"Overwrite earlier output. An input is never overwritten."`
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/alecthomas/kong"
 )
@@ -32,6 +33,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
+	forgetEmptyVariables()
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
@@ -48,5 +50,14 @@ func main() {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "nanashi:", err)
 		os.Exit(1)
+	}
+}
+
+// forgetEmptyVariables lets NANASHI_JOBS= mean the default, as scripts expect.
+func forgetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "NANASHI_") {
+			_ = os.Unsetenv(name)
+		}
 	}
 }

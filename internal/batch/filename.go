@@ -57,10 +57,13 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 	for _, spelling := range slices.Compact([]string{name, asWords(runes)}) {
 		r := textRecord(spelling)
 		for _, s := range detector.Resolve(r, detector.Examine(r), known)[0] {
-			if s.Label.IsIdentifier() {
-				m.add(s.Start, s.End, s.Label)
-			} else {
+			switch {
+			case !s.Label.IsIdentifier():
 				protected = append(protected, s)
+			case s.Reason == record.ByModel && bareYear.MatchString(string(runes[s.Start:s.End])):
+				// In a note it could be an extension or a room, but here it is the year.
+			default:
+				m.add(s.Start, s.End, s.Label)
 			}
 		}
 	}
@@ -99,6 +102,7 @@ func asWords(name []rune) string {
 }
 
 var (
+	bareYear    = regexp.MustCompile(`^[ _-]?(19|20)[0-9]{2}$`)
 	longNumber  = regexp.MustCompile(`(?:[0-9]-?){4,}[0-9]`)
 	latinWord   = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
 	japaneseRun = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}ー]+`)

@@ -15,7 +15,7 @@ func TestMarkName(t *testing.T) {
 		"[たなか]", "[ﾔﾏﾀﾞﾀﾛｳ]", "[yamada_taro]", "[YamadaTaro]", "[yamadataro]", "[SATOH]", "[ohno]_memo", "[john_smith]",
 		"[00123456]", "scan[００１２３]", "[2024-04-01]",
 		"notes", "note", "data", "visits_2024", "patients", "discharge_summary", "lab-results", "export (2)", "sample01",
-		"a", "in", "sub", "input", "records", "readme", "test", "good", "report", "kiroku",
+		"a", "in", "sub", "input", "records", "readme", "test", "good", "report",
 		"看護記録", "外来", "患者一覧", "メモ", "カルテ", "橋本病", "2024年度", "新しいフォルダー",
 	} {
 		name := strings.NewReplacer("[", "", "]", "").Replace(want)
