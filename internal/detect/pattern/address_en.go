@@ -110,11 +110,11 @@ var flats = newWords(`flat apt`)
 func (s *scan) street(i int) (end int, sure bool) {
 	end = i
 	capitals := true
-	for at, n := i, 0; n < 5; n++ {
+	for at, n := i, 0; n < 6; n++ {
 		if way := numberedWay.end(s, at); way > at && s.match(routeNumber, way) > way {
 			return s.match(routeNumber, way), true
 		}
-		word := s.wordEnd(at)
+		wordStart, word := at, s.wordEnd(at)
 		if word == at || notStreets.end(s, at) == word || text.IsDigit(s.at(at)) && ordinalMarks.start(s, word) == word {
 			break
 		}
@@ -127,7 +127,7 @@ func (s *scan) street(i int) (end int, sure bool) {
 		} else if end > i {
 			break
 		}
-		if at = word + 1; s.at(word) == '.' && word-i < 4 {
+		if at = word + 1; s.at(word) == '.' && word-wordStart < 3 && end == i {
 			at++
 		}
 		if s.at(at-1) != ' ' {
@@ -161,7 +161,7 @@ func (s *scan) unitStart(i int) int {
 func (s *scan) overTown(end int) int {
 	for part := 0; part < 3; part++ {
 		gap := end
-		if s.at(gap) == '.' && s.at(gap+1) == ',' {
+		if s.at(gap) == '.' && s.is(gap+1, ", ") {
 			gap++
 		}
 		at := s.over(gap, ", \n")

@@ -26,7 +26,7 @@ var (
 	}()
 	block      = anchored(blockNumber)
 	blockMarks = newWords(`丁目 番地 地割`)
-	roomNumber = anchored(`(?:[a-z\d]{1,3}号?[棟館] ?)?(?:[a-z]-?)?\d{1,4}(?:-[a-z\d]{1,4}){0,3}(?:号室|号棟|号|階|f\b|室)?(?: ?\d{3,4}(?:号室|号)?)?|[a-z]棟`)
+	roomNumber = anchored(`(?:[a-z\d]{1,3}(?:号?[棟館]|番[館街]) ?)?(?:[a-z]-?)?\d{1,4}(?:-[a-z\d]{1,4}){0,3}(?:号室|号棟|号|階|f\b|室)?(?: ?\d{3,4}(?:号室|号)?)?|[a-z]棟`)
 )
 
 func isPlaceRune(r rune) bool { return text.IsKanji(r) || text.IsKatakana(r) }
@@ -46,6 +46,10 @@ func (s *scan) japaneseAddress(i int) {
 	levels := s.levels(start, nameEnd)
 	caption := start < nameEnd && (addressCaptions.precedes(s, start) || s.follows(postcodeRule, start))
 	if levels == 0 && !marked && !caption && s.at(first) != '条' {
+		// 西新宿2-8-1 has the shape of 内服1-1-1.
+		if nameEnd == i && start < i-1 && s.at(first) == '-' && s.continued(s.skip(first+1, text.IsDigit), "-") && first-i == 1 {
+			s.add(addressRule, start, s.match(block, i), doubtful)
+		}
 		return
 	}
 	end := s.match(block, i)

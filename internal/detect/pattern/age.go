@@ -8,7 +8,8 @@ var (
 	// ageUnits belong to the span, and ageTails do not.
 	ageUnits    = newWords(`歳 才 さい サイ 歳代 才代 歳台`)
 	ageTails    = anchored(`[- ]?(?:(?:years?|yrs?|y)\.?[- ]?old|y[/.]?o\.?[mf]?|(?:years?|yrs?) of age|(?:st|nd|rd|th) birthday|years? young)(?:[^a-z]|$)`)
-	sexAfter    = anchored(`(?:y|yrs?)?[ /,]{0,2}(?:[mf](?:[^a-z0-9/]|$)|(?:fe)?male\b|(?:wo)?man\b|[男女])`)
+	sexAfter    = anchored(`(?: ?(?:y|yrs?))?[ /,・、]{0,2}(?:[mf](?:[^a-z0-9/]|$)|(?:fe)?male\b|(?:wo)?man\b|[男女])`)
+	sexBefore   = newWords(`f/ m/ 女・ 男・ 女性・ 男性・ 女/ 男/`)
 	ageCaptions = newWords(`age aged ages age_of age_at_death age_as age_at_admission age_at_diagnosis age_years age_(years) 年齢(歳) turned turns turning 年齢 年令 享年 行年 満 数え 数えで 御年`)
 	// ageLeads go before an age, and also before weights and pulses.
 	ageLeads = newWords(`she_is he_is she_was he_was she's he's i'm i_am who_is who's died_at passed_at passed_away_at lived_to 今年で 来年で もう`)
@@ -38,7 +39,7 @@ func (s *scan) age(start int) {
 		// 90歳以上 is what a high age is replaced by.
 	case unitEnd > unit:
 		s.add(ageRule, start, unitEnd, certain)
-	case s.at(end) == '代' && n%10 == 0 && s.at(start-1) != '第' && !vitalSigns.precedes(s, start) && !s.isQuantity(start, end) && !readings.near(s, start, 12):
+	case (s.at(end) == '代' || s.at(end) == '台' && s.is(end+1, "男女")) && n%10 == 0 && s.at(start-1) != '第' && !vitalSigns.precedes(s, start) && !s.isQuantity(start, end) && !readings.near(s, start, 12):
 		s.add(ageRule, start, end+1, likely)
 	case s.at(end) == 's' && decadeLeads.precedes(s, start):
 		s.add(ageRule, start, end+1, likely)
@@ -68,7 +69,9 @@ func (s *scan) bareAge(start, end int) {
 	case s.matches(ageTails, end), ageCaptions.precedes(s, start) && !ageRelative.precedes(s, start) && !s.is(end, "%+日週") && (!s.unitAfter(end) || yearUnits.follows(s, end)):
 		s.add(ageRule, start, end, certain)
 	case s.continued(end, "./,:-") || s.continues(start, "/,:-"):
-	case s.unitAfter(end):
+	case sexBefore.start(s, start) < start && !s.unitAfter(end):
+		s.add(ageRule, start, end, likely)
+	case s.unitAfter(end) && !s.matches(sexAfter, end):
 		if yearUnits.follows(s, end) && s.at(start-2) == ',' {
 			s.add(ageRule, start, end, plausible)
 		}

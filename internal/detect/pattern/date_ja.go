@@ -3,15 +3,17 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	eras        = newWords(`明治 大正 昭和 平成 令和 明 大 昭 平 令 m t s h r しょうわ へいせい れいわ たいしょう showa heisei reiwa taisho`)
-	monthMarks  = newWords(`月 がつ ガツ`)
-	dayMarks    = newWords(`日 にち か ニチ`)
-	namedDays   = newWords(`末日 元日 元旦 朔日 晦日 ついたち`)
-	durations   = newWords(`間 目 分 後 前に ごと 毎 おき 以内`)
-	otherYear   = anchored(` ?\((?:明治|大正|昭和|平成|令和|西暦|[明大昭平令mtshr])?\.? ?(?:\d{1,4}|元)年?\)`)
-	birthAfter  = newWords(`生 うまれ 出生 に生まれ に出生 の生まれ 誕生 に誕生 birth`)
-	notBirth    = newWords(`生存 生活 生検 生産 生理 生命 生化 生食 生じ 生徒 生物 生成 生保`)
-	birthBefore = newWords(`生年 生年月日 生年月 生まれ 生れ 出生 出生年 誕生 誕生年 誕生日 born born_in born_on b. dob d.o.b yob birth birth_year
+	eras       = newWords(`明治 大正 昭和 平成 令和 明 大 昭 平 令 m t s h r しょうわ へいせい れいわ たいしょう showa heisei reiwa taisho`)
+	monthMarks = newWords(`月 がつ ガツ`)
+	dayMarks   = newWords(`日 にち か ニチ`)
+	namedDays  = newWords(`末日 元日 元旦 朔日 晦日 ついたち`)
+	durations  = newWords(`間 目 分 後 前に ごと 毎 おき 以内`)
+	otherYear  = anchored(` ?\((?:明治|大正|昭和|平成|令和|西暦|[明大昭平令mtshr])?\.? ?(?:\d{1,4}|元)年?\)`)
+	// monthAfterYear is the rest of 2024年4/1 or 2024年4~6月.
+	monthAfterYear = anchored(`(?:1[0-2]|0?[1-9])(?:/[0-3]?\d\b|[~、・-]1?\d月)`)
+	birthAfter     = newWords(`生 うまれ 出生 に生まれ に出生 の生まれ 誕生 に誕生 birth`)
+	notBirth       = newWords(`生存 生活 生検 生産 生理 生命 生化 生食 生じ 生徒 生物 生成 生保`)
+	birthBefore    = newWords(`生年 生年月日 生年月 生まれ 生れ 出生 出生年 誕生 誕生年 誕生日 born born_in born_on b. dob d.o.b yob birth birth_year
 		birthdate birth_date birthday`)
 )
 
@@ -62,6 +64,9 @@ func (s *scan) overOtherYear(i int) int {
 func (s *scan) dateWithYear(start, i int, full bool) {
 	month := s.over(s.overOtherYear(i), " の度")
 	end, day := s.monthAndDay(month)
+	if full && end == month {
+		end = s.match(monthAfterYear, month)
+	}
 	switch {
 	case end > month && (full || day || !durations.follows(s, end)):
 		s.addJapaneseDate(start, end)
@@ -166,7 +171,7 @@ func (s *scan) shortEraDate(start, yearEnd int) {
 	case separator == '-' || isLower(s.at(start)) || spinalOrStage.follows(s, monthEnd) || spinalOrStage.precedes(s, start):
 	case s.is(start, "STM") && year < 13 && !s.isBirthYear(start, monthEnd):
 	case s.at(start) == 'R' && year > 20, s.at(start) == 'H' && year > 32, s.is(start, "TM") && !s.isBirthYear(start, monthEnd), codeCaptions.near(s, start, 12):
-	case s.hasDateContext(start, monthEnd) || text.IsJapanese(s.at(s.over(monthEnd, " "))) || text.IsJapanese(s.at(s.backOver(start, " :(")-1)):
+	case s.hasDateContext(start, monthEnd) || !s.isEnglish(start):
 		s.add(dateRule, start, monthEnd, plausible)
 	default:
 		s.add(dateRule, start, monthEnd, doubtful)

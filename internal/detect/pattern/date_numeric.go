@@ -12,11 +12,11 @@ var (
 		appt appointment visit effective as_of timestamp datetime created_at updated_at birthdate birthday
 		mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday`)
 	// dateLeads go before a date far more often than before a fraction.
-	dateLeads = newWords(`booked ending biopsy surgery trial 採卵 排便 入浴 報告 on since until till til thru through by before after starting started last next scheduled f/u done`)
+	dateLeads = newWords(`labs_from note_from booked ending biopsy surgery trial 採卵 排便 入浴 報告 on since until till til thru through by before after starting started last next scheduled f/u done`)
 	// dateTails follow a date.
-	dateTails = newWords(`~ の採血 の検査 の受診 の外来 の手術 の予定 の朝 の夜 の時点 には より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
+	dateTails = newWords(`~ am pm showed shows revealed の採血 の検査 の受診 の外来 の手術 の予定 の朝 の夜 の時点 には より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
 		入院 退院 転院 転棟 受診 来院 初診 再診 外来 手術 施行 実施 開始 中止 終了 再開 発症 死亡 永眠 採血 採取 検査 訪問 面談 入所 退所 提出 受付 予約
-		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ に入院 に退院 に受診 に手術 に当院 当院 当科`)
+		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ 当院 当科`)
 	// scales take a score or a fraction.
 	scales = newWords(`mmt nrs vas gcs jcs mmse hds-r hds moca fab phq phq-9 gad-7 apgar apgars ap lawton katz adl iadl barthel berg tinetti slums mrc nihss allred beighton psv ps/peep bipap ivc levine ps gleason snellen va visual_acuity acuity vision
 		strength power motor grip pain painful ache headache severity rated rates rating score scored scores scale grade murmur sem systolic diastolic
@@ -24,8 +24,9 @@ var (
 		計 症状 基準 項目 血培 呼称 正答 復唱 再生 筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後`)
 	fractionTails = newWords(`of pain strength power murmur systolic diastolic sem holosystolic bilaterally bilat throughout nodes cores positive
 		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残し 残す 残り 陽性 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ`)
-	clockTime = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
-	weekday   = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
+	clockTime  = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
+	toFraction = anchored(`(?:から|→|~)[1-3]/[2-4](?:へ|に|量|錠|程)`)
+	weekday    = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
 )
 
 func (s *scan) overWeekday(i int) int {
@@ -45,6 +46,7 @@ func isYear(n int) bool { return between(n, 1880, 2099) }
 // hasDateContext reports whether the words around a stretch call for a date.
 func (s *scan) hasDateContext(start, end int) bool {
 	return dateCaptions.precedes(s, start) || dateLeads.precedes(s, start) || dateTails.follows(s, end) ||
+		s.at(end) == 'に' && dateTails.follows(s, end+1) || procedures.precedes(s, start) ||
 		s.overWeekday(end) > end || s.matches(clockTime, end)
 }
 
@@ -71,7 +73,7 @@ func (s *scan) numericDate(start int) {
 		if isYear(a) {
 			s.spacedDate(start)
 		}
-		if !isLetter(s.at(start-1)) && !s.continues(start, "./") {
+		if (!isLetter(s.at(start-1)) || procedures.start(s, start) < start) && !s.continues(start, "./") {
 			s.twoPartDate(start, bEnd, a, b, aEnd)
 		}
 		return
@@ -112,6 +114,9 @@ func (s *scan) spacedDate(start int) {
 	}
 }
 
+// procedures are written right against their date: CT4/12.
+var procedures = newWords(`ct mri xp us ope op egd gf cf ucg ecg cag pci ent adm`)
+
 // cycleDays introduce the days of a treatment cycle: day 1/8/15.
 var cycleDays = newWords(`day days pod cycle`)
 
@@ -120,7 +125,7 @@ var versions = newWords(`v ver version section sec chapter release build バー�
 // twoPartDate judges 4/12, 2024/4, 04/2024 and the like. The separator is at middle.
 func (s *scan) twoPartDate(start, end, a, b, middle int) {
 	slash := s.at(middle) == '/'
-	if s.unitAfter(end) && s.at(end) != '分' || s.continued(end, "./") || isLetter(s.at(end)) && !isUpper(s.at(end)) {
+	if s.unitAfter(end) && s.at(end) != '分' || s.continued(end, "./") || isLetter(s.at(end)) && !isUpper(s.at(end)) && !dateTails.follows(s, end) {
 		return
 	}
 	switch short := middle-start <= 2 && end-middle <= 3; {
@@ -183,6 +188,8 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 		}
 		return 0
 	case scale || a == 1 && cycleDays.precedes(s, start) || a == 24 && b == 7 || mixed:
+		return doubtful
+	case a == 1 && b <= 4 && s.matches(toFraction, end):
 		return doubtful
 	case s.hasDateContext(start, end):
 		if fraction && (b <= 5 || b == 10) && scales.near(s, start, 20) && !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) {

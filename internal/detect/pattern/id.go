@@ -27,7 +27,7 @@ var (
 		ref reference confirmation conf auth authorization authorisation booking reservation tracking trk docket incident report encounter enc visit
 		subject participant donor employee student license licence lic dl permit certificate plate tag rego card rx job run lot batch kit unit ur mr acc po pol
 		routing sort_code code folio band barcode device item loan
-		コード ナンバー カルテ 検体 標本 伝票 受付 予約 注文 症例 患者 被験者 受給者 保険者 会員 手帳 証 券 票 普通 当座 普 カード ロット バッチ ゼッケン タグ ラベル 台帳`)
+		コード ナンバー カルテ 検体 標本 伝票 受付 予約 注文 症例 者 会員 手帳 証 券 票 普通 当座 普 カード ロット バッチ ゼッケン タグ ラベル 台帳`)
 	codeCaptions = newWords(`icd icd10 icd-10 icd-9 icd9 icd-10-cm icd-o icd-11 cpt hcpcs loinc snomed snomed_ct sct ndc rxnorm rxcui atc drg dpc yj hot jan jlac jlac10 meddra
 		omim mim mckusick pmid doi isbn issn iso jis ec cas genbank orpha dx diagnosis procedure billing error status model
 		病名 傷病名 疾患 診断 薬剤コード 薬品 医薬品 薬価 薬価基準 検査コード 項目 診療行為 手術コード 請求コード レセ電 レセプト電算 商品 エラー 型番 品番 告示 分類 cas登録 design-r`)
@@ -83,6 +83,11 @@ func (s *scan) code(start int) {
 	end := s.tokenEnd(start)
 	s.codeEnd = end
 	if s.count(start, end, text.IsDigit) == 0 {
+		// Booking codes may be capitals alone.
+		if between(end-start, 5, 10) && s.count(start, end, isUpper) == end-start && s.is(s.backOver(start, " ")-1, ":#号") &&
+			s.numberWord(start) < start && s.idCaption(start) == strongCaption {
+			s.add(idRule, start, end, plausible)
+		}
 		return
 	}
 	if value := attachedCaptions.end(s, start); value > start {
@@ -99,6 +104,10 @@ func (s *scan) code(start int) {
 		value = start
 	}
 	if caption == clinicalCaption || caption != noCaption && s.captionedID(value, end, caption) {
+		return
+	}
+	if stars := s.backOver(start, "* -"); end-start == 4 && s.count(stars, start, func(r rune) bool { return r == '*' }) > 3 {
+		s.add(cardRule, start, end, plausible)
 		return
 	}
 	if s.at(start-1) == '第' && s.at(end) == '号' && end-start > 3 && !statutes.near(s, start, 8) {

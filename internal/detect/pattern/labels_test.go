@@ -29,6 +29,7 @@ func TestDates(t *testing.T) {
 		«2024年4月1日»10時、«４月１日»（火）、«令和6年度4月»、«R6年4月1日»、«24年4月1日»、«H30年4月»
 		«Mar. 3rd, 2024», Monday, «April 1, 2024» at 10:30, «1st Jan 2024», «JAN 5», «12/25/2024», «25/12/2024», «2024.04.01»
 		date_of_birth: «1956-02-17»
+		CT«4/12»施行、«4/12»am入院、«2024年4/1»、«2024年4~6月»、術後«3/10»に抜糸、失神(«H5.3»)
 		入院日: «3/4»`)
 }
 
@@ -36,6 +37,7 @@ func TestAges(t *testing.T) {
 	check(t, record.Age, `
 		«94歳»、«九十四歳»、«102才»、«百二歳»、«90代»女性、«90歳代»、享年«96»、«94»F、«94»男、«94歳»6か月
 		年齢: «94»
+		F/«94»、(«94»・女)、«90台»女性, a «92» yr male
 		«94» y/o, «94»yo, «94»yoF, «94»-year-old, aged «94», «94» years of age, «ninety-four»-year-old, «91» M, in her «90s»
 		a «one hundred and two» year old, her «100»th birthday, Mrs Carbone, «96», and his father is «92»
 		真田氏(«95»)、房江さんは«90»になり`)
@@ -54,6 +56,7 @@ func TestPhones(t *testing.T) {
 		«(417) 555-0191», «615.555.0172», «1-800-555-0176», «972-555-0135 ext 204», «555-0142», pager «4471», x«2041»
 		«07700 900342», «020 7946 0958», «+44 20 7946 0958», «(02) 5550 4418», «0491 570 156», «+33 1 23 45 67 89»
 		携帯 «090 0000 1234»、«0300004821»、☎«03-0000-4821»(代)、«03 - 0000 - 4821»、«+819000001234»、«(+81) 90-0000-1234»
+		«03-0000-4821/4822», «011 44 20 7946 0958»
 		phone_number: «4175550191»
 		call «five one five five five five oh one four two»`)
 }
@@ -71,6 +74,7 @@ func TestAddresses(t *testing.T) {
 		«北海道架空郡月見町字星野12番地3»、«千葉県架空市月見1丁目2番3-405号»、«架空市ひかり台3-4»に住む
 		«東京都港区月見1-2-3 サンライズタワー 12F»、«架空市月見町3丁目4-5 さくらハイツ201»
 		«1600 Pennsylvania Avenue NW, Washington, DC» «20500»; «221B Baker Street, London» «NW1 6XE»; «45 Oak Dr., Apt. 4, St. Paul, MN» «55101»
+		«123 Main St. Springfield, IL» «62704»; «42 Martin Luther King Jr. Blvd». She left «9 Elm St». Then she fell.
 		郵便番号: «0000012»
 		«7731 Bellfort Ave #1408, Houston, TX» «77061-2214»
 		lives at «12 Elm Street» with her son; «918 N WALNUT ST APT 2B, HUTCHINSON KS» «67501»
@@ -102,6 +106,7 @@ func TestIDs(t *testing.T) {
 		ID«00123456»、カルテNo.«12-3456»、個人番号«1234 5678 9010»、記号«1204» 番号«55» 枝番«01»、職員番号 «20190412»
 		«123456789018»、«1234 5678 9018»、«TT4820917»、«UH48210397EA»、«2194-660382»、«5071-338246-9»
 		手帳 第«118204»号、会員番号«依-1874»、受付No.«05-虐-0317»、«令和4年(家)第80312号»、普通 «3094417»
+		予約番号 «QKMXZD»、受診者No «045»、****-****-****-«1234», the password is «sunshine».
 		保険証 記号«あいう» 番号«187»
 		MRN «40718826», MRN#«A-123», SSN «912-44-7031», «912-44-7031», NHS no «485 210 7734», NI no «QQ 41 27 63 B»
 		Acct# «V00918273645», case «S23-18840», member ID is «XJK884201976», ref «BU/5521907», card ending «4471», Medicare «2953 81764 1»

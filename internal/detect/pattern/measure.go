@@ -16,7 +16,7 @@ var units = newWords(`% ‰ ° × x10 mg g kg mcg ug μg ng pg gm grams ml l dl 
 
 // notUnits begin like a unit, and are what follows a date or a number in a note.
 var notUnits = newWords(`本人 本日 本院 本籍 本剤 本部 本店 本社 包交 包帯 回診 回答 回収 回復 個室 個人 個別 人工 人間ドック 点滴 点眼 点検 名義 名前
-	歩行 割創 台風 台帳 食事 食欲 食道 食後 食前 通院 通所 通知 通報 通夜 通話 頭部 頭痛 床上 部分 部屋 部長 社員 社会 分娩 分割 週末 周術期
+	歩行 割創 台風 台帳 台男 台女 食事 食欲 食道 食後 食前 通院 通所 通知 通報 通夜 通話 頭部 頭痛 床上 部分 部屋 部長 社員 社会 分娩 分割 週末 周術期
 	指導 指示 指定 椎体 拍動 件名 例会 cc: l) u/s`)
 
 // unitAfter reports whether the number that ends at i is a quantity.

@@ -53,6 +53,7 @@ func TestClinicalTextIsKept(t *testing.T) {
 		pin site clean, will pass urine, password reset requested, クリニカルパス3日目、#1 高血圧 #2 糖尿病
 		0.9% NaCl 500 mL, 1/2 NS, 1:100000, 10:30:45, 0.1234, 0.5678, in case 3, order 2 units
 		ID: 14 day course, per ID 500mg, serial 12-lead ECGs, serial 7s, last visit 1998, turned 90 degrees, pH 7.350-7.450
+		1/3から1/2へ増量、内服1-1-1、the password is incorrect.
 		日齢100、自宅 120-130、自宅 135/85、未満 100、記号と番号を確認、酸素は90代、体重は95になった
 		Gleason 3+4=7、TP 6.8/Alb 3.5、AST/ALT 25/30、Na/K/Cl 140/4.1/102、BUN/Cr 12/0.8、I/O 1500/1200、T-Bil 1.2、R 18、S1 S2
 		5-FU 400mg/m2、TS-1 80mg、Day1-14、day 1/8/15、q3w、3-0バイクリル、14Fr、22G、1日2-3回、4-5日、PEEP 5、46,XY、t(9;22)(q34;q11.2)

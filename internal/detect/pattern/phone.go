@@ -11,7 +11,7 @@ var (
 		tel telephone phone ph fax cell cellphone mobile mob landline callback call_back cb call call_at text contact hotline whatsapp`)
 	extensionCaptions = newWords(`内線 (内) (内 _内 phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep`)
 	numberWords       = newWords(`番号 番 ナンバー no nos nr num number numbers # №`)
-	extensionAfter    = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5})\b`)
+	extensionAfter    = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5}|[/~]\d{4})(?:$|[^\w/-])`)
 )
 
 // hasCaption reports whether one of captions stands before i, with or without
@@ -120,7 +120,7 @@ func (s *scan) isClock(start, end int) bool {
 func (s *scan) unspacedEnd(groups []group) int {
 	end := groups[0].end
 	for _, g := range groups[1:] {
-		if s.at(end) == ' ' && g.size < 3 || g.total > 15 {
+		if s.at(end) == ' ' && g.size < 3 || g.total > 18 {
 			break
 		}
 		end = g.end
@@ -144,6 +144,8 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 				return g.end, certain
 			}
 		}
+	case lead == 0 && len(groups) > 3 && exitCodes.end(s, first) == groups[0].end && groups[len(groups)-1].total > 12:
+		return s.unspacedEnd(groups[2:]), likely
 	case lead == 0 && numeral(s.at(first+1)) > 0:
 		for n, g := range groups {
 			if between(g.total, 10, 11) && (g.size >= 3 && n < 4 || begins(2, 2, 2, 2, 2)) && !s.continued(g.end, "-") {
@@ -167,7 +169,10 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 	return first, 0
 }
 
-// isEnglish reports whether the text just before i has no Japanese.
+// exitCodes are dialled before a country's code.
+var exitCodes = newWords(`00 010 011 0011`)
+
+// isEnglish reports whether the text around i has no Japanese.
 func (s *scan) isEnglish(i int) bool { return s.count(i-12, i+16, text.IsJapanese) == 0 }
 
 // extension reads 内線1234, pager 4471 and x204.

@@ -11,6 +11,7 @@ var (
 	handleCaptions = newWords(`line_id lineid instagram twitter tiktok skype telegram インスタ ツイッター`)
 	// wordlikeCaptions also mean a clinical pathway, a nail or a pressure.
 	wordlikeCaptions = newWords(`pass パス pw pin token secret lockbox login アカウント 暗号 instagram twitter tiktok skype telegram インスタ ツイッター`)
+	secretStates     = newWords(`wrong incorrect invalid expired required unknown locked lost correct missing weak reset changed working needed`)
 	secretLinks      = newWords(`is was to reset_to set_to changed_to is_now now は を が`)
 )
 
@@ -53,8 +54,8 @@ func (s *scan) secret(i int) {
 	}
 	if declared || !plain && s.count(start, end, isUpper) < end-start && s.count(start, end, isLower)+s.count(start, end, isJoiner) < end-start {
 		s.add(r, start, end, certain)
-	} else if start > link && s.is(end, ".\n") {
-		s.add(r, start, end, doubtful)
+	} else if s.slice(link, start) == "is " && s.is(end, ".\n") && secretStates.end(s, start) < end {
+		s.add(r, start, end, plausible)
 	}
 }
 

@@ -106,7 +106,7 @@ func (s *scan) url(start int) {
 	}
 	// "stable.Info" lacks a space, and is no host.
 	sentence := isUpper(s.at(top)) && isLower(s.at(top-2))
-	if topDomains.end(s, top) == end && top-start > 2 && !sentence || pathDomain.end(s, top) == end && s.at(end) == '/' && isAlnum(s.at(end+1)) {
+	if topDomains.end(s, top) == end && (top-start > 2 || s.at(end) == '/' && end-top > 2) && !sentence || pathDomain.end(s, top) == end && s.at(end) == '/' && isAlnum(s.at(end+1)) {
 		s.urlEnd = s.overPath(start, end)
 		s.add(urlRule, start, s.urlEnd, certain)
 	}
