@@ -49,7 +49,7 @@ func (c detectCommand) Run() error {
 	var bar progress
 	if update := bar.onTerminal(); update != nil {
 		in.Progress = func(pass batch.Pass, done, total int64) {
-			if pass == batch.Examining {
+			if pass != batch.Writing {
 				update(pass, done, total)
 			} else {
 				bar.clear() // The second pass writes to standard output as it goes.

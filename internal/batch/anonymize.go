@@ -44,7 +44,9 @@ type writer struct {
 	toFolder bool
 	tokens   replace.Tokens
 	runScope *replace.Scope
-	summary  Summary
+	// subjectScopes holds the subjects whose last record is still to come.
+	subjectScopes map[int64]*replace.Scope
+	summary       Summary
 	// file is the one being written, if any.
 	file *openFile
 }
@@ -57,7 +59,7 @@ func Anonymize(ctx context.Context, in Input, out Output) (Summary, error) {
 		out.Path = ""
 	}
 	w := &writer{run: &run{Input: in, inputs: findInputs(in.Paths, out.Path), open: format.Open}, Output: out, tokens: replace.NewTokens()}
-	w.runScope = w.Table.NewScope(w.tokens)
+	w.runScope, w.subjectScopes = w.Table.NewScope(w.tokens), map[int64]*replace.Scope{}
 	defer w.finish()
 	defer w.discardFile()
 	if err := w.checkDestination(); err != nil {
@@ -69,7 +71,7 @@ func Anonymize(ctx context.Context, in Input, out Output) (Summary, error) {
 	if err := w.chooseTargets(ctx); err != nil {
 		return Summary{}, err
 	}
-	if err := w.resolve(ctx, w.consume); err != nil {
+	if err := w.eachRow(ctx, w.consume); err != nil {
 		return Summary{}, err
 	}
 	w.summary.Failures, w.summary.Skipped = w.failures(), w.skipped
@@ -184,12 +186,18 @@ func (w *writer) scopeOf(row *row) *replace.Scope {
 	switch {
 	case w.Scope == PerRun:
 		return w.runScope
-	case w.Scope == PerRecord || row.subject == nil:
+	case w.Scope == PerRecord || row.lastOfSubject == noEntry:
 		return w.Table.NewScope(w.tokens)
-	case row.subject.scope == nil:
-		row.subject.scope = w.Table.NewScope(w.tokens)
 	}
-	return row.subject.scope
+	scope := w.subjectScopes[row.lastOfSubject]
+	if scope == nil {
+		scope = w.Table.NewScope(w.tokens)
+		w.subjectScopes[row.lastOfSubject] = scope
+	}
+	if row.entry.offset == row.lastOfSubject {
+		delete(w.subjectScopes, row.lastOfSubject)
+	}
+	return scope
 }
 
 // A destination shows nothing of what it was given until Commit.

@@ -2,8 +2,8 @@
 //
 // A name found in a subject's last row must be masked in the first, so a run
 // takes two passes. The first examines every record and spools it with its
-// findings. The second resolves the findings against all that is known of the
-// subject, replaces them and writes the files. Both work in parallel and keep
+// findings, which are then resolved against all that is known of its subject.
+// The second replaces them and writes the files. Both work in parallel and keep
 // the input's order, so the result does not depend on the number of jobs.
 package batch
 
@@ -32,12 +32,13 @@ type Input struct {
 	Progress func(pass Pass, done, total int64)
 }
 
-// A Pass is one of the two sweeps over the records.
+// A Pass is a sweep over the records. Matching takes only those that share a subject.
 type Pass string
 
 // The passes, in order.
 const (
 	Examining Pass = "examining"
+	Matching  Pass = "matching"
 	Writing   Pass = "writing"
 )
 
@@ -62,13 +63,12 @@ type run struct {
 	// open is format.Open, or stands in for it.
 	open  func(name string, r io.Reader, o format.Options) (format.Reader, error)
 	spool *spool
-	// lastEntry locates the last record of each subject that has several.
-	lastEntry map[string]int64
 }
 
 var errNoFiles = errors.New("there is no file to read")
 
-// start makes the first pass. The caller must call finish, also after an error.
+// start does all that comes before the second pass. The caller must call
+// finish, also after an error.
 func (r *run) start(ctx context.Context) error {
 	if len(r.sources) == 0 {
 		return errNoFiles
@@ -77,7 +77,22 @@ func (r *run) start(ctx context.Context) error {
 	if r.spool, err = newSpool(); err != nil {
 		return err
 	}
-	return r.examine(ctx)
+	lastEntries, err := r.examine(ctx)
+	if err != nil {
+		return err
+	}
+	return r.resolveSubjects(ctx, lastEntries)
+}
+
+// readable lists the sources that have not failed so far.
+func (r *run) readable() []*source {
+	var readable []*source
+	for _, s := range r.sources {
+		if s.err == nil {
+			readable = append(readable, s)
+		}
+	}
+	return readable
 }
 
 func (r *run) finish() {

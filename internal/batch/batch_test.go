@@ -74,7 +74,7 @@ func TestANameInTheLastRowIsMaskedInTheFirst(t *testing.T) {
 }
 
 func TestAnInterruptedRunLeavesNothing(t *testing.T) {
-	for _, during := range []Pass{Examining, Writing} {
+	for _, during := range []Pass{Examining, Matching, Writing} {
 		folder := t.TempDir()
 		t.Setenv("TMPDIR", folder)
 		ctx, cancel := context.WithCancel(t.Context())

@@ -8,9 +8,8 @@ import (
 	"nanashi/internal/record"
 )
 
-// encode packs a record and its findings for the spool. The subject comes first,
-// so that it can be read alone. Gob and JSON cost several times as much, and
-// cannot be read from the middle of a file or would triple its size.
+// encode packs a record and its findings for the spool. Gob cannot be read from
+// the middle of a file, and JSON would make it several times as large and slow.
 func encode(r record.Record, findings detect.Findings) []byte {
 	e := make(encoder, 0, recordSize(r)+64)
 	e.text(r.Subject)
@@ -55,9 +54,9 @@ func decode(body []byte) (record.Record, detect.Findings) {
 	return r, findings
 }
 
-func decodeSubject(body []byte) string {
-	d := decoder{body: body}
-	return d.text()
+// encodeSpans packs spans as the findings of an empty record.
+func encodeSpans(spans [][]record.Span) []byte {
+	return encode(record.Record{Fields: make([]record.Field, len(spans))}, spans)
 }
 
 // recordSize is roughly the memory that r takes.

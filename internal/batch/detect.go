@@ -24,7 +24,7 @@ func Detect(ctx context.Context, in Input, visit func(labelled.Document) error) 
 	if err := r.start(ctx); err != nil {
 		return nil, err
 	}
-	err := r.resolve(ctx, func(row *row) error {
+	err := r.eachRow(ctx, func(row *row) error {
 		for i, f := range row.record.Fields {
 			d := labelled.Document{Text: f.Text, Spans: row.spans[i]}
 			switch {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"nanashi/internal/format"
@@ -20,8 +21,9 @@ type reading struct {
 	encoded  []byte
 }
 
-// examine is the first pass.
-func (r *run) examine(ctx context.Context) error {
+// examine is the first pass. It locates the last record of each subject that
+// has several.
+func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 	var total int64
 	for _, s := range r.sources {
 		if s.info != nil {
@@ -34,7 +36,7 @@ func (r *run) examine(ctx context.Context) error {
 	}
 	chains := map[string]chain{}
 	cache := &cellCache{detector: r.Detector}
-	err := inBatches(ctx, r.Jobs,
+	err = inBatches(ctx, r.Jobs,
 		func(item *reading) int { return recordSize(item.record) },
 		r.readAll,
 		func(item *reading) { item.encoded = encode(item.record, cache.examine(item.record)) },
@@ -58,15 +60,15 @@ func (r *run) examine(ctx context.Context) error {
 			return err
 		})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.lastEntry = map[string]int64{}
-	for subject, c := range chains {
+	for _, c := range chains {
 		if c.several {
-			r.lastEntry[subject] = c.last
+			lastEntries = append(lastEntries, c.last)
 		}
 	}
-	return r.spool.flush()
+	slices.Sort(lastEntries) // Neighbours are quicker to read.
+	return lastEntries, r.spool.flush()
 }
 
 // errStopped ends the reading when nobody takes its records any more.

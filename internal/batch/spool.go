@@ -5,27 +5,31 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 
 	"nanashi/internal/output"
 )
 
-// A spool keeps encoded records on disk between the two passes. Each entry
-// points to the previous entry of its subject, so that a subject's records can
-// be gathered without an index in memory.
+// A spool keeps encoded records on disk between the two passes. Its entries
+// point to each other, so that it needs no index in memory. One goroutine may
+// write while others read what was flushed.
 type spool struct {
 	file   *output.Scratch
 	writer *bufio.Writer
 	size   int64
 }
 
-// An entry starts with the length of its body and the offset of the previous one.
-const entryHeader = 4 + 8
+// An entry starts with three numbers: its attachment, its link and its length.
+const entryHeader = 3 * 8
 
-// noEntry is the offset before a subject's first entry.
+// noEntry is the offset of no entry.
 const noEntry = -1
 
 type entry struct {
-	offset, previous int64
+	offset int64
+	// attachment is an entry that was added later. Link is the previous record
+	// of the same subject or, in an attachment, the subject's last.
+	attachment, link int64
 	body             []byte
 }
 
@@ -36,23 +40,43 @@ func newSpool() (*spool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &spool{file: file, writer: bufio.NewWriterSize(file, 256<<10)}, nil
+	// Every access names its offset, since they would share the file's own.
+	return &spool{file: file, writer: bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 256<<10)}, nil
 }
 
-func (s *spool) append(body []byte, previous int64) error {
-	header := binary.LittleEndian.AppendUint32(s.writer.AvailableBuffer(), uint32(len(body))) //nolint:gosec // Formats limit a record's size.
-	header = binary.LittleEndian.AppendUint64(header, uint64(previous))                       //nolint:gosec // Read back as signed.
-	_, _ = s.writer.Write(header)                                                             // The next call repeats the error.
+func (s *spool) append(body []byte, link int64) error {
+	header := appendNumbers(s.writer.AvailableBuffer(), noEntry, link, int64(len(body)))
+	_, _ = s.writer.Write(header) // The next call repeats the error.
 	_, err := s.writer.Write(body)
 	s.size += entryHeader + int64(len(body))
 	return spoolError(err)
 }
 
+// attach appends body as the attachment of an entry that was flushed.
+func (s *spool) attach(to entry, body []byte, link int64) error {
+	if _, err := s.file.WriteAt(appendNumbers(nil, s.size), to.offset); err != nil {
+		return spoolError(err)
+	}
+	return s.append(body, link)
+}
+
 func (s *spool) flush() error { return spoolError(s.writer.Flush()) }
 
-// at reads one entry. It is safe for concurrent use.
 func (s *spool) at(offset int64) (entry, error) {
-	return readEntry(io.NewSectionReader(s.file, offset, s.size-offset), offset)
+	return readEntry(io.NewSectionReader(s.file, offset, math.MaxInt64-offset), offset)
+}
+
+// chain visits the entry at offset and those that it links to, until visit
+// returns false.
+func (s *spool) chain(offset int64, visit func(entry) bool) error {
+	for offset != noEntry {
+		e, err := s.at(offset)
+		if err != nil || !visit(e) {
+			return err
+		}
+		offset = e.link
+	}
+	return nil
 }
 
 // scan visits the entries from start to end, until visit returns false.
@@ -73,13 +97,17 @@ func readEntry(r io.Reader, offset int64) (entry, error) {
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return entry{}, spoolError(err)
 	}
-	e := entry{
-		offset:   offset,
-		previous: int64(binary.LittleEndian.Uint64(header[4:])), //nolint:gosec // Written from a signed value.
-		body:     make([]byte, binary.LittleEndian.Uint32(header[:])),
-	}
+	number := func(i int) int64 { return int64(binary.LittleEndian.Uint64(header[8*i:])) } //nolint:gosec // It was signed.
+	e := entry{offset: offset, attachment: number(0), link: number(1), body: make([]byte, number(2))}
 	_, err := io.ReadFull(r, e.body)
 	return e, spoolError(err)
+}
+
+func appendNumbers(to []byte, numbers ...int64) []byte {
+	for _, n := range numbers {
+		to = binary.LittleEndian.AppendUint64(to, uint64(n)) //nolint:gosec // It is read back as signed.
+	}
+	return to
 }
 
 func spoolError(err error) error {
