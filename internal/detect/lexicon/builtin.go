@@ -108,12 +108,24 @@ func index(words []listed) *trie[sense] {
 	return newTrie(items)
 }
 
+// indexSpelled keeps each word's own spelling for a match to be compared with.
+func indexSpelled(words []listed) *trie[listed] {
+	items := make([]item[listed], len(words))
+	for i, w := range words {
+		items[i] = item[listed]{keyOf(w.term), w, i}
+	}
+	return newTrie(items)
+}
+
 // A dictionary holds the lists by role; lists/grammar.txt explains each.
 type dictionary struct {
 	terms, eponyms, heads, openHeads   *trie[sense]
 	doseForms, makers, drugEndings     *trie[sense]
 	compounds, sequels, verbs, objects *trie[sense]
 	titles, honorifics, commonWords    *trie[sense]
+	scales, outOfTen, links, places    *trie[sense]
+	gradeWords, grades, afterGrades    *trie[sense]
+	abbreviations                      *trie[listed]
 }
 
 var builtin = sync.OnceValue(loadDictionary)
@@ -121,25 +133,34 @@ var builtin = sync.OnceValue(loadDictionary)
 func loadDictionary() *dictionary {
 	roles := readLists()
 	return &dictionary{
-		terms:       index(roles[""]),
-		eponyms:     index(roles["eponym"]),
-		heads:       index(append(roles["head"], roles["open-head"]...)),
-		openHeads:   index(roles["open-head"]),
-		doseForms:   index(roles["dose-form"]),
-		makers:      index(roles["maker"]),
-		drugEndings: index(roles["drug-ending"]),
-		compounds:   index(roles["compound"]),
-		sequels:     index(roles["sequel"]),
-		verbs:       index(roles["verb"]),
-		objects:     index(roles["object"]),
-		titles:      index(roles["title"]),
-		honorifics:  index(roles["honorific"]),
-		commonWords: index(roles["common-word"]),
+		terms:         index(roles[""]),
+		eponyms:       index(roles["eponym"]),
+		heads:         index(append(roles["head"], roles["open-head"]...)),
+		openHeads:     index(roles["open-head"]),
+		doseForms:     index(roles["dose-form"]),
+		makers:        index(roles["maker"]),
+		drugEndings:   index(roles["drug-ending"]),
+		compounds:     index(roles["compound"]),
+		sequels:       index(roles["sequel"]),
+		verbs:         index(roles["verb"]),
+		objects:       index(roles["object"]),
+		titles:        index(roles["title"]),
+		honorifics:    index(roles["honorific"]),
+		commonWords:   index(roles["common-word"]),
+		scales:        index(roles["scale"]),
+		outOfTen:      index(roles["out-of-ten"]),
+		links:         index(roles["link"]),
+		places:        index(roles["place"]),
+		gradeWords:    index(roles["grade-word"]),
+		grades:        index(roles["grade"]),
+		afterGrades:   index(roles["after-grade"]),
+		abbreviations: indexSpelled(roles["abbreviation"]),
 	}
 }
 
 // Builtin returns the listed protected terms, each once and in a fixed order.
-// It leaves out what Protected composes from an eponym and a head word.
+// It leaves out what Protected composes from an eponym and a head word, and the
+// abbreviations, which hold in one letter case only.
 func Builtin() []Entry {
 	var entries []Entry
 	seen := map[string]bool{}

@@ -19,7 +19,9 @@ func Protected(runes []rune) []record.Span {
 	for start := range runes {
 		s.listedTerms(start)
 		s.listedEponym(start)
+		s.abbreviation(start)
 		s.shapes(start)
+		s.loneEponym(start)
 	}
 	slices.SortStableFunc(s.spans, func(a, b record.Span) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End), cmp.Compare(b.Score, a.Score))

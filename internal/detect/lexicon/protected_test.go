@@ -25,6 +25,18 @@ func TestProtectedFinds(t *testing.T) {
 		{"ラックマンテスト陰性", "ラックマンテスト", record.Test, sure},
 		{"Hartmann手術後", "Hartmann手術", record.Regimen, sure},
 		{"ウェルニッケ脳症予防", "ウェルニッケ脳症", record.Disease, sure},
+		{"+ Lhermitte's", "Lhermitte's", record.Test, doubtful},
+		{"ベックは未実施", "ベック", record.Test, doubtful},
+		{"Hoehn & Yahr unchanged", "Hoehn & Yahr", record.Test, doubtful},
+		{"Braden 4/12", "Braden", record.Test, doubtful},
+		{"SAH, Fisher 4.", "Fisher", record.Test, sure},
+		{"Friedman III", "Friedman", record.Test, sure},
+		{"Wells 3/10", "Wells", record.Test, sure},
+		{"Ranson 5 on admission", "Ranson", record.Test, sure},
+		{"Tanner stage 2", "Tanner", record.Test, sure},
+		{"Balthazar E", "Balthazar E", record.Test, sure},
+		{"ERCPを施行", "ERCP", record.Regimen, sure},
+		{"PRを維持", "PR", record.Outcome, doubtful},
 		{"Killip II", "Killip II", record.Test, sure},
 		{"Quillfeather靭帯", "Quillfeather靭帯", record.Disease, doubtful},
 		{"長谷川式 18点", "長谷川式", record.Test, sure},
@@ -81,10 +93,10 @@ func TestProtectedLeavesNames(t *testing.T) {
 		"[山田]さん症候群", "[川崎] 病状説明", "[橋本]\n病名", "[原田]病歴", "[リリカ]ちゃん", "[ツムラ]さん",
 		"[タナカ]注意", "[タナカ]散歩", "[エイプリル]", "[サトウ]病院", "母は「[サトウ]」と名乗る", "[マリリカ]",
 		"[服部]法子", "[黒川]法律事務所", "[平林]式場", "[山田]II型糖尿病",
-		"per [Smith]'s sign-out", "per [Murphy]'s sign out", "[Mary]'s test was normal",
+		"per [Smith]'s sign-out", "[Mary]'s test was normal",
 		"[John]'s disease has progressed", "Mr. [Brown]'s procedure", "Mrs. [Wilson]'s disease",
-		"have [Smith] sign the form", "have [Murphy] sign consent", "Dr. [Foley]", "Dr [Whipple]'s procedure",
-		"[タナカ]ロキソニン錠", "[April]", "[Mary] Crohn disease", "[Karin]", "[Cullen] signs the form",
+		"have [Smith] sign the form", "Dr. [Foley]", "Dr [Whipple]'s procedure",
+		"[タナカ]ロキソニン錠", "[April]", "[Tia]", "[Ted]", "[Ali]", "[pet]", "[Cbc]", "Dr. [Ranson] 5", "[ベック]さん", "[Mary] Crohn disease", "[Karin]",
 	} {
 		if score := covering(marked); score != 0 {
 			t.Errorf("%q is protected at %v", marked, score)
@@ -96,6 +108,10 @@ func TestWhatMayBeAPersonsIsNeverSure(t *testing.T) {
 	for _, marked := range []string{
 		"[山田]骨折", "[タナカ]手術", "[Smith] test results", "[Barrett]'s test was normal", "[Lynch]'s surgery",
 		"[Allegra] called", "[ヤマダ] 分類", "[Tanner]'s scores", "[Smith]-Quillfeather syndrome",
+		"per [Murphy]'s sign out", "have [Murphy] sign consent", "[Cullen] signs the form",
+		"[Braden] 4/12", "[Fisher] 82F", "[Fisher] 82", "[Morse] 3pm", "[Morse] 3 pm", "[Morse] 3:15", "[Morse] 3.15", "[Fisher] 4 y/o",
+		"[Fisher] 3/10", "[Wells] 3/10/24", "[Fisher] 4 West", "[Fisher] 555-0142", "[Fisher] 4歳", "[Fisher] 4月", "[Fisher] I think",
+		"John [Friedman] III", "J. [Friedman] III", "room [Fisher] 4", "[Hoover] 4", "[MRI]-20417", "[TIA] called",
 		"[Mary]'s reflex", "[Bishop]'s body", "[Lauren]'s lymphoma", "[Hailey]'s dementia", "[Lauren]'s cells",
 		"[カレン]検査", "[アリス]発作", "[マリー]歩行", "[Piper]'s testing", "[原田]病変部", "[Brinkman]'s test was normal", "[Smith]検査", "[Anton]'s questionnaire",
 	} {
