@@ -57,13 +57,13 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 	for _, spelling := range slices.Compact([]string{name, asWords(runes)}) {
 		r := textRecord(spelling)
 		for _, s := range detector.Resolve(r, detector.Examine(r), known)[0] {
-			switch {
-			case !s.Label.IsIdentifier():
-				protected = append(protected, s)
-			case s.Reason == record.ByModel && bareYear.MatchString(string(runes[s.Start:s.End])):
-				// In a note it could be an extension or a room, but here it is the year.
-			default:
+			if s.Reason == record.ByModel {
+				s.Label = reconsider(s, runes[s.Start:s.End])
+			}
+			if s.Label.IsIdentifier() {
 				m.add(s.Start, s.End, s.Label)
+			} else if s.Label.IsProtected() {
+				protected = append(protected, s)
 			}
 		}
 	}
@@ -80,6 +80,23 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 		}
 	}
 	return m
+}
+
+// reconsider returns the label, if any, to give a span of the model, which has
+// learnt from sentences and not from file names.
+func reconsider(s record.Span, words []rune) record.Label {
+	// A capital is a sign of a proper noun in a sentence, but of nothing here.
+	const likelyName, likelyOther = 0.4, 0.8
+	switch {
+	case shortNumber.MatchString(string(words)):
+		return "" // A year or a counter, not an extension or a room.
+	case !text.IsLatin(words[0]):
+	case s.Label.IsProtected():
+		return record.Name // Smith alone is a person sooner than a test.
+	case s.Score < likelyName, s.Score < likelyOther && s.Label != record.Name:
+		return ""
+	}
+	return s.Label
 }
 
 func isSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.+＿", r) }
@@ -102,7 +119,7 @@ func asWords(name []rune) string {
 }
 
 var (
-	bareYear    = regexp.MustCompile(`^[ _-]?(19|20)[0-9]{2}$`)
+	shortNumber = regexp.MustCompile(`^[ _-]?[0-9]{1,4}$`)
 	longNumber  = regexp.MustCompile(`(?:[0-9]-?){4,}[0-9]`)
 	latinWord   = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
 	japaneseRun = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}ー]+`)
