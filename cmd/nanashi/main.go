@@ -17,6 +17,7 @@ type commands struct {
 	Anonymize anonymizeCommand `cmd:"" help:"Replace the identifiers in files, folders or standard input."`
 	Detect    detectCommand    `cmd:"" help:"List identifiers and protected terms as JSON Lines."`
 	Eval      evalCommand      `cmd:"" help:"Measure detection against labelled documents."`
+	Train     trainCommand     `cmd:"" help:"Adapt the built-in model to a site's labelled documents."`
 	Table     tableCommand     `cmd:"" help:"List and print the built-in replacement tables."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 

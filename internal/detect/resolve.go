@@ -50,14 +50,14 @@ func (p *passage) settle(repeated []record.Span) []record.Span {
 			if p.isWholeWord(span) && (span.Len() > 1 || p.suggestsName(span)) {
 				candidates = append(candidates, span)
 			}
-		case isCandidate(span):
+		case isCandidate(span) && !p.isRatio(span):
 			candidates = append(candidates, span)
 		}
 	}
 	candidates = slices.DeleteFunc(append(candidates, repeated...), func(candidate record.Span) bool {
 		return slices.ContainsFunc(nearby(terms, candidate), func(term record.Span) bool { return p.protects(term, candidate) })
 	})
-	identifiers := merge(p.yieldToRules(candidates))
+	identifiers := p.joinAddresses(merge(p.yieldToRules(candidates)))
 	spans := append(longest(without(terms, identifiers)), identifiers...)
 	record.SortSpans(spans)
 	return spans
@@ -92,6 +92,30 @@ func isCandidate(span record.Span) bool {
 	return span.Label.IsIdentifier() && span.Score >= 0.5
 }
 
+// isRatio reports whether the model took for a date what the rules, which know
+// the units and scales, did not even doubt: 1/2錠.
+func (p *passage) isRatio(span record.Span) bool {
+	return span.Reason == record.ByModel && span.Label == record.Date && slices.Contains(p.runes[span.Start:span.End], '/') &&
+		!slices.ContainsFunc(nearby(p.findings, span), func(s record.Span) bool { return s.Reason.IsRule() })
+}
+
+// joinAddresses makes one span of an unbroken address: 東京都|港区, Austin, |TX.
+func (p *passage) joinAddresses(spans []record.Span) []record.Span {
+	isPart := func(s record.Span) bool { return s.Label == record.Address && s.Reason != record.Rule("postcode") }
+	joined := spans[:0]
+	for _, span := range spans {
+		if last := len(joined) - 1; last >= 0 && isPart(span) && isPart(joined[last]) {
+			gap := p.runes[joined[last].End:span.Start]
+			if len(gap) == 0 || len(gap) == 2 && string(gap) == ", " && span.Len() == 2 && text.IsLatin(p.runes[span.Start]) {
+				joined[last].End = span.End
+				continue
+			}
+		}
+		joined = append(joined, span)
+	}
+	return joined
+}
+
 // yieldToRules cuts the model's spans back where a rule knows the exact shape,
 // so that a row of mail addresses, or a name and its phone number, stay apart.
 func (p *passage) yieldToRules(candidates []record.Span) []record.Span {
@@ -119,7 +143,7 @@ func (p *passage) yieldToRules(candidates []record.Span) []record.Span {
 func bounds(rule, span record.Span) bool {
 	switch rule.Label {
 	case record.Address:
-		return rule.Reason == record.Rule("postal-code")
+		return rule.Reason == record.Rule("postcode")
 	case record.ID:
 		return span.Label != record.ID
 	}

@@ -203,7 +203,7 @@ func (p *passage) isAmbiguous(span record.Span, sp spelling) bool {
 	}
 	words := p.words(span)
 	return len(word) < 5 && !slices.ContainsFunc(words, func(w text.Word) bool { return w.Kind != text.Ordinary }) &&
-		(len(words) == 1 || text.IsHiragana(first))
+		(len(words) == 1 || text.IsHiragana(first) && (text.IsHiragana(p.at(span.Start-1)) || text.IsKanji(p.at(span.Start-1))))
 }
 
 func (p *passage) opensSentence(span record.Span) bool {

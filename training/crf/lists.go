@@ -24,11 +24,11 @@ type listedName struct{ kanji, reading string }
 
 // wordLists holds the public lists that are swapped into the notes.
 type wordLists struct {
-	surnames, givenNames            []listedName
-	cities, towns, facilities       []string
-	drugs, diseases                 []string
-	lastNames, firstNames, usCities []string
-	englishDrugs, englishDiseases   []string
+	surnames, givenNames                        []listedName
+	cities, towns, facilities                   []string
+	drugs, diseases                             []string
+	lastNames, firstNames, usCities             []string
+	englishTerms, englishDrugs, englishDiseases []string
 }
 
 // A listReader remembers its errors, so that the lists read as a plain sequence.
@@ -50,6 +50,7 @@ func readLists(folder string) (*wordLists, error) {
 	l.usCities = column(r.rows(r.read("en/us_cities.csv"), ',')[1:], 3)
 	l.englishDrugs = matches(column(r.rows(r.read("en/drugbank_vocabulary.csv"), ','), 2), `^[A-Z][a-z]{6,14}$`)
 	l.englishDiseases = matches(column(r.rows(r.read("en/HumanDO.tsv"), '\t'), 1), `^[A-Z][A-Za-z' -]{6,32}$`)
+	l.englishTerms = matches(column(r.rows(r.read("en/HumanDO.tsv"), '\t'), 1), `^[a-z]{4,}( [a-z]+){0,2}$`)
 	return l, r.err
 }
 

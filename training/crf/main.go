@@ -6,7 +6,9 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"iter"
 	"log"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +19,7 @@ import (
 	"nanashi/internal/record"
 )
 
-var recipe = tagger.Recipe{Epochs: 5, Rate: 0.15, Dropout: 0.25, MinCount: 3, MinWeight: 0.04}
+var recipe = tagger.Recipe{Epochs: 5, Rate: 0.15, Dropout: 0.3, MinCount: 3, MinWeight: 0.04}
 
 const (
 	// swappedCopies is how many copies of the notes get other names, places and drugs.
@@ -60,7 +62,7 @@ func run(corpus, public, out, heldOutPath string) error {
 	swapper := newSwapper(lists, slices.Concat(notes, prose))
 	documents := slices.Concat(notes, prose, swapper.copies(notes, swappedCopies), swapper.cells(notes))
 	log.Printf("training on %d documents", len(documents))
-	model, err := tagger.Train(context.Background(), detect.Examples(documents), recipe)
+	model, err := tagger.Train(context.Background(), withFewerHints(detect.Examples(documents)), recipe)
 	if err != nil {
 		return err
 	}
@@ -69,6 +71,23 @@ func run(corpus, public, out, heldOutPath string) error {
 		return err
 	}
 	return os.WriteFile(out, file.Bytes(), 0o644)
+}
+
+// withFewerHints hides some rule matches and protected terms. The lists know the
+// corpus better than they will know a site's text, and the model must not rely on that.
+func withFewerHints(examples iter.Seq[tagger.Example]) iter.Seq[tagger.Example] {
+	const hidden = 0.2
+	random := rand.New(rand.NewPCG(3, 3))
+	return func(yield func(tagger.Example) bool) {
+		for example := range examples {
+			example.Hints = slices.DeleteFunc(example.Hints, func(hint record.Span) bool {
+				return hint.Label != record.Date && random.Float64() < hidden
+			})
+			if !yield(example) {
+				return
+			}
+		}
+	}
 }
 
 func readDocuments(pattern string) ([]labelled.Document, error) {

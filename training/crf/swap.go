@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/labelled"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -20,6 +21,8 @@ type swapper struct {
 	random *rand.Rand
 	// seen holds the labelled strings of the corpora, by label and form.
 	seen map[poolKey][]string
+	// terms holds the built-in protected terms likewise.
+	terms map[poolKey][]string
 }
 
 type poolKey struct {
@@ -29,6 +32,11 @@ type poolKey struct {
 
 func newSwapper(lists *wordLists, documents []labelled.Document) *swapper {
 	s := &swapper{wordLists: lists, random: rand.New(rand.NewPCG(2, 2)), seen: map[poolKey][]string{}}
+	s.terms = map[poolKey][]string{}
+	for _, entry := range lexicon.Builtin() {
+		key := poolKey{entry.Label, formOf(entry.Term)}
+		s.terms[key] = append(s.terms[key], entry.Term)
+	}
 	distinct := map[string]bool{}
 	for _, d := range documents {
 		runes := []rune(d.Text)
@@ -98,7 +106,7 @@ func (s *swapper) swap(note labelled.Document) labelled.Document {
 		}
 		value := string(runes[span.Start:span.End])
 		if chosen[value] == "" {
-			chosen[value] = s.replacement(value, span.Label)
+			chosen[value] = s.replacement(value, span.Label, strings.ContainsFunc(note.Text, text.IsJapanese))
 		}
 		out, at = append(out, runes[at:span.Start]...), span.End
 		span.Start = len(out)
@@ -147,7 +155,7 @@ func (s *swapper) cells(notes []labelled.Document) []labelled.Document {
 
 var clauses = regexp.MustCompile(`[^。、，,.\n:：（）()「」【】　]+`)
 
-func (s *swapper) replacement(value string, label record.Label) string {
+func (s *swapper) replacement(value string, label record.Label, inJapanese bool) string {
 	japanese := strings.ContainsFunc(value, text.IsJapanese)
 	switch {
 	case label == record.Ignore || label == record.Date || s.chance(0.1):
@@ -163,6 +171,10 @@ func (s *swapper) replacement(value string, label record.Label) string {
 		return s.englishFacility(value)
 	case label == record.Address:
 		return s.place(value, japanese)
+	case label.IsProtected() && inJapanese && s.chance(0.2):
+		return pick(s, pick(s, [][]string{s.englishDiseases, s.englishDrugs, s.englishTerms}))
+	case label.IsProtected() && s.chance(0.4):
+		return s.listedTerm(value, label)
 	case label == record.Drug && japanese:
 		return pick(s, s.drugs)
 	case label == record.Disease && japanese:
@@ -181,6 +193,13 @@ func (s *swapper) alike(value string, label record.Label) string {
 		return pick(s, pool)
 	}
 	return value
+}
+
+func (s *swapper) listedTerm(value string, label record.Label) string {
+	if pool := s.terms[poolKey{label, formOf(value)}]; len(pool) > 0 {
+		return pick(s, pool)
+	}
+	return s.alike(value, label)
 }
 
 func inCaseOf(model, value string) string {

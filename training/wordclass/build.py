@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import srsly
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import StringStore
 
 # Groups at three levels of detail, with the bit at which each is stored.
 LEVELS = ((32, 0), (256, 5), (2048, 13))
@@ -60,7 +60,8 @@ def classes(vocab: Path) -> dict[str, int]:
     vectors = unit(np.load(vocab / "vectors"))
     vectors = unit(vectors - vectors.mean(axis=0))
     packed = np.sum([cluster(vectors, groups) << shift for groups, shift in LEVELS], axis=0)
-    words = {hash_string(word): word for word in json.loads((vocab / "strings.json").read_text())}
+    keys = StringStore()
+    words = {keys.add(word): word for word in json.loads((vocab / "strings.json").read_text())}
     # The keys are stored in order of frequency.
     rows = [(words[key], row) for key, row in srsly.read_msgpack(vocab / "key2row").items() if key in words]
     japanese = sum(not word.isascii() for word, _ in rows) > len(rows) / 2

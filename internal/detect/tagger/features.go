@@ -69,6 +69,8 @@ func (p *passage) features(f featureList, i int) featureList {
 	f.add(23, place, w.japanese, w.class.Medium())
 	f.add(24, w.japanese, w.class.Fine())
 	f.add(25, place, w.japanese, w.class.Coarse(), w.class.Rarity()/2)
+	f.add(26, p.topic, u.shape, w.tag)
+	f.add(27, p.topic, w.japanese, w.class.Coarse())
 	if first {
 		p.contextFeatures(&f, u.word, -1)
 	}
@@ -98,6 +100,8 @@ func (p *passage) unitFeatures(f *featureList, i int) {
 	if u.term != 0 {
 		f.add(7, u.term, uint32(u.script))
 		f.add(8, u.term, p.word(u.word+1).id)
+		f.add(9, u.term, p.word(u.word-1).id)
+		f.add(10, u.term, p.words[u.word].class.CapitalRarity()/2, p.words[u.word].kinds)
 	}
 }
 
@@ -180,6 +184,10 @@ func (p *passage) japaneseFeatures(f *featureList, i int) {
 		last++
 	}
 	place := mix(uint32(u.script), bit(i == first), bit(i == last))
+	// What stands before the run may say what it names: 訪問看護ステーション|かえで.
+	opener := p.word(p.units[first].word - 1)
+	f.add(89, uint32(u.script), uint32(min(i-first, 5)), opener.id)
+	f.add(90, uint32(u.script), uint32(min(i-first, 5)), opener.class.Fine())
 	if u.script == hiragana {
 		p.kanaNameFeatures(f, i, first, last)
 		return

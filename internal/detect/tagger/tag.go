@@ -16,6 +16,9 @@ const (
 	// edge is the probability down to which a masked span grows: half a name
 	// left behind is still a leak.
 	edge = 0.1
+	// termWorth is how many ordinary words a medical term is worth, when the
+	// chance of a leak is weighed against the cost of a needless mask.
+	termWorth = 4
 	// termThreshold is the probability from which a protected term is shown.
 	termThreshold = 0.5
 )
@@ -43,6 +46,7 @@ func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
 	for i := range p.units {
 		l.alpha[i] = l.marginals(i)
 		identifier[i], protected[i] = l.alpha[i].sum(identifierStates), l.alpha[i].sum(protectedStates)
+		identifier[i] /= 1 + (termWorth-1)*protected[i]
 	}
 	d := decoder{passage: p, marginals: l.alpha, taken: make([]bool, len(p.units))}
 	d.collect(identifier, identifierStates, Threshold, edge)

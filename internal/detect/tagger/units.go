@@ -65,6 +65,9 @@ type passage struct {
 	// style tells Japanese text from English in mixed, lower and upper case,
 	// since a capital means something else in each.
 	style uint32
+	// topic is the commonest class among the rarer words. It tells a case report,
+	// where a Latin word is a term, from news, where it is a company.
+	topic uint32
 }
 
 const (
@@ -85,7 +88,21 @@ func newPassage(runes []rune, hints []record.Span) *passage {
 		p.markListed(runes)
 	}
 	p.markHints(hints)
+	p.topic = p.commonestClass()
 	return p
+}
+
+func (p *passage) commonestClass() uint32 {
+	var counts [33]int
+	var best uint32
+	for _, w := range p.words {
+		if class := w.class.Coarse(); w.class.Rarity() > 6 && w.japanese == bit(p.style == japaneseStyle) {
+			if counts[class]++; counts[class] > max(2, counts[best]) {
+				best = class
+			}
+		}
+	}
+	return mix(best, bit(p.style == japaneseStyle))
 }
 
 func styleOf(runes []rune) uint32 {

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"nanashi/internal/labelled"
+	"nanashi/internal/learn"
+	"nanashi/internal/output"
+)
+
+type trainCommand struct {
+	Labelled []string `arg:"" sep:"none" help:"Labelled documents, as JSON Lines."`
+	Output   string   `short:"o" required:"" placeholder:"MODEL" help:"Where to write the model. It holds words of the documents in effect: guard it as you do them."`
+	Force    bool     `help:"Overwrite an earlier model."`
+}
+
+func (c trainCommand) Run() error {
+	ctx, stop := interruptible()
+	defer stop()
+	guard := output.Guard{Overwrite: c.Force}
+	var documents []labelled.Document
+	for _, path := range c.Labelled {
+		more, err := parseTextFile(path, readAllDocuments)
+		if err != nil {
+			return err
+		}
+		if info, err := os.Stat(path); err == nil {
+			guard.AddInput(info)
+		}
+		documents = append(documents, more...)
+	}
+	if err := guard.CheckFile(c.Output); err != nil {
+		return err
+	}
+	model, err := learn.Train(ctx, documents)
+	if err != nil {
+		return err
+	}
+	file, err := output.Create(c.Output, c.Force)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := model.Save(file); err != nil {
+		return err
+	}
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "trained on %d documents; use it with --model %s\n", len(documents), c.Output)
+	return nil
+}
+
+func readAllDocuments(r io.Reader) (documents []labelled.Document, err error) {
+	for document, err := range labelled.Read(r) {
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document)
+	}
+	return documents, nil
+}
