@@ -42,8 +42,8 @@ func New(o Options) *Detector {
 	return d
 }
 
-// Findings holds, for each field of a record, all that the rules, dictionaries
-// and model proposed. The spans may overlap, and count runes of the folded field.
+// Findings holds, for each field of a record, all that the rules, the built-in
+// terms and the model proposed. The spans may overlap, and count runes of the folded field.
 type Findings = [][]record.Span
 
 // Detect returns the identifiers and protected terms of a text, in order and
@@ -56,7 +56,7 @@ func (d *Detector) Detect(s string) []record.Span {
 	return d.Resolve(r, findings, &known)[0]
 }
 
-// Examine runs the rules, dictionaries and model over a record's free text.
+// Examine runs the rules, built-in terms and model over a record's free text.
 func (d *Detector) Examine(r record.Record) Findings {
 	findings := make(Findings, len(r.Fields))
 	for i, field := range r.Fields {
@@ -79,7 +79,7 @@ func captionOf(r record.Record, field record.Field) []rune {
 
 func (d *Detector) examine(caption, runes []rune) []record.Span {
 	rules := findRules(caption, runes)
-	terms := d.findTerms(runes)
+	terms := lexicon.Protected(runes)
 	found := slices.Concat(rules, terms)
 	for window := range text.Windows(runes) {
 		part := runes[window.From:window.To]
@@ -90,10 +90,6 @@ func (d *Detector) examine(caption, runes []rune) []record.Span {
 				found = append(found, span)
 			}
 		}
-	}
-	for _, match := range d.identifiers.Find(runes) {
-		match.Score, match.Reason = 1, record.ByIdentifiers
-		found = append(found, match)
 	}
 	record.SortSpans(found)
 	return found
@@ -113,14 +109,22 @@ func findRules(caption, runes []rune) []record.Span {
 	return spans
 }
 
-func (d *Detector) findTerms(runes []rune) []record.Span {
-	terms := lexicon.Protected(runes)
-	for _, term := range d.protected.Find(runes) {
-		term.Score, term.Reason = 1, record.BySiteTerms
-		terms = append(terms, term)
+// withSiteTerms adds the matches of the site's dictionaries. They are sought
+// late, so that a changed dictionary applies without examining anything again.
+func (d *Detector) withSiteTerms(runes []rune, findings []record.Span) []record.Span {
+	terms, identifiers := d.protected.Find(runes), d.identifiers.Find(runes)
+	if len(terms)+len(identifiers) == 0 {
+		return findings
 	}
-	record.SortSpans(terms)
-	return terms
+	for i := range terms {
+		terms[i].Score, terms[i].Reason = 1, record.BySiteTerms
+	}
+	for i := range identifiers {
+		identifiers[i].Score, identifiers[i].Reason = 1, record.ByIdentifiers
+	}
+	all := slices.Concat(findings, terms, identifiers)
+	record.SortSpans(all)
+	return all
 }
 
 func shift(span record.Span, by int) record.Span {

@@ -21,7 +21,7 @@ func (d *Detector) Resolve(r record.Record, findings Findings, known *Known) [][
 			search = known.search()
 		}
 		folded := text.Fold(field.Text)
-		p := &passage{folded.Runes, findings[i]}
+		p := &passage{folded.Runes, d.withSiteTerms(folded.Runes, findings[i])}
 		spans[i] = unfold(folded, p.settle(search.find(p)))
 	}
 	return spans
@@ -50,8 +50,8 @@ func (p *passage) settle(repeated []record.Span) []record.Span {
 			if p.isWholeWord(span) && (span.Len() > 1 || p.suggestsName(span)) {
 				candidates = append(candidates, span)
 			}
-		case isCandidate(span) && !p.isRatio(span):
-			candidates = append(candidates, span)
+		case isCandidate(span) && !p.isLookAlike(span):
+			candidates = append(candidates, p.withoutRole(span))
 		}
 	}
 	candidates = slices.DeleteFunc(append(candidates, repeated...), func(candidate record.Span) bool {
@@ -90,13 +90,6 @@ func isCandidate(span record.Span) bool {
 		return span.Label.IsIdentifier() && span.Score > tagger.Threshold
 	}
 	return span.Label.IsIdentifier() && span.Score >= 0.5
-}
-
-// isRatio reports whether the model took for a date what the rules, which know
-// the units and scales, did not even doubt: 1/2錠.
-func (p *passage) isRatio(span record.Span) bool {
-	return span.Reason == record.ByModel && span.Label == record.Date && slices.Contains(p.runes[span.Start:span.End], '/') &&
-		!slices.ContainsFunc(nearby(p.findings, span), func(s record.Span) bool { return s.Reason.IsRule() })
 }
 
 // joinAddresses makes one span of an unbroken address: 東京都|港区, Austin, |TX.

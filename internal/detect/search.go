@@ -175,6 +175,12 @@ func (p *passage) appendMatch(found []record.Span, start, end int, sp spelling) 
 	if sp.stated {
 		span.Score, span.Reason = 1, record.BySubject
 	}
+	for _, other := range nearby(p.findings, span) {
+		// The usual case, which needs no second look at the words.
+		if other.Reason == record.ByModel && other.Contains(span) && other.Label.IsIdentifier() && other.Score >= confident && (other.Len() == span.Len() || !sp.stated) {
+			return append(found, span)
+		}
+	}
 	if !p.isWholeWord(span) || p.isAmbiguous(span, sp) && (!isNamed(sp.label) || !p.suggestsName(span)) {
 		return found
 	}

@@ -19,7 +19,7 @@ import (
 	"nanashi/internal/record"
 )
 
-var recipe = tagger.Recipe{Epochs: 5, Rate: 0.15, Dropout: 0.3, MinCount: 3, MinWeight: 0.04}
+var recipe = tagger.Recipe{Epochs: 5, Rate: 0.15, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
 
 const (
 	// swappedCopies is how many copies of the notes get other names, places and drugs.

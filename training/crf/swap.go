@@ -90,6 +90,10 @@ func (s *swapper) copies(notes []labelled.Document, times int) []labelled.Docume
 	for range times {
 		for _, note := range notes {
 			copies = append(copies, s.recase(s.swap(note)))
+			// The notes are far denser in identifiers than real records, so those without count twice.
+			if !slices.ContainsFunc(note.Spans, func(span record.Span) bool { return span.Label.IsIdentifier() }) {
+				copies = append(copies, s.recase(s.swap(note)))
+			}
 		}
 	}
 	return copies

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nanashi/internal/detect/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -54,14 +55,14 @@ func (s *scan) loneEponym(start int) {
 }
 
 // stem finds the name of an eponym or a scale; end is 0 if there is none. In
-// lower case, many are plain words.
+// lower case many are plain words, so it must then be a rare one.
 func (s *scan) stem(start int) (end int, name sense) {
-	if unicode.IsLower(s.at(start)) {
-		return 0, name
-	}
 	end, name = s.eponyms.longest(s.runes, start)
 	if scaleEnd, _ := s.scales.longest(s.runes, start); scaleEnd > 0 && scaleEnd >= end {
-		return scaleEnd, sense{label: record.Test}
+		end, name = scaleEnd, sense{label: record.Test}
+	}
+	if end > 0 && unicode.IsLower(s.at(start)) && wordclass.Lookup(s.runes[start:end]).Everyday() {
+		return 0, sense{}
 	}
 	return end, name
 }

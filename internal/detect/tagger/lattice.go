@@ -13,7 +13,7 @@ type transitions [jointCount][stateCount]vector
 
 // negligible is the share below which a state is not followed further. Most
 // units have one or two states above it, which makes the chain fast.
-const negligible = 1e-9
+const negligible = 1e-6
 
 // A chain holds transitions as factors, with 0 for the impossible ones.
 type chain struct{ forward, backward transitions }

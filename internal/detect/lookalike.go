@@ -1,0 +1,61 @@
+package detect
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+var (
+	bareYear = regexp.MustCompile(`^(19|20)\d\d$`)
+	// species is a genus cut to its initial, as in E. coli, or the word after one.
+	species = regexp.MustCompile(`(^|[^A-Za-z.])[A-Z]\. ?[a-z]{4,}$`)
+	// citation follows an author, who is named as a source.
+	citation = regexp.MustCompile(`^(?:ら| et al\.?),? ?\(?(?:19|20)\d\d(?:\)|$)`)
+	// generic holds departments and kinds of place, which name no place on their own.
+	generic = regexp.MustCompile(`^(?:当|前|近|他|某|同|本|貴)(?:院|医|科|病院|医院|施設|所|社|校|園|店|センター|クリニック)$` +
+		`|^(?:[都道府県市区町村公]営|公団|賃貸|仮設|高齢者)(?:住宅|団地|アパート)$` +
+		`|^(?:(?:総合|消化器|循環器|呼吸器|心臓|血管|脳神経|脳|神経|腎臓|血液|糖尿病|内分泌|代謝|腫瘍|乳腺|感染症|心療|整形|形成|口腔|頭頚部|胸部|小児|老年)*` +
+		`(?:内|外|歯|眼|小児|産婦人|婦人|産|皮膚|泌尿器|耳鼻咽喉|耳鼻|精神|放射線|麻酔|救急|救命|病理|リハビリテーション|リハビリ|緩和ケア|診療)科)+(?:外来|病棟|合同)?$`)
+	// role is what the model sometimes takes into a name before it.
+	role = regexp.MustCompile(`(?:病棟|外来|師長|主任|部長|課長|係長|院長|医長|先生|医師|看護師|さん|様)+$`)
+)
+
+// withoutRole cuts a ward or a title off the end of a name that the model found.
+func (p *passage) withoutRole(span record.Span) record.Span {
+	if span.Reason == record.ByModel && span.Label == record.Name && span.Len() > 3 {
+		span.End -= utf8.RuneCountInString(role.FindString(string(p.runes[span.Start+2 : span.End])))
+	}
+	return span
+}
+
+// isLookAlike reports whether a span of the model has a shape that is plainly
+// something else. The model does not see the value of a number.
+func (p *passage) isLookAlike(span record.Span) bool {
+	if span.Reason != record.ByModel {
+		return false
+	}
+	word := string(p.runes[span.Start:span.End])
+	switch span.Label {
+	case record.Date:
+		// The rules know units and scales (1/2錠, INR 1.13), and did not even doubt.
+		return strings.ContainsAny(word, "/.") && !strings.ContainsFunc(word, unicode.IsLetter) &&
+			!slices.ContainsFunc(nearby(p.findings, span), func(s record.Span) bool { return s.Reason.IsRule() })
+	case record.Facility, record.Address:
+		return generic.MatchString(word)
+	case record.Phone:
+		return bareYear.MatchString(word)
+	case record.Name:
+		if citation.MatchString(string(p.runes[span.End:min(len(p.runes), span.End+contextSize)])) {
+			return true
+		}
+		lead := string(p.runes[max(0, span.Start-4):span.End])
+		return species.MatchString(lead) && !p.hasTitle(span) && slices.ContainsFunc(p.runes[max(0, span.Start-contextSize):span.Start], text.IsJapanese)
+	}
+	return false
+}
