@@ -1,0 +1,86 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"nanashi/internal/fault"
+)
+
+// A Problem is the body of every failure.
+type Problem struct {
+	Status  int    `json:"status"`
+	Code    string `json:"code" doc:"A fixed word for the cause."`
+	Message string `json:"message"`
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// GetStatus makes a Problem a huma.StatusError.
+func (p *Problem) GetStatus() int { return p.Status }
+
+var (
+	problemInternal = &Problem{http.StatusInternalServerError, "internal", "the server failed: its log says where"}
+	problemTooLarge = &Problem{http.StatusRequestEntityTooLarge, "too-large", "the request is too large"}
+)
+
+var statusOfKind = map[fault.Kind]int{
+	fault.Invalid:   http.StatusUnprocessableEntity,
+	fault.SignedOut: http.StatusUnauthorized,
+	fault.Forbidden: http.StatusForbidden,
+	fault.NotFound:  http.StatusNotFound,
+	fault.Conflict:  http.StatusConflict,
+	fault.TooLarge:  http.StatusRequestEntityTooLarge,
+	fault.TooOften:  http.StatusTooManyRequests,
+}
+
+// problemOf says what a user may know of an error, and logs an unforeseen one.
+func (s *Server) problemOf(ctx context.Context, err error) *Problem {
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		return &Problem{statusOfKind[f.Kind], f.Code, f.Message}
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return problemTooLarge
+	}
+	if ctx.Err() != nil {
+		return &Problem{http.StatusRequestTimeout, "cancelled", "the request was cancelled"}
+	}
+	s.log.Error("request failed", "route", exchangeOf(ctx).request.Pattern, "cause", fmt.Sprintf("%T", err))
+	return problemInternal
+}
+
+func writeProblem(w http.ResponseWriter, p *Problem) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p) // Fails only if the client has gone.
+}
+
+// huma's own errors repeat the input that it refused.
+func init() { huma.NewError = refusal }
+
+// schemaMessage matches those of huma's messages that are made of the schema alone.
+var schemaMessage = regexp.MustCompile(`^(expected (required property \w+ to be present|(length|array length|number) [<>]=? \d+|string|boolean|number|integer|array|object)|unexpected property)$`)
+
+func refusal(status int, _ string, causes ...error) huma.StatusError {
+	switch {
+	case status == http.StatusRequestEntityTooLarge:
+		return problemTooLarge
+	case status >= http.StatusInternalServerError:
+		return problemInternal
+	case status == http.StatusRequestTimeout:
+		return &Problem{status, "too-slow", "the request took too long to arrive"}
+	case status == http.StatusUnsupportedMediaType:
+		return &Problem{status, "bad-request", "send the body with Content-Type: application/json"}
+	}
+	message := "the request does not fit /api/openapi.json"
+	if detail, ok := errors.AsType[*huma.ErrorDetail](errors.Join(causes...)); ok && schemaMessage.MatchString(detail.Message) {
+		message += ": " + detail.Message
+	}
+	return &Problem{status, "bad-request", message}
+}

@@ -1,0 +1,50 @@
+// Package server is the workbench's HTTP side: the JSON API below /api, the
+// pages, and the guards around both. Who may do what is decided in the store.
+package server
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/store"
+)
+
+// Options configure a Server. The zero value suits plain HTTP on loopback.
+type Options struct {
+	// Hosts are the names that people reach the server by, besides loopback's.
+	Hosts []string
+	// BehindProxy says that a proxy ends TLS and appends the client to X-Forwarded-For.
+	BehindProxy bool
+	// Model replaces the built-in model.
+	Model *tagger.Model
+	// Log gets route patterns and numbers, never text. Nil discards them.
+	Log *slog.Logger
+}
+
+// A Server is the http.Handler of one workspace.
+type Server struct {
+	Store *store.Store
+
+	options Options
+	log     *slog.Logger
+	api     huma.API
+	handler http.Handler
+}
+
+// New returns the server of a workspace.
+func New(st *store.Store, options Options) *Server {
+	s := &Server{Store: st, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+
+	mux := http.NewServeMux()
+	s.api = newAPI(mux)
+	s.handler = mux
+
+	// The routes, one line a subject.
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.ServeHTTP(w, r) }
