@@ -15,8 +15,8 @@ import (
 
 const (
 	maxLineBytes = 1 << 16
-	// Matching reads up to a term's length at each position of a text.
-	maxTermRunes = 500
+	// MaxTermRunes bounds a term, since matching reads up to its length at each position of a text.
+	MaxTermRunes = 500
 	separators   = "\t,;，；"
 )
 
@@ -103,8 +103,8 @@ func parseLine(line string, fallback record.Label, labelled bool) (Entry, error)
 	switch {
 	case entry.Term == "":
 		return Entry{}, errors.New("the term is missing")
-	case utf8.RuneCountInString(entry.Term) > maxTermRunes:
-		return Entry{}, fmt.Errorf("the term is longer than %d characters; write one term a line", maxTermRunes)
+	case utf8.RuneCountInString(entry.Term) > MaxTermRunes:
+		return Entry{}, fmt.Errorf("the term is longer than %d characters; write one term a line", MaxTermRunes)
 	}
 	return entry, nil
 }
@@ -117,7 +117,7 @@ func splitLine(line string, labelled bool) (term, cell string) {
 	if term, cell, ok := strings.Cut(line, "\t"); ok {
 		return term, firstCell(cell)
 	}
-	for i, r := range line[:min(len(line), maxTermRunes*utf8.UTFMax)] {
+	for i, r := range line[:min(len(line), MaxTermRunes*utf8.UTFMax)] {
 		if isSeparator(r) {
 			if _, ok := parseLabelCell(firstCell(line[i:])); ok {
 				return line[:i], firstCell(line[i:])

@@ -1,0 +1,64 @@
+// Package project keeps each project's detector and replacement table ready for use.
+package project
+
+import (
+	"context"
+	"sync"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/replace"
+	"nanashi/internal/store"
+)
+
+// Tools are a project's compiled parts. They are safe for concurrent use.
+type Tools struct {
+	Detector *detect.Detector
+	Table    *replace.Table
+}
+
+// A Cache builds Tools anew once any process has changed a dictionary or table.
+type Cache struct {
+	store    *store.Store
+	model    *tagger.Model
+	projects sync.Map // from ID to *entry
+}
+
+type entry struct {
+	mutex    sync.Mutex
+	revision int64
+	tools    *Tools
+}
+
+// NewCache returns an empty cache. A nil model is the built-in one.
+func NewCache(st *store.Store, model *tagger.Model) *Cache { return &Cache{store: st, model: model} }
+
+// Get returns a project's current tools. It checks nobody's access.
+func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
+	revision, err := c.store.Revision(ctx, projectID)
+	if err != nil {
+		return nil, err
+	}
+	found, _ := c.projects.LoadOrStore(projectID, new(entry))
+	e := found.(*entry)
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.revision >= revision {
+		return e.tools, nil
+	}
+	setup, err := c.store.Setup(ctx, projectID)
+	if err != nil {
+		return nil, err
+	}
+	table, err := store.ParseTable(setup.Table)
+	if err != nil {
+		return nil, err
+	}
+	for _, particular := range table.Entries() {
+		setup.Identifiers = append(setup.Identifiers, lexicon.Entry(particular))
+	}
+	detector := detect.New(detect.Options{Model: c.model, Protected: setup.Protected, Identifiers: setup.Identifiers})
+	e.revision, e.tools = setup.Revision, &Tools{detector, table}
+	return e.tools, nil
+}

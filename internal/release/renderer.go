@@ -1,0 +1,89 @@
+package release
+
+import (
+	"cmp"
+	"slices"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/fault"
+	"nanashi/internal/project"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/review"
+	"nanashi/internal/store"
+)
+
+// A renderer makes output from one view of a project.
+type renderer struct {
+	project.Tools
+	view *store.View
+	// err is the first failure of Number. No output may be used once it is set.
+	err error
+	// known is that of subject, whose records often stand together.
+	subject string
+	known   *detect.Known
+}
+
+// Number makes the renderer the replace.Tokens of its scopes.
+func (r *renderer) Number(value string) int {
+	number, err := r.view.IDNumber(value)
+	r.err = cmp.Or(r.err, err)
+	return number
+}
+
+// newScope starts a subject's numbering with the overrides of its confirmed records,
+// of which the last confirmed wins. own are those of one record, and come last
+// unless it is confirmed with the same.
+func (r *renderer) newScope(subject string, recordID int64, own []review.Override) (*replace.Scope, error) {
+	var all []review.Override
+	if subject != "" {
+		err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
+			if id != recordID {
+				all = append(all, overrides...)
+			} else if slices.Equal(overrides, own) {
+				all, own = append(all, own...), nil
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	scope := r.Table.NewScope(r)
+	for _, o := range append(all, own...) {
+		if err := scope.Override(o.Original, o.Replacement); err != nil {
+			return nil, fault.New(fault.Invalid, "override-contains-original", "%v", err)
+		}
+	}
+	return scope, nil
+}
+
+// resultOf returns a record's decision or, for want of one, its candidates.
+func (r *renderer) resultOf(s store.Stored) (review.Result, error) {
+	switch {
+	case s.Decision != nil:
+		return *s.Decision, nil
+	case !slices.ContainsFunc(s.Record.Fields, func(f record.Field) bool { return f.Treatment.Examined() && f.Text != "" }):
+		return review.Result{Spans: make([][]record.Span, len(s.Record.Fields))}, nil
+	}
+	return r.candidates(s.Record, s.Findings)
+}
+
+func (r *renderer) candidates(rec record.Record, findings detect.Findings) (result review.Result, err error) {
+	if findings == nil {
+		findings = r.Detector.Examine(rec)
+	}
+	if rec.Subject == "" || rec.Subject != r.subject {
+		if r.known, err = r.view.Known(rec.Subject); err != nil {
+			return result, err
+		}
+		r.subject = rec.Subject
+	}
+	r.known.Learn(rec, findings)
+	result = review.Result{Spans: r.Detector.Resolve(rec, findings, r.known), Overrides: []review.Override{}}
+	for i, spans := range result.Spans {
+		if spans == nil {
+			result.Spans[i] = []record.Span{}
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nanashi/internal/fault"
+	"nanashi/internal/review"
+)
+
+// A Project is a set of records with its own members, dictionaries and tables.
+type Project struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+	// Role is that of whoever asked.
+	Role Role `json:"role"`
+	// Table names the replacement table in use.
+	Table string `json:"table"`
+	// Encoding is the one that the last import named.
+	Encoding string               `json:"encoding"`
+	Counts   map[review.State]int `json:"counts"`
+}
+
+const maxTitleRunes = 100
+
+// checkedTitle trims the name of a project or table, which must fit on one line.
+func checkedTitle(name string) (string, error) {
+	name = strings.TrimSpace(name)
+	if name == "" || utf8.RuneCountInString(name) > maxTitleRunes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return "", fault.New(fault.Invalid, "bad-name", "a name needs 1 to %d characters on one line", maxTitleRunes)
+	}
+	return name, nil
+}
+
+// CreateProject adds an empty project. It is for the workspace's administrators.
+func (s *Store) CreateProject(ctx context.Context, a Actor, name string) (p Project, err error) {
+	if err := a.requireAdmin(); err != nil {
+		return p, err
+	}
+	if name, err = checkedTitle(name); err != nil {
+		return p, err
+	}
+	err = s.write(ctx, func(t *tx) error {
+		var id int64
+		err := t.row(`INSERT INTO projects (name, created_at) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING RETURNING id`, name, t.now).scan(&id)
+		if fault.Is(err, fault.NotFound) {
+			return fault.New(fault.Conflict, "name-taken", "there is a project of that name already")
+		}
+		if err != nil {
+			return err
+		}
+		if p, err = t.projectFor(a, id); err != nil {
+			return err
+		}
+		return t.audit(a, "create-project", id, 0, "")
+	})
+	return p, err
+}
+
+// Projects lists the actor's projects, the oldest first.
+func (s *Store) Projects(ctx context.Context, a Actor) ([]Project, error) {
+	if !a.Admin && a.UserID == 0 {
+		return nil, errSignedOut
+	}
+	projects := []Project{}
+	err := s.read(ctx, func(t *tx) error {
+		ids, err := list(t, func(id *int64) []any { return []any{id} },
+			`SELECT id FROM projects WHERE $1 OR id IN (SELECT project_id FROM members WHERE user_id = $2) ORDER BY id`, a.Admin, a.UserID)
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			p, err := t.projectFor(a, id)
+			if err != nil {
+				return err
+			}
+			projects = append(projects, p)
+		}
+		return nil
+	})
+	return projects, err
+}
+
+// Project returns one of the actor's projects.
+func (s *Store) Project(ctx context.Context, a Actor, id int64) (p Project, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		p, err = t.projectFor(a, id)
+		return err
+	})
+	return p, err
+}
+
+// ProjectByName is Project for the command line. It fails with fault.NotFound if there is none.
+func (s *Store) ProjectByName(ctx context.Context, a Actor, name string) (p Project, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		var id int64
+		if err = t.row(`SELECT id FROM projects WHERE name = $1`, strings.TrimSpace(name)).scan(&id); err == nil {
+			p, err = t.projectFor(a, id)
+		}
+		return err
+	})
+	if fault.Is(err, fault.NotFound) {
+		err = fault.New(fault.NotFound, "not-found", "there is no project %q", name)
+	}
+	return p, err
+}
+
+func (t *tx) projectFor(a Actor, id int64) (p Project, err error) {
+	if p.Role, err = t.roleIn(a, id); err != nil {
+		return p, err
+	}
+	if err := t.row(`SELECT id, name, table_name, encoding FROM projects WHERE id = $1`, id).scan(&p.ID, &p.Name, &p.Table, &p.Encoding); err != nil {
+		return p, err
+	}
+	p.Counts, err = t.projectCounts(id)
+	return p, err
+}
+
+func (t *tx) projectCounts(project int64) (map[review.State]int, error) {
+	counts := map[review.State]int{}
+	for _, state := range []review.State{review.Detecting, review.Pending, review.Confirmed, review.Held, review.Automatic} {
+		var n int
+		if err := t.row(`SELECT COUNT(*) FROM records WHERE project_id = $1 AND state = $2`, project, state).scan(&n); err != nil {
+			return nil, err
+		}
+		counts[state] = n
+	}
+	return counts, nil
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/replace"
+)
+
+// A Setup is all that a project's detector and table are built from.
+type Setup struct {
+	Revision int64
+	// Table is the TOML of the table in use.
+	Table                  string
+	Protected, Identifiers []lexicon.Entry
+}
+
+// Revision returns a number that rises whenever a project's Setup changes.
+func (s *Store) Revision(ctx context.Context, project int64) (revision int64, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		return t.row(`SELECT revision FROM projects WHERE id = $1`, project).scan(&revision)
+	})
+	return revision, err
+}
+
+// Setup reads a project's dictionaries and current table, for the machine's own use.
+func (s *Store) Setup(ctx context.Context, project int64) (setup Setup, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		var name string
+		if err := t.row(`SELECT revision, table_name FROM projects WHERE id = $1`, project).scan(&setup.Revision, &name); err != nil {
+			return err
+		}
+		if setup.Table, err = t.tableSource(project, name); err != nil {
+			return err
+		}
+		if setup.Protected, err = t.termEntries(project, Protected); err != nil {
+			return err
+		}
+		setup.Identifiers, err = t.termEntries(project, Identifiers)
+		return err
+	})
+	return setup, err
+}
+
+// reviseSetup tells the caches of every process that the project's Setup has changed.
+func (t *tx) reviseSetup(a Actor, project int64, action, detail string) error {
+	if err := t.exec(`UPDATE projects SET revision = revision + 1 WHERE id = $1`, project); err != nil {
+		return err
+	}
+	return t.audit(a, action, project, 0, detail)
+}
+
+func (t *tx) tableSource(project int64, name string) (source string, err error) {
+	if source, builtin := replace.Source(name); builtin {
+		return source, nil
+	}
+	err = t.row(`SELECT source FROM replacement_tables WHERE project_id = $1 AND name = $2`, project, name).scan(&source)
+	return source, err
+}

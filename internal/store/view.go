@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/record"
+	"nanashi/internal/review"
+)
+
+// A View is a project as it stood at one moment, for making output. It is not
+// safe for concurrent use. Whoever passes its text on writes the audit log.
+type View struct {
+	store      *Store
+	t          *tx
+	actor      Actor
+	project    int64
+	statements map[string]*sql.Stmt
+}
+
+// View runs work for a member with at least the role. Work must not read the
+// store in another way, which could wait for the connection that it holds.
+func (s *Store) View(ctx context.Context, a Actor, project int64, needed Role, work func(*View) error) error {
+	return s.readAs(ctx, a, project, needed, func(t *tx) error {
+		return work(&View{s, t, a, project, map[string]*sql.Stmt{}})
+	})
+}
+
+// viewEach is list without the slice, for a query that may run once a record.
+// visit must not run the same query.
+func viewEach[T any](v *View, columns func(*T) []any, visit func(T) error, query string, args ...any) (err error) {
+	statement := v.statements[query]
+	if statement == nil {
+		if statement, err = v.t.prepare(query); err != nil {
+			return err
+		}
+		v.statements[query] = statement
+	}
+	rows, err := statement.QueryContext(v.t.ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close() //nolint:errcheck // Err reports it.
+	for rows.Next() {
+		var item T
+		if err := rows.Scan(columns(&item)...); err != nil {
+			return err
+		}
+		if err := visit(item); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// Known returns what the records of a subject say about them. It is empty without a subject.
+func (v *View) Known(subject string) (*detect.Known, error) {
+	known := new(detect.Known)
+	if subject == "" {
+		return known, nil
+	}
+	return known, viewEach(v, func(k *detect.Value) []any { return []any{&k.Text, &k.Label, &k.Stated} },
+		func(k detect.Value) error { known.Add(k); return nil },
+		`SELECT value, label, stated FROM known_values WHERE project_id = $1 AND subject = $2 ORDER BY value, label`, v.project, subject)
+}
+
+// IDNumber returns the number of a value of an ID column, by its text.Key. A value
+// that no record holds, as in a file's name, gets the next number for good.
+func (v *View) IDNumber(value string) (number int, err error) {
+	const find = `SELECT number FROM id_numbers WHERE project_id = $1 AND value = $2`
+	err = viewEach(v, func(n *int) []any { return []any{n} }, func(n int) error { number = n; return nil }, find, v.project, value)
+	if err != nil || number != 0 {
+		return number, err
+	}
+	err = v.store.write(v.t.ctx, func(t *tx) error {
+		return errors.Join(t.exec(`INSERT INTO id_numbers (project_id, value, number)
+			SELECT $1, $2, COALESCE(MAX(number), 0) + 1 FROM id_numbers WHERE project_id = $1
+			ON CONFLICT (project_id, value) DO NOTHING`, v.project, value), t.row(find, v.project, value).scan(&number))
+	})
+	return number, err
+}
+
+// A Stored is a record or heading with all that its output depends on.
+type Stored struct {
+	// ID and State are empty for a heading.
+	ID     int64
+	State  review.State
+	Record record.Record
+	// Findings is nil until the machine has examined the record.
+	Findings detect.Findings
+	// Preset, if any, takes the place of the machine's candidates.
+	Preset *review.Result
+	// Decision is set for a confirmed record.
+	Decision *review.Result
+}
+
+const (
+	storedColumns = `r.id, r.state, c.body, CASE WHEN r.state <> 'confirmed' THEN c.findings END, c.preset, CASE WHEN r.state = 'confirmed' THEN d.result END`
+	storedTables  = ` FROM records r JOIN contents c ON c.record_id = r.id LEFT JOIN decisions d ON d.record_id = r.id `
+	// released is true of the records that an export holds unless it is asked for more.
+	released = `r.state IN ('confirmed', 'automatic')`
+)
+
+func storedInto(s *Stored) []any {
+	return []any{&s.ID, &s.State, asJSON(&s.Record), asJSON(&s.Findings), asJSON(&s.Preset), asJSON(&s.Decision)}
+}
+
+// Earlier visits the confirmed and automatic records of a subject that an export
+// writes before the given one, in that order.
+func (v *View) Earlier(subject string, recordID int64, visit func(Stored) error) error {
+	var source, position int64
+	if err := v.t.row(`SELECT source_id, position FROM records WHERE project_id = $1 AND id = $2`, v.project, recordID).scan(&source, &position); err != nil {
+		return err
+	}
+	return viewEach(v, storedInto, visit, `SELECT `+storedColumns+storedTables+`WHERE r.project_id = $1 AND r.subject = $2 AND `+released+`
+		AND (r.source_id, r.position) < ($3, $4) ORDER BY r.source_id, r.position`, v.project, subject, source, position)
+}
+
+// Overrides visits the overrides of each confirmed record of a subject, in the
+// order in which they were confirmed.
+func (v *View) Overrides(subject string, visit func(recordID int64, overrides []review.Override)) error {
+	type decision struct {
+		record int64
+		result struct{ Overrides []review.Override }
+	}
+	return viewEach(v, func(d *decision) []any { return []any{&d.record, asJSON(&d.result)} },
+		func(d decision) error { visit(d.record, d.result.Overrides); return nil },
+		`SELECT r.id, d.result FROM records r JOIN decisions d ON d.record_id = r.id
+		WHERE r.project_id = $1 AND r.subject = $2 AND r.state = 'confirmed' ORDER BY d.decided_at, r.id`, v.project, subject)
+}
