@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+export default defineConfig(js.configs.recommended, ts.configs.recommendedTypeChecked, {
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: {
+    "no-restricted-syntax": [
+      "error",
+      {
+        selector: ":matches(JSXIdentifier, Identifier)[name=/^(dangerouslySetInnerHTML|innerHTML|outerHTML|insertAdjacentHTML)$/]",
+        message: "Record text, file names and comments must stay text.",
+      },
+    ],
+  },
+});

@@ -1,0 +1,84 @@
+import type { Problem } from "./types";
+
+/** A failed request. The status is 0 when the server could not be reached. */
+export class ApiError extends Error implements Problem {
+  constructor(readonly status: number, readonly code: string, message: string) {
+    super(message);
+  }
+}
+
+export interface Options {
+  /** For polling, which must not keep an idle sign-in alive. */
+  background?: boolean;
+  /** Lets a small request outlive the page. */
+  keepalive?: boolean;
+}
+
+/** Fires "signed-out" when the server answers 401, and "signed-in" when the same user is back. */
+export const session = new EventTarget();
+
+const offline = () => new ApiError(0, "offline", "The server cannot be reached.");
+
+function failure(status: number, body: string): ApiError {
+  if (status === 401) session.dispatchEvent(new Event("signed-out"));
+  try {
+    const problem = JSON.parse(body) as Problem;
+    return new ApiError(status, problem.code, problem.message);
+  } catch {
+    // A proxy in front of the server answers in its own way.
+    return new ApiError(status, "internal", `The server answered with status ${status}.`);
+  }
+}
+
+async function request(method: string, path: string, body: unknown, options: Options): Promise<{ headers: Headers; content: Blob }> {
+  const headers = new Headers();
+  if (options.background) headers.set("X-Background", "1");
+  if (body !== undefined) headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
+  let response: Response, content: Blob;
+  try {
+    response = await fetch(`/api${path}`, { method, headers, body: body instanceof Blob ? body : JSON.stringify(body), keepalive: options.keepalive });
+    content = await response.blob();
+  } catch {
+    throw offline();
+  }
+  if (!response.ok) throw failure(response.status, await content.text());
+  return { headers: response.headers, content };
+}
+
+/** Calls a route below /api. A File is sent as it is, and any other body as JSON. */
+export async function api<T = void>(method: string, path: string, body?: unknown, options: Options = {}): Promise<T> {
+  const { content } = await request(method, path, body, options);
+  return (content.size ? JSON.parse(await content.text()) : undefined) as T;
+}
+
+/** Posts a file as a form. It uses XMLHttpRequest because fetch reports no progress. */
+export function upload<T>(path: string, file: File, onProgress: (bytes: number) => void): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const form = new FormData();
+    form.append("file", file);
+    const xhr = new XMLHttpRequest();
+    xhr.upload.onprogress = (event) => onProgress(Math.min(event.loaded, file.size));
+    xhr.onerror = () => reject(offline());
+    xhr.onload = () => (xhr.status < 300 ? resolve(JSON.parse(xhr.responseText) as T) : reject(failure(xhr.status, xhr.responseText)));
+    xhr.open("POST", `/api${path}`);
+    xhr.send(form);
+  });
+}
+
+/** Hands content to the browser as a download. */
+export function saveFile(name: string, content: Blob): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Saves what a route returns, once all of it has arrived: a refusal or a broken transfer leaves no file. */
+export async function download(path: string): Promise<void> {
+  const { headers, content } = await request("GET", path, undefined, {});
+  const disposition = headers.get("Content-Disposition") ?? "";
+  const encoded = /filename\*=utf-8''([^;]+)/i.exec(disposition)?.[1];
+  const plain = /filename="?([^"]+)/.exec(disposition)?.[1];
+  saveFile(encoded ? decodeURIComponent(encoded) : (plain ?? "nanashi"), content);
+}

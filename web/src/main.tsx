@@ -1,0 +1,7 @@
+import "./style/base.css";
+import "./style/shell.css";
+import "./style/pages.css";
+import { render } from "preact";
+import { App } from "./App";
+
+render(<App />, document.body);

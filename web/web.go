@@ -1,0 +1,17 @@
+// Package web holds the browser interface. The bundle in dist is committed, so
+// that building nanashi needs no Node.js. After a change to src or static, run
+// "npm ci" here once, then "go generate ./web".
+package web
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:generate go run ./bundle
+
+//go:embed dist
+var dist embed.FS
+
+// Files holds index.html and what it loads. fs.Sub fails only on a malformed name.
+var Files, _ = fs.Sub(dist, "dist")
