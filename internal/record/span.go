@@ -29,6 +29,7 @@ const (
 	ByProtected   Reason = "protected-dictionary"
 	ByShape       Reason = "protected-shape"
 	BySiteTerms   Reason = "site-dictionary"
+	ByReviewer    Reason = "reviewer"
 )
 
 // Rule is the reason given by the rule of that name, such as "rule:phone".

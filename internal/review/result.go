@@ -1,0 +1,34 @@
+// Package review holds what a review decides and the states that a record goes
+// through. It does no I/O.
+package review
+
+import "nanashi/internal/record"
+
+// A Result is one decision about a whole record.
+type Result struct {
+	// Spans has a list for each field, sorted and without overlaps.
+	Spans     [][]record.Span `json:"spans" nullable:"false"`
+	Overrides []Override      `json:"overrides" nullable:"false"`
+}
+
+// An Override is a reviewer's own replacement for an identifier and its equals.
+type Override struct {
+	Original    string `json:"original"`
+	Replacement string `json:"replacement"`
+}
+
+// A State says how far a record has come.
+type State string
+
+// The states of a record.
+const (
+	// Detecting records wait for the machine.
+	Detecting State = "detecting"
+	// Pending records wait for people.
+	Pending   State = "pending"
+	Confirmed State = "confirmed"
+	// Held records are never exported.
+	Held State = "held"
+	// Automatic records have no free text, and count as confirmed without reading.
+	Automatic State = "automatic"
+)

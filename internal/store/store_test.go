@@ -1,0 +1,60 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"nanashi/internal/fault"
+)
+
+func newStore(t testing.TB) *Store {
+	t.Helper()
+	s, err := Create(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func TestWorkspaceIsPrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no permission bits")
+	}
+	folder := filepath.Join(t.TempDir(), "作業 #1 50%+?")
+	s, err := Create(t.Context(), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close() //nolint:errcheck // A test.
+	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(folder), "*", "*"))
+	if len(paths) < 2 {
+		t.Fatalf("found only %v", paths)
+	}
+	for _, path := range append(paths, folder) {
+		if strings.HasSuffix(path, "-shm") {
+			continue // An index of pages, without their content.
+		}
+		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s is open to others (%v)", path, err)
+		}
+	}
+}
+
+func TestNewerWorkspaceIsRefused(t *testing.T) {
+	folder := t.TempDir()
+	s, err := Create(t.Context(), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.writer.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`); err != nil {
+		t.Fatal(err)
+	}
+	_ = s.Close()
+	if _, err := Open(t.Context(), folder); !fault.Is(err, fault.Conflict) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,110 @@
+// The JSON API, below /api. /api/openapi.json describes the same routes in full.
+// Offsets count Unicode code points, and times are Unix milliseconds. Whatever may
+// hold record text (searches, file names, terms) travels in a body, never in a URL.
+// P stands for /projects/{project id}.
+
+export type IdentifierLabel = "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE";
+export type ProtectedLabel = "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+export type Label = IdentifierLabel | ProtectedLabel;
+export type Treatment = "text" | "keep" | "drop" | IdentifierLabel;
+export type Role = "reviewer" | "manager" | "admin";
+export type State = "detecting" | "pending" | "confirmed" | "held" | "automatic";
+
+/** The body of every failure. The UI translates code, and falls back on message. */
+export interface Problem { status: number; code: string; message: string }
+
+// GET /me → User              POST /sign-in {name, password} → User       POST /sign-out
+// POST /set-up {token, name, password} → User; the link is /#/set-up/TOKEN, and the demo's /#/enter/TOKEN
+// POST /enter {token} → User  PUT /me/password {current, password}
+// GET /users → User[]         POST /users {name, password, admin} → User  PATCH /users/{id} {admin?, disabled?, password?}
+export interface User { id: number; name: string; admin: boolean; disabled: boolean }
+// GET /me/tokens → Token[]    POST /me/tokens {name} → Token with secret  DELETE /me/tokens/{id}
+export interface Token { id: number; name: string; createdAt: number; usedAt: number; secret?: string }
+// GET P/members → Member[]    PUT P/members {name, role}                  DELETE P/members/{userId}
+export interface Member { userId: number; name: string; role: Role }
+// GET P/audit?before=ID&record=ID, and GET /audit for the whole workspace → AuditEntry[], newest first
+export interface AuditEntry { id: number; at: number; user: string; action: string; projectId: number; recordId: number; detail: string }
+
+// GET /projects → Project[]   POST /projects {name} → Project   GET P → Project   PATCH P {table?} → Project
+export interface Project { id: number; name: string; role: Role; table: string; encoding: string; counts: Record<State, number> }
+
+export interface Span { start: number; end: number; label: Label; score: number; reason: string }
+export interface Override { original: string; replacement: string }
+/** spans has a list for each field. A span that a person made has the reason "reviewer". */
+export interface Result { spans: Span[][]; overrides: Override[] }
+/** Only fields treated as "text" take spans. JSON keys have the kind "key". */
+export interface Field { column?: string; text: string; kind?: string; treatment: Treatment }
+/** start and end are in the output, and span in the original. */
+export interface Replacement { span: Span; start: number; end: number }
+export interface Output { text: string; replacements: Replacement[] }
+
+// POST P/next {skip?: record ids} → Next       POST P/records/{id}/open → Review
+// PUT P/records/{id}/draft {version, result, activeMs} → {version}; 409 "stale-draft" if version is not the stored one
+// POST P/records/{id}/confirm {version, result, activeMs} → Next
+// POST P/records/{id}/hold {version, result, activeMs, reason} → Next
+// POST P/records/{id}/reopen → Review, pending again with its decision as the draft
+// POST P/records/{id}/preview {result, table?: TOML to try} → {outputs}; 422 "override-contains-original", "bad-table"
+// POST P/records/{id}/occurrences {field, start, end, label} → {spans: Span[][]}, the string's whole-word occurrences
+export interface Review {
+  id: number;
+  file: string;
+  line: number;
+  state: State;
+  holdReason: string;
+  /** False for a decided record, and for one that someone else has open. */
+  editable: boolean;
+  fields: Field[];
+  version: number;
+  result: Result;
+  nearMisses: Span[][];
+  outputs: Output[];
+}
+/** review is null when nothing is left for this reviewer. */
+export interface Next { review: Review | null; counts: Record<State, number> }
+
+// POST P/records/search {query?, state?, after?: id} → RecordPage
+export interface RecordRow { id: number; file: string; line: number; state: State; excerpt: string; holdReason: string; reviewer: string; updatedAt: number }
+/** after is 0 on the last page. A search of a large project may return a short page with more to come. */
+export interface RecordPage { records: RecordRow[]; after: number }
+
+// GET P/tables → Table[]      PUT P/tables {name, source}; 422 "bad-table" with the line in its message
+// DELETE P/tables/{name}      POST P/tables/preview {source, text} → Output
+export interface Table { name: string; source: string; builtin: boolean }
+
+// D is P/dictionaries/protected or P/dictionaries/identifiers.
+// POST D/search {query?, after?: id} → TermPage      POST D/terms {term, label} → Term     DELETE D/terms/{id}
+// POST D/import?encoding= with the file as body → {added, present}                         GET D/export → a CSV file
+export interface Term { id: number; term: string; label: Label }
+export interface TermPage { terms: Term[]; total: number; after: number }
+
+// POST P/uploads, multipart with one part "file" → {id}       DELETE P/uploads/{id}
+// POST P/uploads/{id}/preview ImportSettings → UploadPreview; 422 "wrong-encoding", "unsupported-file", "bad-file"
+// POST P/imports {uploads: ids, ...ImportSettings} → Import   GET P/imports → Import[]
+// DELETE P/imports/{id}?discardReviews=true undoes one; without the flag, 409 "has-reviews" if any would be lost
+// GET P/columns → Column[]    PUT P/columns {header, treatment} → {reopened}
+// POST P/labels with doccano JSON Lines as body → {applied, skipped}         GET P/labels → doccano JSON Lines
+export interface ImportSettings { encoding?: string; columns?: Record<string, Treatment>; subject?: string; key?: string }
+export interface Column { header: string; treatment: Treatment; why: string }
+/** rows holds the first few records, a cell for each column. Plain text has one column without a header. */
+export interface UploadPreview { format: string; columns: Column[]; subject: string; rows: string[][] }
+export interface ImportedFile { name: string; error: string }
+export interface Import {
+  id: number;
+  user: string;
+  createdAt: number;
+  state: "reading" | "interrupted" | "done" | "failed";
+  added: number;
+  /** Records that the project already had. */
+  present: number;
+  /** Records whose key the project has with other content. They are not taken. */
+  changed: number;
+  fileCount: number;
+  /** The first files, and those that failed. */
+  files: ImportedFile[];
+}
+
+// GET P/export/summary?unreviewed= → ExportSummary
+// GET P/export?unreviewed= → the one file, or a zip of several; 409 "nothing-confirmed"
+export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; leftOut: { detecting: number; pending: number; held: number } }
+
+// POST /detect {text} → {spans}       POST /anonymize {text, table?} → Output
