@@ -148,9 +148,11 @@ CREATE TABLE reviews (
     active_ms    BIGINT NOT NULL DEFAULT 0,
     leased_until BIGINT NOT NULL,
     submitted_at BIGINT,
+    touched      BOOLEAN NOT NULL DEFAULT FALSE, -- the draft holds a person's work
+    closed       BOOLEAN NOT NULL DEFAULT FALSE, -- a decision, by anyone, came after the draft
     PRIMARY KEY (record_id, user_id)
 );
-CREATE INDEX reviews_by_user ON reviews (project_id, user_id, submitted_at);
+CREATE INDEX reviews_by_user ON reviews (project_id, user_id, closed, record_id);
 
 -- The final word on a record: its result, or why it is held.
 CREATE TABLE decisions (
