@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"syscall"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/ncruces/go-sqlite3"
 
 	"nanashi/internal/fault"
 )
@@ -25,10 +27,11 @@ func (p *Problem) Error() string { return p.Message }
 // GetStatus makes a Problem a huma.StatusError.
 func (p *Problem) GetStatus() int { return p.Status }
 
-var (
-	problemInternal = &Problem{http.StatusInternalServerError, "internal", "the server failed: its log says where"}
-	problemTooLarge = &Problem{http.StatusRequestEntityTooLarge, "too-large", "the request is too large"}
-)
+var problemInternal = &Problem{http.StatusInternalServerError, "internal", "the server failed: its log says where"}
+
+func tooLarge(limit int64) *Problem {
+	return &Problem{http.StatusRequestEntityTooLarge, "too-large", fmt.Sprintf("the request is too large: the limit is %d KB", limit>>10)}
+}
 
 var statusOfKind = map[fault.Kind]int{
 	fault.Invalid:   http.StatusUnprocessableEntity,
@@ -45,14 +48,25 @@ func (s *Server) problemOf(ctx context.Context, err error) *Problem {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		return &Problem{statusOfKind[f.Kind], f.Code, f.Message}
 	}
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return problemTooLarge
+	if excess, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(excess.Limit)
 	}
 	if ctx.Err() != nil {
 		return &Problem{http.StatusRequestTimeout, "cancelled", "the request was cancelled"}
 	}
-	s.log.Error("request failed", "route", exchangeOf(ctx).request.Pattern, "cause", fmt.Sprintf("%T", err))
+	s.log.Error("request failed", "route", exchangeOf(ctx).request.Pattern, "cause", causeOf(err))
 	return problemInternal
+}
+
+// causeOf describes an error in fixed words, since its own message may quote a record.
+func causeOf(err error) string {
+	if number, ok := errors.AsType[syscall.Errno](err); ok {
+		return number.Error()
+	}
+	if failure, ok := errors.AsType[*sqlite3.Error](err); ok {
+		return failure.Code().Error()
+	}
+	return fmt.Sprintf("%T", err)
 }
 
 func writeProblem(w http.ResponseWriter, p *Problem) {
@@ -70,7 +84,7 @@ var schemaMessage = regexp.MustCompile(`^(expected (required property \w+ to be 
 func refusal(status int, _ string, causes ...error) huma.StatusError {
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
-		return problemTooLarge
+		return &Problem{status, "too-large", "the request is too large"}
 	case status >= http.StatusInternalServerError:
 		return problemInternal
 	case status == http.StatusRequestTimeout:

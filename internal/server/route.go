@@ -75,13 +75,7 @@ func newAPI(mux *http.ServeMux) huma.API {
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaNamer())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
-	api := humago.NewWithPrefix(mux, "/api", config)
-	api.UseMiddleware(func(ctx huma.Context, next func(huma.Context)) {
-		r, w := humago.Unwrap(ctx)
-		r.Body = http.MaxBytesReader(w, r.Body, ctx.Operation().MaxBodyBytes)
-		next(huma.WithValue(ctx, exchangeKey{}, &exchange{request: r, writer: w}))
-	})
-	return api
+	return humago.NewWithPrefix(mux, "/api", config)
 }
 
 // schemaNamer adds the package to a type's name if another type has taken it.

@@ -33,17 +33,25 @@ type Server struct {
 	log     *slog.Logger
 	api     huma.API
 	handler http.Handler
+
+	nameFailures, addressFailures *failureLimit
 }
 
 // New returns the server of a workspace.
 func New(st *store.Store, options Options) *Server {
 	s := &Server{Store: st, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
 
+	s.nameFailures = newFailureLimit(failuresByName, forgiveNameIn)
+	s.addressFailures = newFailureLimit(failuresByAddress, forgiveAddressIn)
 	mux := http.NewServeMux()
 	s.api = newAPI(mux)
-	s.handler = mux
+	s.api.UseMiddleware(s.admit)
+	s.handler = s.guard(mux)
 
-	// The routes, one line a subject.
+	s.signInRoutes()
+	s.accountRoutes()
+	s.memberRoutes()
+	s.auditRoutes()
 	return s
 }
 

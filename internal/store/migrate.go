@@ -20,7 +20,8 @@ import (
 var migrationFiles embed.FS
 
 // AUTOINCREMENT keeps the audit log's numbers from being given to new rows.
-var sqliteTypes = strings.NewReplacer("{{id}}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{{bytes}}", "BLOB")
+var sqliteTypes = strings.NewReplacer("{{id}}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{{bytes}}", "BLOB",
+	"{{refuse}}", "BEGIN SELECT RAISE(ABORT, 'the table is append-only'); END")
 
 func (s *Store) migrate(ctx context.Context) error {
 	files, err := migrationFiles.ReadDir("migrations")

@@ -1,5 +1,6 @@
--- {{id}} and {{bytes}} stand for the database's own types. Times are Unix
--- milliseconds. Columns marked JSON hold the Go type that they name.
+-- {{id}} and {{bytes}} stand for the database's own types, and {{refuse}} for a
+-- trigger's body that fails the statement. Times are Unix milliseconds.
+-- Columns marked JSON hold the Go type that they name.
 
 CREATE TABLE users (
     id            {{id}},
@@ -49,7 +50,9 @@ CREATE TABLE audit (
     detail     TEXT NOT NULL
 );
 CREATE INDEX audit_by_project ON audit (project_id, id);
-CREATE INDEX audit_by_record ON audit (record_id);
+CREATE INDEX audit_by_record ON audit (record_id, project_id, id);
+CREATE TRIGGER audit_refuses_update BEFORE UPDATE ON audit {{refuse}};
+CREATE TRIGGER audit_refuses_delete BEFORE DELETE ON audit {{refuse}};
 
 CREATE TABLE replacement_tables (
     project_id BIGINT NOT NULL REFERENCES projects (id),

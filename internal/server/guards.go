@@ -1,0 +1,120 @@
+package server
+
+import (
+	"cmp"
+	"net"
+	"net/http"
+	"net/netip"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var securityHeaders = map[string]string{
+	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+	"Cache-Control":                "no-store",
+	"Cross-Origin-Opener-Policy":   "same-origin",
+	"Cross-Origin-Resource-Policy": "same-origin",
+	"Referrer-Policy":              "no-referrer",
+	"X-Content-Type-Options":       "nosniff",
+	"X-Frame-Options":              "DENY",
+}
+
+var (
+	problemWrongHost   = &Problem{http.StatusMisdirectedRequest, "wrong-host", "the server does not answer to this name: start it with --host"}
+	problemCrossOrigin = &Problem{http.StatusForbidden, "cross-origin", "requests from other sites are refused"}
+)
+
+// guard puts the checks that every request must pass in front of the routes.
+func (s *Server) guard(routes http.Handler) http.Handler {
+	var origins http.CrossOriginProtection
+	return http.HandlerFunc(func(plain http.ResponseWriter, r *http.Request) {
+		w := &statusWriter{ResponseWriter: plain}
+		defer s.finish(w, r, time.Now())
+		for name, value := range securityHeaders {
+			w.Header().Set(name, value)
+		}
+		if s.isSecure(r) && !IsLoopback(hostName(r.Host)) {
+			w.Header().Set("Strict-Transport-Security", "max-age=31536000")
+		}
+		switch {
+		case !s.answersTo(hostName(r.Host)):
+			writeProblem(w, problemWrongHost)
+		case origins.Check(r) != nil:
+			writeProblem(w, problemCrossOrigin)
+		default:
+			routes.ServeHTTP(w, r)
+		}
+	})
+}
+
+// answersTo defeats DNS rebinding, by which another site's name comes to mean this server.
+func (s *Server) answersTo(name string) bool {
+	return IsLoopback(name) || slices.ContainsFunc(s.options.Hosts, func(host string) bool { return hostName(host) == name })
+}
+
+func (s *Server) isSecure(r *http.Request) bool { return r.TLS != nil || s.options.BehindProxy }
+
+// hostName drops the port, brackets and letter case of a host.
+func hostName(host string) string {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return strings.ToLower(strings.TrimSuffix(strings.Trim(host, "[]"), "."))
+}
+
+// IsLoopback reports whether a host name or address can only mean this machine.
+func IsLoopback(name string) bool {
+	address, err := netip.ParseAddr(name)
+	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
+}
+
+// finish is deferred. It logs a request by its route's pattern, since a URL is the
+// client's own text, and a panic by its place, since its value may be a record's.
+func (s *Server) finish(w *statusWriter, r *http.Request, began time.Time) {
+	if value := recover(); value != nil {
+		if value != http.ErrAbortHandler {
+			s.log.Error("panic", "route", r.Pattern, "stack", callers())
+		}
+		if w.status != 0 || value == http.ErrAbortHandler {
+			panic(http.ErrAbortHandler) // Cuts the connection, so that half an answer cannot pass for a whole one.
+		}
+		writeProblem(w, problemInternal)
+	}
+	s.log.Info("request", "route", r.Pattern, "status", w.status, "ms", time.Since(began).Milliseconds())
+}
+
+// callers names the functions on the stack without their arguments.
+func callers() string {
+	var counters [24]uintptr
+	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters[:])])
+	var places []string
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		places = append(places, frame.Function+":"+strconv.Itoa(frame.Line))
+	}
+	return strings.Join(places, " < ")
+}
+
+// A statusWriter remembers the status, which is 0 until the answer begins.
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *statusWriter) Write(p []byte) (int, error) {
+	w.status = cmp.Or(w.status, http.StatusOK)
+	return w.ResponseWriter.Write(p)
+}
+
+// Unwrap is for http.ResponseController.
+func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

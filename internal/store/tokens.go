@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"nanashi/internal/fault"
+)
+
+// A Token lets a program call the API with its owner's roles.
+type Token struct {
+	ID        int64  `json:"id"`
+	Name      string `json:"name"`
+	CreatedAt int64  `json:"createdAt"`
+	UsedAt    int64  `json:"usedAt"`
+	// Secret is known only when the token is made.
+	Secret string `json:"secret,omitempty"`
+}
+
+const (
+	maxTokens          = 100
+	maxTokenNameLength = 100
+)
+
+// Tokens lists the actor's own tokens.
+func (s *Store) Tokens(ctx context.Context, a Actor) (tokens []Token, err error) {
+	if err := a.requireUser(); err != nil {
+		return nil, err
+	}
+	err = s.read(ctx, func(t *tx) error {
+		tokens, err = list(t, func(k *Token) []any { return []any{&k.ID, &k.Name, &k.CreatedAt, &k.UsedAt} },
+			`SELECT id, name, created_at, used_at FROM credentials WHERE user_id = $1 AND kind = $2 ORDER BY id`, a.UserID, tokenCredential.name)
+		return err
+	})
+	return tokens, err
+}
+
+// AddToken makes a token for the actor.
+func (s *Store) AddToken(ctx context.Context, a Actor, name string) (token Token, err error) {
+	if err := a.requireUser(); err != nil {
+		return token, err
+	}
+	if name = strings.TrimSpace(name); name == "" || utf8.RuneCountInString(name) > maxTokenNameLength {
+		return token, fault.New(fault.Invalid, "bad-name", "a token's name has 1 to %d characters", maxTokenNameLength)
+	}
+	err = s.write(ctx, func(t *tx) error {
+		var owned int
+		if err := t.row(`SELECT COUNT(*) FROM credentials WHERE user_id = $1 AND kind = $2`, a.UserID, tokenCredential.name).scan(&owned); err != nil {
+			return err
+		}
+		if owned >= maxTokens {
+			return fault.New(fault.Conflict, "too-many-tokens", "a user may have %d tokens: revoke one first", maxTokens)
+		}
+		token = Token{Name: name, CreatedAt: t.now, UsedAt: t.now}
+		if token.ID, token.Secret, err = t.issueCredential(tokenCredential, a.UserID, name); err != nil {
+			return err
+		}
+		return t.audit(a, "add-token", 0, 0, fmt.Sprintf("token=%d", token.ID))
+	})
+	return token, err
+}
+
+// RevokeToken deletes one of the actor's own tokens.
+func (s *Store) RevokeToken(ctx context.Context, a Actor, id int64) error {
+	if err := a.requireUser(); err != nil {
+		return err
+	}
+	return s.write(ctx, func(t *tx) error {
+		if err := t.row(`DELETE FROM credentials WHERE id = $1 AND user_id = $2 AND kind = $3 RETURNING id`, id, a.UserID, tokenCredential.name).scan(&id); err != nil {
+			return err
+		}
+		return t.audit(a, "revoke-token", 0, 0, fmt.Sprintf("token=%d", id))
+	})
+}
