@@ -12,15 +12,16 @@ import (
 
 // Output is a field after replacement.
 type Output struct {
-	Text         string
-	Replacements []Replacement
+	Text         string        `json:"text"`
+	Replacements []Replacement `json:"replacements"`
 }
 
 // A Replacement ties a span of the original to what stands in its place.
 type Replacement struct {
-	Span record.Span
+	Span record.Span `json:"span"`
 	// Start and End are code points of the output, and equal after a deletion.
-	Start, End int
+	Start int `json:"start"`
+	End   int `json:"end"`
 }
 
 // Apply returns the output of each field of r. spans[i] holds the sorted spans

@@ -9,7 +9,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"nanashi/internal/desk"
 	"nanashi/internal/detect/tagger"
+	"nanashi/internal/project"
+	"nanashi/internal/release"
 	"nanashi/internal/store"
 )
 
@@ -27,7 +30,10 @@ type Options struct {
 
 // A Server is the http.Handler of one workspace.
 type Server struct {
-	Store *store.Store
+	Store    *store.Store
+	Projects *project.Cache
+	Release  *release.Service
+	Desk     *desk.Service
 
 	options Options
 	log     *slog.Logger
@@ -41,6 +47,9 @@ type Server struct {
 func New(st *store.Store, options Options) *Server {
 	s := &Server{Store: st, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
 
+	s.Projects = project.NewCache(st, options.Model)
+	s.Release = release.New(st, s.Projects)
+	s.Desk = desk.New(st, s.Release)
 	s.nameFailures = newFailureLimit(failuresByName, forgiveNameIn)
 	s.addressFailures = newFailureLimit(failuresByAddress, forgiveAddressIn)
 	mux := http.NewServeMux()
@@ -52,6 +61,7 @@ func New(st *store.Store, options Options) *Server {
 	s.accountRoutes()
 	s.memberRoutes()
 	s.auditRoutes()
+	s.reviewRoutes()
 	return s
 }
 

@@ -42,6 +42,7 @@ export interface Output { text: string; replacements: Replacement[] }
 // PUT P/records/{id}/draft {version, result, activeMs} → {version}; 409 "stale-draft" if version is not the stored one
 // POST P/records/{id}/confirm {version, result, activeMs} → Next
 // POST P/records/{id}/hold {version, result, activeMs, reason} → Next
+// Both also take skip, as next does. activeMs counts from the opening.
 // POST P/records/{id}/reopen → Review, pending again with its decision as the draft
 // POST P/records/{id}/preview {result, table?: TOML to try} → {outputs}; 422 "override-contains-original", "bad-table"
 // POST P/records/{id}/occurrences {field, start, end, label} → {spans: Span[][]}, the string's whole-word occurrences

@@ -1,0 +1,116 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"nanashi/internal/desk"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/review"
+	"nanashi/internal/store"
+)
+
+type recordPath struct {
+	Project int64 `path:"project"`
+	Record  int64 `path:"record"`
+}
+
+type recordCall[T any] struct {
+	Project int64 `path:"project"`
+	Record  int64 `path:"record"`
+	Body    T
+}
+
+type queueCall[T any] struct {
+	Project int64 `path:"project"`
+	Body    *T
+}
+
+// orZero returns the body, which may be left out.
+func (in *queueCall[T]) orZero() (body T) {
+	if in.Body != nil {
+		body = *in.Body
+	}
+	return body
+}
+
+// Skipping names records that the answer's next record must not be.
+type Skipping struct {
+	Skip []int64 `json:"skip,omitempty" maxItems:"10000"`
+}
+
+type confirmation struct {
+	store.Draft
+	Skipping
+}
+
+type holding struct {
+	store.Draft
+	Skipping
+	Reason string `json:"reason"`
+}
+
+type draftVersion struct {
+	Version int64 `json:"version"`
+}
+
+type previewRequest struct {
+	Result review.Result `json:"result"`
+	Table  *string       `json:"table,omitempty" doc:"TOML to try in place of the project's table"`
+}
+
+type previewAnswer struct {
+	Outputs []replace.Output `json:"outputs" nullable:"false"`
+}
+
+type markedString struct {
+	Field int          `json:"field"`
+	Start int          `json:"start"`
+	End   int          `json:"end"`
+	Label record.Label `json:"label"`
+}
+
+type occurrences struct {
+	Spans [][]record.Span `json:"spans" nullable:"false"`
+}
+
+func (s *Server) reviewRoutes() {
+	const project, one = "/projects/{project}", "/projects/{project}/records/{record}"
+	route(s, http.MethodPost, project+"/next", "Open the next record to review", func(ctx context.Context, a store.Actor, in *queueCall[Skipping]) (*jsonBody[desk.Next], error) {
+		return respond(s.Desk.Next(ctx, a, in.Project, in.orZero().Skip))
+	})
+	route(s, http.MethodPost, project+"/records/search", "List or search records", func(ctx context.Context, a store.Actor, in *queueCall[store.RecordFilter]) (*jsonBody[desk.RecordPage], error) {
+		return respond(s.Desk.List(ctx, a, in.Project, in.orZero()))
+	})
+	route(s, http.MethodPost, one+"/open", "Open a record", func(ctx context.Context, a store.Actor, in *recordPath) (*jsonBody[*desk.Review], error) {
+		return respond(s.Desk.Open(ctx, a, in.Project, in.Record))
+	})
+	route(s, http.MethodPost, one+"/reopen", "Take a decided record back into review", func(ctx context.Context, a store.Actor, in *recordPath) (*jsonBody[*desk.Review], error) {
+		return respond(s.Desk.Reopen(ctx, a, in.Project, in.Record))
+	})
+	route(s, http.MethodPut, one+"/draft", "Save a draft", func(ctx context.Context, a store.Actor, in *recordCall[store.Draft]) (*jsonBody[draftVersion], error) {
+		version, err := s.Store.SaveDraft(ctx, a, in.Project, in.Record, in.Body)
+		return respond(draftVersion{version}, err)
+	})
+	route(s, http.MethodPost, one+"/confirm", "Confirm a record and open the next", func(ctx context.Context, a store.Actor, in *recordCall[confirmation]) (*jsonBody[desk.Next], error) {
+		if err := s.Store.Confirm(ctx, a, in.Project, in.Record, in.Body.Draft); err != nil {
+			return nil, err
+		}
+		return respond(s.Desk.Next(ctx, a, in.Project, in.Body.Skip))
+	})
+	route(s, http.MethodPost, one+"/hold", "Hold a record and open the next", func(ctx context.Context, a store.Actor, in *recordCall[holding]) (*jsonBody[desk.Next], error) {
+		if err := s.Store.Hold(ctx, a, in.Project, in.Record, in.Body.Draft, in.Body.Reason); err != nil {
+			return nil, err
+		}
+		return respond(s.Desk.Next(ctx, a, in.Project, in.Body.Skip))
+	})
+	route(s, http.MethodPost, one+"/preview", "Preview a record's output", func(ctx context.Context, a store.Actor, in *recordCall[previewRequest]) (*jsonBody[previewAnswer], error) {
+		outputs, err := s.Desk.Preview(ctx, a, in.Project, in.Record, in.Body.Result, in.Body.Table)
+		return respond(previewAnswer{outputs}, err)
+	})
+	route(s, http.MethodPost, one+"/occurrences", "Find a marked string in the rest of its record", func(ctx context.Context, a store.Actor, in *recordCall[markedString]) (*jsonBody[occurrences], error) {
+		spans, err := s.Desk.Occurrences(ctx, a, in.Project, in.Record, in.Body.Field, record.Span{Start: in.Body.Start, End: in.Body.End, Label: in.Body.Label})
+		return respond(occurrences{spans}, err)
+	})
+}
