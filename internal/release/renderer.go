@@ -60,8 +60,10 @@ func (r *renderer) newScope(subject string, recordID int64, own []review.Overrid
 // resultOf returns a record's decision or, for want of one, its candidates.
 func (r *renderer) resultOf(s store.Stored) (review.Result, error) {
 	switch {
-	case s.Decision != nil:
+	case s.Decision != nil && len(s.Decision.Spans) == len(s.Record.Fields):
 		return *s.Decision, nil
+	case s.State == review.Confirmed:
+		return review.Result{}, fault.New(fault.Conflict, "damaged-decision", "the decision on record %d does not fit it: reopen and confirm it again", s.ID)
 	case !slices.ContainsFunc(s.Record.Fields, func(f record.Field) bool { return f.Treatment.Examined() && f.Text != "" }):
 		return review.Result{Spans: make([][]record.Span, len(s.Record.Fields))}, nil
 	}
@@ -69,9 +71,7 @@ func (r *renderer) resultOf(s store.Stored) (review.Result, error) {
 }
 
 func (r *renderer) candidates(rec record.Record, findings detect.Findings) (result review.Result, err error) {
-	if findings == nil {
-		findings = r.Detector.Examine(rec)
-	}
+	findings = r.findingsOf(rec, findings)
 	if rec.Subject == "" || rec.Subject != r.subject {
 		if r.known, err = r.view.Known(rec.Subject); err != nil {
 			return result, err
@@ -86,4 +86,12 @@ func (r *renderer) candidates(rec record.Record, findings detect.Findings) (resu
 		}
 	}
 	return result, nil
+}
+
+// findingsOf examines a record that has no stored findings.
+func (r *renderer) findingsOf(rec record.Record, stored detect.Findings) detect.Findings {
+	if len(stored) == len(rec.Fields) {
+		return stored
+	}
+	return r.Detector.Examine(rec)
 }

@@ -97,7 +97,7 @@ type Stored struct {
 }
 
 const (
-	storedColumns = `r.id, r.state, c.body, CASE WHEN r.state <> 'confirmed' THEN c.findings END, c.preset, CASE WHEN r.state = 'confirmed' THEN d.result END`
+	storedColumns = `r.id, r.state, c.body, c.findings, c.preset, CASE WHEN r.state = 'confirmed' THEN d.result END`
 	storedTables  = ` FROM records r JOIN contents c ON c.record_id = r.id LEFT JOIN decisions d ON d.record_id = r.id `
 	// released is true of the records that an export holds unless it is asked for more.
 	released = `r.state IN ('confirmed', 'automatic')`

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	maxLineBytes = 1 << 16
 	// MaxTermRunes bounds a term, since matching reads up to its length at each position of a text.
 	MaxTermRunes = 500
+	maxLineBytes = 1 << 16
 	separators   = "\t,;，；"
 )
 
@@ -30,7 +30,7 @@ func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLineBytes)
 	lines.Split(scanLines)
-	number, labelled := 0, false
+	number, headed, labelled := 0, false, false
 	for lines.Scan() {
 		number++
 		line := strings.Trim(lines.Text(), "\uFEFF 　")
@@ -39,8 +39,8 @@ func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
 		if strings.TrimSpace(trimmed) == "" || isComment(line) {
 			continue
 		}
-		if len(entries) == 0 && isHeader(line) {
-			labelled = strings.ContainsAny(trimmed, separators)
+		if len(entries) == 0 && isHeader(line) && (!headed || line[0] != '"') {
+			headed, labelled = true, strings.ContainsAny(trimmed, separators)
 			continue
 		}
 		entry, err := parseLine(trimmed, fallback, labelled && trimmed == line)
@@ -56,6 +56,27 @@ func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
 		return nil, fmt.Errorf("line %d: %w", number+1, err)
 	}
 	return entries, nil
+}
+
+// WriteList writes entries as CSV that Excel opens and ReadList reads back the same.
+// A term that a spreadsheet might evaluate gets an apostrophe before it.
+func WriteList(w io.Writer, entries []Entry) error {
+	out := bufio.NewWriter(w)
+	_, _ = out.WriteString("\uFEFFterm,label\r\n") // Flush repeats any error.
+	for _, e := range entries {
+		if opensFormula(e.Term) {
+			e.Term = "'" + e.Term
+		}
+		// Always quoted, so that no term reads as a comment.
+		_, _ = fmt.Fprintf(out, "\"%s\",%s\r\n", strings.ReplaceAll(e.Term, `"`, `""`), e.Label)
+	}
+	return out.Flush()
+}
+
+// opensFormula looks past apostrophes, so that adding one can always be undone.
+func opensFormula(term string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(term, "' \uFEFF"))
+	return strings.ContainsRune("=+-@＝＋－＠", first)
 }
 
 // scanLines also ends a line at a lone CR, as Excel for Mac writes it.
@@ -89,6 +110,9 @@ func isHeader(line string) bool {
 func parseLine(line string, fallback record.Label, labelled bool) (Entry, error) {
 	term, cell := splitLine(line, labelled)
 	entry := Entry{strings.TrimSpace(term), fallback}
+	if opensFormula(entry.Term) {
+		entry.Term = strings.TrimPrefix(entry.Term, "'")
+	}
 	if cell != "" {
 		label, ok := parseLabelCell(cell)
 		if !ok || label.IsIdentifier() != fallback.IsIdentifier() {

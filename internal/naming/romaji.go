@@ -1,4 +1,4 @@
-package batch
+package naming
 
 import (
 	"slices"

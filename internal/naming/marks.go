@@ -1,4 +1,4 @@
-package batch
+package naming
 
 import (
 	"regexp"
@@ -55,7 +55,7 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 	m := make(marks, len(runes))
 	var protected []record.Span
 	for _, spelling := range slices.Compact([]string{name, asWords(runes)}) {
-		r := textRecord(spelling)
+		r := record.Record{Fields: []record.Field{{Text: spelling}}}
 		for _, s := range detector.Resolve(r, detector.Examine(r), known)[0] {
 			if s.Reason == record.ByModel {
 				s.Label = reconsider(s, runes[s.Start:s.End])

@@ -1,0 +1,72 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/fault"
+	"nanashi/internal/format/charset"
+	"nanashi/internal/store"
+)
+
+// MaxDictionaryBytes is the size of the largest dictionary file that is read.
+const MaxDictionaryBytes = 64 << 20
+
+// TermCounts says what became of the terms of a file.
+type TermCounts struct {
+	Added   int `json:"added"`
+	Present int `json:"present"`
+}
+
+// ImportTerms adds a file's terms to a dictionary. A faulty file adds none.
+func ImportTerms(ctx context.Context, st *store.Store, actor store.Actor, projectID int64, d store.Dictionary, file io.Reader, encoding string) (TermCounts, error) {
+	if err := st.Require(ctx, actor, projectID, store.Manager); err != nil {
+		return TermCounts{}, err
+	}
+	entries, err := ParseText(file, encoding, MaxDictionaryBytes, func(r io.Reader) ([]lexicon.Entry, error) {
+		return lexicon.ReadList(r, d.DefaultLabel())
+	})
+	if err != nil {
+		return TermCounts{}, err
+	}
+	added, err := st.AddTerms(ctx, actor, projectID, d, entries)
+	return TermCounts{added, len(entries) - added}, err
+}
+
+// ParseText decodes a user's file of up to limit bytes for parse, whose errors
+// must quote none of it, and turns them into faults.
+func ParseText[T any](file io.Reader, encoding string, limit int64, parse func(io.Reader) (T, error)) (value T, err error) {
+	source := &watchedReader{Reader: io.LimitReader(file, limit+1)}
+	decoded, err := charset.NewReader(source, encoding)
+	if err == nil {
+		value, err = parse(decoded)
+	}
+	switch _, garbled := errors.AsType[*charset.Error](err); {
+	case source.count > limit:
+		err = fault.New(fault.TooLarge, "too-large", "the file is larger than %d MB: split it", limit>>20)
+	case source.err != nil:
+		err = source.err
+	case garbled:
+		err = fault.New(fault.Invalid, "wrong-encoding", "%v", err)
+	case err != nil:
+		err = fault.New(fault.Invalid, "bad-file", "%v", err)
+	}
+	return value, err
+}
+
+// A watchedReader tells a failure to read from a fault in what was read.
+type watchedReader struct {
+	io.Reader
+	count int64
+	err   error
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if w.count += int64(n); !errors.Is(err, io.EOF) {
+		w.err = err
+	}
+	return n, err
+}

@@ -1,0 +1,76 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/naming"
+	"nanashi/internal/record"
+	"nanashi/internal/review"
+	"nanashi/internal/store"
+	"nanashi/internal/text"
+)
+
+// addIdentifiers makes result mask at least what other does. It drops the protected terms.
+func addIdentifiers(result, other review.Result) {
+	for i := range min(len(result.Spans), len(other.Spans)) {
+		result.Spans[i] = joined(identifiers(slices.Concat(result.Spans[i], other.Spans[i])))
+	}
+}
+
+func identifiers(spans []record.Span) []record.Span {
+	return slices.DeleteFunc(slices.Clone(spans), func(s record.Span) bool { return !s.Label.IsIdentifier() })
+}
+
+// joined sorts spans and makes one of those that overlap, under the first one's label.
+func joined(spans []record.Span) []record.Span {
+	record.SortSpans(spans)
+	apart := []record.Span{}
+	for _, s := range spans {
+		if last := len(apart) - 1; last >= 0 && apart[last].Overlaps(s) {
+			apart[last].End = max(apart[last].End, s.End)
+		} else {
+			apart = append(apart, s)
+		}
+	}
+	return apart
+}
+
+// knownInFile gathers what to seek in a file's name and headings, which no person
+// reviews: what its first records hold, and what reviewers added in any.
+func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
+	marked := map[detect.Value]bool{}
+	note := func(rec record.Record, result review.Result, onlyAdded bool) {
+		for i, spans := range result.Spans[:min(len(result.Spans), len(rec.Fields))] {
+			runes := []rune(rec.Fields[i].Text)
+			for _, s := range identifiers(spans) {
+				added := s.Reason == record.ByReviewer
+				if (added || !onlyAdded) && s.Label != record.Age && s.Label != record.Date && s.End <= len(runes) {
+					marked[detect.Value{Text: string(text.Fold(string(runes[s.Start:s.End])).Runes), Label: s.Label, Stated: added}] = true
+				}
+			}
+		}
+	}
+	if err := r.view.Marked(source, func(rec record.Record, result review.Result) { note(rec, result, true) }); err != nil {
+		return nil, err
+	}
+	var opening detect.Known
+	err := r.view.Opening(source, naming.Records, func(s store.Stored) error {
+		opening.Learn(s.Record, r.findingsOf(s.Record, s.Findings))
+		if result := cmp.Or(s.Decision, s.Preset); result != nil {
+			note(s.Record, *result, false)
+		}
+		return nil
+	})
+	// A Known takes many values in linear time only if they come in order.
+	values := slices.AppendSeq(opening.Values(), maps.Keys(marked))
+	slices.SortFunc(values, func(a, b detect.Value) int { return strings.Compare(a.Text, b.Text) })
+	known := new(detect.Known)
+	for _, value := range values {
+		known.Add(value)
+	}
+	return known, err
+}

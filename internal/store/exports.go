@@ -1,0 +1,118 @@
+package store
+
+import (
+	"slices"
+	"strconv"
+
+	"nanashi/internal/format"
+	"nanashi/internal/record"
+	"nanashi/internal/review"
+)
+
+// An Outline says where a record belongs.
+type Outline struct {
+	ID, Source int64
+	Subject    string
+	State      review.State
+}
+
+// Outlines visits every record of the project, in the order of export.
+func (v *View) Outlines(visit func(Outline)) error {
+	return viewEach(v, func(o *Outline) []any { return []any{&o.ID, &o.Source, &o.Subject, &o.State} },
+		func(o Outline) error { visit(o); return nil },
+		`SELECT id, source_id, subject, state FROM records
+		WHERE source_id IN (SELECT id FROM sources WHERE project_id = $1) ORDER BY source_id, position`, v.project)
+}
+
+// SourceFile returns the path, which may hold identifiers, and the layout of a source.
+func (v *View) SourceFile(source int64) (path string, layout format.Layout, err error) {
+	err = v.t.row(`SELECT path, layout FROM sources WHERE project_id = $1 AND id = $2`, v.project, source).scan(&path, asJSON(&layout))
+	return path, layout, err
+}
+
+// sourceRows ends in the conditions on the records. Here and below, "+ 0" keeps
+// the database from choosing the project's index over the narrower one.
+const sourceRows = `SELECT h.position, 0, '', h.body, NULL, NULL, NULL FROM headings h JOIN sources s ON s.id = h.source_id
+		WHERE s.project_id = $1 AND h.source_id = $2
+		UNION ALL SELECT r.position, ` + storedColumns + storedTables + `WHERE r.source_id = $2 AND r.project_id + 0 = $1`
+
+func positionedInto(s *Stored) []any { return append([]any{new(int64)}, storedInto(s)...) }
+
+// Exportable visits, in order, a source's headings and its confirmed and automatic
+// records, and the pending ones too if asked.
+func (v *View) Exportable(source int64, pending bool, visit func(Stored) error) error {
+	return viewEach(v, positionedInto, visit, sourceRows+` AND (`+released+` OR $3 AND r.state = 'pending') ORDER BY 1`, v.project, source, pending)
+}
+
+// Opening visits the first headings and records of a source, whatever their state.
+func (v *View) Opening(source int64, count int, visit func(Stored) error) error {
+	return viewEach(v, positionedInto, visit, sourceRows+` ORDER BY 1 LIMIT $3`, v.project, source, count)
+}
+
+// Marked visits each decision and draft of a source in which a person added a span.
+func (v *View) Marked(source int64, visit func(record.Record, review.Result)) error {
+	type work struct {
+		record record.Record
+		result review.Result
+	}
+	const ofSource = ` w ON w.record_id = r.id JOIN contents c ON c.record_id = r.id WHERE r.source_id = $2 AND r.project_id + 0 = $1 AND `
+	return viewEach(v, func(w *work) []any { return []any{asJSON(&w.record), asJSON(&w.result)} },
+		func(w work) error { visit(w.record, w.result); return nil },
+		`SELECT c.body, w.result FROM records r JOIN decisions`+ofSource+`w.result LIKE $3
+		UNION ALL SELECT c.body, w.draft FROM records r JOIN reviews`+ofSource+`r.state = 'pending' AND w.draft LIKE $3`,
+		v.project, source, `%"`+string(record.ByReviewer)+`"%`)
+}
+
+// Drafts visits the drafts of a record.
+func (v *View) Drafts(recordID int64, visit func(review.Result)) error {
+	return viewEach(v, func(r *review.Result) []any { return []any{asJSON(r)} },
+		func(r review.Result) error { visit(r); return nil },
+		`SELECT draft FROM reviews WHERE record_id = $2 AND project_id + 0 = $1 ORDER BY user_id`, v.project, recordID)
+}
+
+// An ExportKind says what an export holds. It is also its action in the audit log.
+type ExportKind string
+
+// The kinds of export.
+const (
+	ReviewedExport   ExportKind = "export"
+	UnreviewedExport ExportKind = "export-unreviewed"
+	// LabelExport holds the original text.
+	LabelExport ExportKind = "export-labels"
+)
+
+const exportedPerWrite = 2000
+
+// RecordExport notes that the records are about to leave the workspace.
+func (v *View) RecordExport(kind ExportKind, records []int64) error {
+	write := func(work func(*tx) error) error { return v.store.writeAs(v.t.ctx, v.actor, v.project, Manager, work) }
+	var export int64
+	err := write(func(t *tx) error {
+		return t.row(`INSERT INTO exports (project_id, user_id, kind, created_at) VALUES ($1, $2, $3, $4) RETURNING id`,
+			v.project, v.actor.UserID, kind, t.now).scan(&export)
+	})
+	if err != nil {
+		return err
+	}
+	for part := range slices.Chunk(records, exportedPerWrite) {
+		err := write(func(t *tx) error {
+			insert, err := t.prepare(`INSERT INTO exported_records (record_id, export_id) VALUES ($1, $2)`)
+			if err != nil {
+				return err
+			}
+			for _, id := range part {
+				if _, err := insert.ExecContext(t.ctx, id, export); err != nil {
+					return err
+				}
+				if err := t.audit(v.actor, string(kind), v.project, id, "#"+strconv.FormatInt(export, 10)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
