@@ -1,0 +1,177 @@
+// A record's fields, as original and as output, and the mouse gestures on them.
+import type { RefObject } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Field, Label, Output, Review, Span } from "../api/types";
+import { labelName, problemText } from "../i18n";
+import type { View } from "./Bars";
+import { endsOutside, lineEnds } from "./blocks";
+import type { Draft } from "./draft";
+import { spanAt } from "./edits";
+import { isProtected } from "./labels";
+import { t } from "./messages";
+import { toOriginal, toOutput } from "./outputs";
+import { type Chars, type Place, placeOf, type Range, sameRange, slice, trim } from "./ranges";
+import { placeAt, selectedPlaces, type ViewPlace } from "./selection";
+import { type Layer, type Mark, TextView } from "./TextView";
+import type { Marking } from "./useMarking";
+import type { Preview } from "./usePreview";
+
+interface Props {
+  scroller: RefObject<HTMLDivElement>;
+  review: Review;
+  draft: Draft;
+  marking: Marking;
+  preview: Preview;
+  view: View;
+  trial: boolean;
+  onHint: (text: string) => void;
+}
+
+export function Fields(props: Props) {
+  const { scroller, review, draft, marking, preview, view, trial } = props;
+  const { chosen, filter } = marking.focus;
+  const onMouseDown = useGestures(props);
+  useLayoutEffect(() => {
+    if (chosen) scroller.current?.querySelector(".is-chosen, .is-selected")?.scrollIntoView({ block: "nearest" });
+  }, [chosen, view]);
+
+  const fields = review.fields.map((field, index) => ({ field, index })).filter(({ field }) => field.text.trim());
+  const texts = fields.filter(({ field }) => field.treatment === "text");
+  const context = fields.filter(({ field }) => field.treatment !== "text");
+  return (
+    <>
+      <div class={`review-columns view-${view}`}>
+        {view !== "output" && <h2>{t("original")}</h2>}
+        {view !== "original" && (
+          <h2>
+            {t("output")}
+            {preview.error ? <small class="danger" role="alert">{t("outdated", { problem: problemText(preview.error) })}</small>
+              : !preview.current ? <small class="review-updating">{t("updating")}</small> : trial && <small>{t("trial")}</small>}
+          </h2>
+        )}
+      </div>
+      <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
+        <div>
+          {context.length > 0 && (
+            <dl class="review-context">
+              {context.map(({ field, index }) => <ContextField key={index} field={field} output={preview.outputs[index]} />)}
+            </dl>
+          )}
+          {texts.map(({ field, index }) => (
+            <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
+              output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
+              chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
+              filter={filter} view={view} editable={review.editable} />
+          ))}
+        </div>
+      </div>
+    </>
+  );
+}
+
+/** Turns a press and release into a selection or a click. It returns the handler of the press. */
+function useGestures(props: Props) {
+  const latest = useRef(props);
+  latest.current = props;
+
+  const release = (event: MouseEvent, pressed: Element) => {
+    const { scroller, draft, marking, preview, onHint } = latest.current;
+    if (!scroller.current) return;
+    const inOriginal = (place: ViewPlace): Place => {
+      const output = place.side === "output" && preview.outputs[place.field];
+      return placeOf(place.field, output ? toOriginal(output, place) : place);
+    };
+    const selected = selectedPlaces(scroller.current);
+    const visible = selected.filter((place) => place.side === selected[0]?.side).map(inOriginal).filter((place) => trim(draft.texts[place.field]!, place));
+    // Text outside the fields may be selected to copy it.
+    if (selected.length) getSelection()?.removeAllRanges();
+    if (visible[0]) {
+      if (visible.length > 1) onHint(t("oneField"));
+      return marking.select(visible[0], event.detail > 1);
+    }
+    const target = pressed.closest<HTMLElement>("mark, .near-miss");
+    const at = target && placeAt(target);
+    if (!at) return marking.set({ chosen: null });
+    // A deleted span has no place of its own in the output, so marks there carry their original's.
+    const start = at.side === "output" && target.dataset["id"] ? Number(target.dataset["id"]) : inOriginal(at).start;
+    const place = { field: at.field, start, end: start + 1 };
+    if (pressed.matches(".mark-remove") && event.target === pressed) marking.removeAt(place);
+    else marking.click(place);
+  };
+
+  return (event: MouseEvent) => {
+    const pressed = event.target;
+    // A press on the scroller itself is one on its scroll bar.
+    if (event.button !== 0 || !(pressed instanceof Element) || pressed === event.currentTarget) return;
+    // The button may come up anywhere on the page.
+    addEventListener("mouseup", (up) => release(up, pressed), { once: true });
+  };
+}
+
+function ContextField({ field, output }: { field: Field; output: Output | undefined }) {
+  const { treatment } = field;
+  return (
+    <div>
+      <dt>{field.column}</dt>
+      <dd>
+        {treatment === "drop" ? <s title={t("dropped")}>{field.text}</s> : <span title={treatment === "keep" ? t("kept") : undefined}>{field.text}</span>}
+        {!!output?.replacements.length && <span class={`review-context-output label-${treatment}`}>{output.text || t("deleted")}</span>}
+      </dd>
+    </div>
+  );
+}
+
+interface TextFieldProps {
+  field: Field;
+  index: number;
+  chars: Chars;
+  spans: Span[];
+  output: Output | undefined;
+  nearMisses: Span[];
+  matches: Range[];
+  chosen: Range | null;
+  /** Whether chosen is bare text rather than a span. */
+  selected: boolean;
+  filter: Label | null;
+  view: View;
+  editable: boolean;
+}
+
+function TextField({ field, index, chars, spans, output, nearMisses, matches, chosen, selected, filter, view, editable }: TextFieldProps) {
+  const lines = useMemo(() => lineEnds(chars), [chars]);
+  const drawing = [spans, nearMisses, matches, chosen, filter, labelName("NAME")];
+  const layers: Layer[] = [
+    { class: "near-miss", ranges: nearMisses },
+    { class: "is-match", ranges: matches },
+    { class: "is-selected", ranges: chosen && selected ? [chosen] : [] },
+  ];
+  const markOf = (span: Span): Mark => ({
+    start: span.start, end: span.end, caption: labelName(span.label), remove: editable ? t("remove") : undefined,
+    class: [
+      `label-${span.label}`, isProtected(span.label) && "is-protected",
+      chosen && sameRange(chosen, span) && "is-chosen", filter && filter !== span.label && "is-dimmed",
+    ].filter(Boolean).join(" "),
+  });
+
+  const original = useMemo(() => view !== "output" && (
+    <TextView field={index} side="original" chars={chars} ends={endsOutside(lines, spans)} marks={spans.map(markOf)} layers={layers} />
+  ), [...drawing, view]);
+
+  const replaced = useMemo(() => {
+    if (view === "original" || !output) return null;
+    const marks = output.replacements.map(({ span, start, end }): Mark => {
+      const mark = { ...markOf(span), id: String(span.start), start, end, title: t("originalIs", { text: slice(chars, span) }) };
+      return start < end ? mark : { ...mark, class: `${mark.class} is-deleted`, caption: `${mark.caption} ${t("deleted")}` };
+    });
+    const ends = endsOutside(lines, output.replacements.map((r) => r.span)).map((end) => toOutput(output, end));
+    const moved = layers.map((layer) => ({ ...layer, ranges: layer.ranges.map((r) => ({ start: toOutput(output, r.start), end: toOutput(output, r.end) })) }));
+    return <TextView field={index} side="output" chars={Array.from(output.text)} ends={ends} marks={marks} layers={moved} />;
+  }, [...drawing, view, output]);
+
+  return (
+    <section class={`review-field${field.kind === "key" ? " is-key" : ""}`}>
+      {field.column && field.kind !== "key" && <h3>{field.column}</h3>}
+      <div class="review-pair">{original}{replaced}</div>
+    </section>
+  );
+}

@@ -1,0 +1,123 @@
+// The side panel: what is chosen, and what the record holds.
+import { useState } from "preact/hooks";
+import type { Label, Result, Span } from "../api/types";
+import { labelName, problemText } from "../i18n";
+import { KeyButton } from "./Bars";
+import type { Draft } from "./draft";
+import { override, overrideOf, spanAt } from "./edits";
+import { isComposing } from "./keys";
+import { isProtected, labelKeys } from "./labels";
+import { reasonText, t } from "./messages";
+import { sameRange, slice } from "./ranges";
+import type { Marking } from "./useMarking";
+import { fetchOutputs, type Preview } from "./usePreview";
+
+interface Props { draft: Draft; marking: Marking; preview: Preview; editable: boolean; onDone: () => void }
+
+export function Inspector({ draft, marking, preview, editable, onDone }: Props) {
+  const { chosen } = marking.focus;
+  if (!chosen) return <section class="review-panel review-inspector"><h2>{t("selection")}</h2><p class="muted">{t("idle")}</p></section>;
+
+  const original = slice(draft.texts[chosen.field]!, chosen);
+  const span = spanAt(draft.result, chosen);
+  const miss = marking.nearMisses[chosen.field]?.find((each) => sameRange(each, chosen));
+  const output = preview.outputs[chosen.field];
+  const replacement = output?.replacements.find((each) => sameRange(each.span, chosen));
+  const shown = output && replacement ? slice(Array.from(output.text), replacement) : "";
+  return (
+    <section class="review-panel review-inspector" aria-live="polite">
+      <h2>
+        {span ? <span class={`badge label-${span.label}`}>{labelName(span.label)}</span> : t(miss ? "nearMiss" : "selection")}
+        {span && editable && <KeyButton class="quiet small" name="remove" keyName="Del" onClick={marking.removeChosen}>{t("remove")}</KeyButton>}
+      </h2>
+      <p class="review-quote">{original}</p>
+      {!span && <p>{miss ? t("nearMissText", { label: labelName(miss.label) }) : t("notMarked")}</p>}
+      <Why span={span ?? miss} />
+      {span && isProtected(span.label) && <p class="muted">{t("staysAsIs")}</p>}
+      {span && !isProtected(span.label) && (
+        <ReplacementForm key={`${chosen.field}:${chosen.start}:${chosen.end}`} draft={draft} original={original} shown={shown} editable={editable} onDone={onDone} />
+      )}
+    </section>
+  );
+}
+
+function Why({ span }: { span: Span | undefined }) {
+  if (!span) return null;
+  return (
+    <p class="review-why">
+      <b>{t("why")}</b>
+      {reasonText(span.reason)}
+      {span.reason === "model" && <small>{t("score", { percent: Math.round(span.score * 100) })}</small>}
+    </p>
+  );
+}
+
+interface FormProps { draft: Draft; original: string; shown: string; editable: boolean; onDone: () => void }
+
+function ReplacementForm({ draft, original, shown, editable, onDone }: FormProps) {
+  const [typed, setTyped] = useState<string>();
+  const [error, setError] = useState<unknown>(null);
+  const own = overrideOf(draft.result, original);
+  const finish = () => {
+    setTyped(undefined);
+    setError(null);
+    onDone();
+  };
+  const change = async (replacement: string | null) => {
+    try {
+      // The server refuses a replacement that gives the original away, and must do so before it is in the draft.
+      if (replacement !== null) await fetchOutputs(draft.path, override(draft.result, original, replacement));
+      draft.edit(override(draft.result, original, replacement));
+      finish();
+    } catch (failure) {
+      setError(failure);
+    }
+  };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (typed === undefined) finish();
+    else void change(typed);
+  };
+  return (
+    <form class="review-replacement" onSubmit={submit}>
+      <label for="review-replacement"><b>{t("replacement")}</b> <kbd>C</kbd></label>
+      <div>
+        <input id="review-replacement" name="replacement" autocomplete="off" spellcheck={false} disabled={!editable} placeholder={t("deleted")}
+          value={typed ?? own?.replacement ?? shown} onInput={(event) => setTyped(event.currentTarget.value)} onFocus={(event) => event.currentTarget.select()}
+          onKeyDown={(event) => event.key === "Escape" && !isComposing(event) && finish()} />
+        <button disabled={!editable || typed === undefined}>{t("apply")}</button>
+      </div>
+      {error ? <p class="notice error" role="alert">{problemText(error)}</p> : <small class="muted">{t("replacementHint")}</small>}
+      {own && editable && <button type="button" class="small" name="reset" onClick={() => void change(null)}>{t("reset")}</button>}
+    </form>
+  );
+}
+
+/** The labels in use with their numbers of spans, in the order of the label bar. */
+export function labelCounts(result: Result): [Label, number][] {
+  const spans = result.spans.flat();
+  return labelKeys.map(([label]): [Label, number] => [label, spans.filter((span) => span.label === label).length]).filter(([, count]) => count > 0);
+}
+
+export function Tally({ result, marking }: { result: Result; marking: Marking }) {
+  const { filter } = marking.focus;
+  const counts = labelCounts(result);
+  const nearMisses = marking.nearMisses.flat().length;
+  return (
+    <section class="review-panel review-tally">
+      <h2>{t("inRecord")} <kbd>L</kbd></h2>
+      {!counts.length && <p class="muted">{t("noMarks")}</p>}
+      <div>
+        {counts.map(([label, count]) => (
+          <button key={label} type="button" class={`label-${label}`} title={t("filterBy", { label: labelName(label) })} aria-pressed={filter === label}
+            onClick={() => marking.set({ filter: filter === label ? null : label })}>
+            {labelName(label)} <b>{count}</b>
+          </button>
+        ))}
+      </div>
+      {nearMisses > 0 && (
+        <KeyButton class="quiet small" name="near-miss" keyName="N" onClick={marking.nextNearMiss}><span class="near-miss">{t("nearMisses")}</span> <b>{nearMisses}</b></KeyButton>
+      )}
+    </section>
+  );
+}

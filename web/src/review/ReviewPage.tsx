@@ -1,0 +1,121 @@
+// Walks a reviewer through a project's queue, one record at a time.
+import "./review.css";
+import "./text.css";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Next, Project, Review } from "../api/types";
+import { problemText } from "../i18n";
+import { flushDrafts } from "./draft";
+import { useShortcuts } from "./keys";
+import { t } from "./messages";
+import { RecordScreen } from "./RecordScreen";
+
+const pollMs = 2000;
+
+export function ReviewPage({ project, recordId }: { project: Project; recordId?: number }) {
+  return <Queue key={project.id} initial={project} recordId={recordId} />;
+}
+
+function Queue({ initial, recordId }: { initial: Project; recordId: number | undefined }) {
+  const [project, setProject] = useState(initial);
+  // Each showing has a serial, so that a record which is loaded again starts afresh.
+  const [shown, setShown] = useState<Next & { serial: number }>();
+  const [failure, setFailure] = useState<{ error: unknown; retry: () => void }>();
+  const trail = useRef({ visited: [] as number[], skipped: [] as number[], serial: 0, mounted: true }).current;
+  const path = `/projects/${project.id}`;
+  const current = shown?.review;
+
+  const show = (next: Next) => {
+    if (!trail.mounted) return;
+    setShown({ ...next, serial: ++trail.serial });
+    setFailure(undefined);
+    history.replaceState(null, "", `#/p/${project.id}/review${next.review ? `/${next.review.id}` : ""}`);
+  };
+  const advance = (next: Next) => {
+    if (current) trail.visited.push(current.id);
+    show(next);
+  };
+  const fetchNext = (background = false) => api<Next>("POST", `${path}/next`, { skip: trail.skipped }, { background });
+  const fetchRecord = async (id: number, verb: "open" | "reopen" = "open"): Promise<Next> => {
+    const review = await api<Review>("POST", `${path}/records/${id}/${verb}`);
+    return { review, counts: (await api<Project>("GET", path)).counts };
+  };
+  const load = (fetch: () => Promise<Next>) => {
+    const serial = ++trail.serial;
+    flushDrafts().then(fetch).then(
+      (next) => serial === trail.serial && show(next),
+      (error: unknown) => serial === trail.serial && setFailure({ error, retry: () => load(fetch) }),
+    );
+  };
+  const back = async () => {
+    show(await fetchRecord(trail.visited.at(-1)!));
+    trail.visited.pop();
+  };
+
+  useEffect(() => () => void (trail.mounted = false), []);
+  useEffect(() => {
+    if (recordId === undefined ? !current?.editable : recordId !== current?.id) load(() => (recordId === undefined ? fetchNext() : fetchRecord(recordId)));
+  }, [recordId]);
+
+  const waiting = shown && !current && shown.counts.detecting > 0 && !failure;
+  useEffect(() => {
+    if (!waiting) return;
+    const timer = setTimeout(() => load(() => fetchNext(true)), pollMs);
+    return () => clearTimeout(timer);
+  }, [waiting, shown]);
+
+  if (failure) {
+    return (
+      <section class="review-empty">
+        <p class="notice error" role="alert">{problemText(failure.error)}</p>
+        <button type="button" onClick={failure.retry}>{t("retry")}</button>
+      </section>
+    );
+  }
+  if (!shown) return <section class="review-empty muted">{t("loading")}</section>;
+  const canGoBack = trail.visited.length > 0;
+  if (!current) {
+    const showSkipped = () => {
+      trail.skipped = [];
+      load(fetchNext);
+    };
+    return (
+      <EmptyQueue project={project} counts={shown.counts} onShowSkipped={trail.skipped.length ? showSkipped : undefined}
+        onBack={canGoBack ? () => load(() => fetchRecord(trail.visited.at(-1)!).finally(() => trail.visited.pop())) : undefined} />
+    );
+  }
+  const queue = {
+    // The server's choice knows nothing of what was skipped here.
+    decided: async (next: Next) => {
+      trail.skipped = trail.skipped.filter((id) => id !== current.id);
+      advance(next.review && trail.skipped.includes(next.review.id) ? await fetchNext().catch(() => next) : next);
+    },
+    skip: async () => {
+      if (current.editable) trail.skipped.push(current.id);
+      advance(await fetchNext());
+    },
+    back: canGoBack ? back : undefined,
+    reload: async () => show(await fetchRecord(current.id)),
+    reopen: async () => show(await fetchRecord(current.id, "reopen")),
+  };
+  return <RecordScreen key={shown.serial} project={project} onProject={setProject} review={current} counts={shown.counts} queue={queue} />;
+}
+
+interface EmptyProps { project: Project; counts: Next["counts"]; onBack: (() => void) | undefined; onShowSkipped: (() => void) | undefined }
+
+function EmptyQueue({ project, counts, onBack, onShowSkipped }: EmptyProps) {
+  useShortcuts({ B: onBack });
+  const kind = counts.detecting ? "detecting" : onShowSkipped ? "skipped" : Object.values(counts).some(Boolean) ? "done" : "empty";
+  return (
+    <section class="review-empty" data-queue={kind} role="status">
+      <div class="review-empty-sign" aria-hidden="true">{kind === "done" ? "✓" : "…"}</div>
+      <h1>{t(`${kind}Title`)}</h1>
+      {kind !== "skipped" && <p class="muted">{t(`${kind}Text`, { n: counts.detecting })}</p>}
+      <div class="row">
+        {onBack && <button type="button" onClick={onBack}>{t("back")} <kbd>B</kbd></button>}
+        <a class="button" href={`#/p/${project.id}/records`}>{t("records")}</a>
+        {onShowSkipped && <button type="button" class="primary" onClick={onShowSkipped}>{t("showSkipped")}</button>}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,52 @@
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Output, Result } from "../api/types";
+import { isTransient, retryMs } from "./draft";
+
+const debounceMs = 60;
+
+/** The table to preview with. A new object asks again, as after a switch of the project's table. */
+export interface TableChoice { trial?: string }
+
+export interface Preview {
+  outputs: Output[];
+  /** False while the outputs belong to an earlier result or table. */
+  current: boolean;
+  /** Why they could not be renewed. */
+  error: unknown;
+}
+
+export async function fetchOutputs(path: string, result: Result, table?: string): Promise<Output[]> {
+  return (await api<{ outputs: Output[] }>("POST", `${path}/preview`, { result, table })).outputs;
+}
+
+/** Keeps the server's output in step with a result. initial belongs to the first result and table. */
+export function usePreview(path: string, result: Result, table: TableChoice, initial: Output[]): Preview {
+  const [shown, setShown] = useState({ result, table, outputs: initial });
+  const [error, setError] = useState<unknown>(null);
+  const current = shown.result === result && shown.table === table;
+
+  useEffect(() => {
+    if (current) return;
+    let wanted = true;
+    const ask = async () => {
+      try {
+        const outputs = await fetchOutputs(path, result, table.trial);
+        if (!wanted) return;
+        setShown({ result, table, outputs });
+        setError(null);
+      } catch (failure) {
+        if (!wanted) return;
+        setError(failure);
+        if (isTransient(failure)) timer = setTimeout(ask, retryMs);
+      }
+    };
+    let timer = setTimeout(ask, debounceMs);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [result, table]);
+
+  return { outputs: shown.outputs, current, error: current ? null : error };
+}
