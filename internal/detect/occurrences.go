@@ -67,5 +67,5 @@ func (p *passage) isOccurrence(span record.Span, key []rune) bool {
 	case text.IsDigit(key[0]) && slices.ContainsFunc(key, text.IsJapanese):
 		return p.isWholeWord(span) // 3月5日 and 94歳 are short, but no bare numbers.
 	}
-	return len(p.appendMatch(nil, span.Start, span.End, spelling{runes: key, label: span.Label})) > 0
+	return p.isWholeWord(span) && len(p.appendMatch(nil, span.Start, span.End, spelling{runes: key, label: span.Label})) > 0
 }
