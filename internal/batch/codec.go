@@ -11,7 +11,7 @@ import (
 // encode packs a record and its findings for the spool. Gob cannot be read from
 // the middle of a file, and JSON would make it several times as large and slow.
 func encode(r record.Record, findings detect.Findings) []byte {
-	e := make(encoder, 0, recordSize(r)+64)
+	e := make(encoder, 0, r.Size()+64)
 	e.text(r.Subject)
 	e.number(r.Line)
 	e.number(r.Sheet)
@@ -57,15 +57,6 @@ func decode(body []byte) (record.Record, detect.Findings) {
 // encodeSpans packs spans as the findings of an empty record.
 func encodeSpans(spans [][]record.Span) []byte {
 	return encode(record.Record{Fields: make([]record.Field, len(spans))}, spans)
-}
-
-// recordSize is roughly the memory that r takes.
-func recordSize(r record.Record) int {
-	size := len(r.Frame)
-	for _, f := range r.Fields {
-		size += len(f.Column) + len(f.Text) + 16
-	}
-	return size
 }
 
 type encoder []byte

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/column"
 	"nanashi/internal/format"
 	"nanashi/internal/record"
 )
@@ -37,7 +38,7 @@ func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 	chains := map[string]chain{}
 	cache := &cellCache{detector: r.Detector}
 	err = inBatches(ctx, r.Jobs,
-		func(item *reading) int { return recordSize(item.record) },
+		func(item *reading) int { return item.record.Size() },
 		r.readAll,
 		func(item *reading) { item.encoded = encode(item.record, cache.examine(item.record)) },
 		func(item *reading) error {
@@ -80,23 +81,26 @@ func (r *run) readAll(emit func(*reading) bool) error {
 	unused := newUnusedRules(r.Rules)
 	sources := r.readable()
 	for i, s := range sources {
-		p := &planner{rules: r.Rules}
-		p.emit = func(rec record.Record) bool {
+		p := &column.Planner{Rules: r.Rules}
+		p.Emit = func(rec record.Record) error {
 			// No column is still to come after the last file's only header, so a
 			// misspelt rule need not wait for the long work.
 			if i == len(sources)-1 && s.hasOneHeader() && !unused.empty() {
-				if unused.strike(p.plans); !unused.empty() {
-					return false
+				if unused.strike(p.Plans); !unused.empty() {
+					return errStopped
 				}
 			}
-			return emit(&reading{source: s, record: rec, position: input.count})
+			if !emit(&reading{source: s, record: rec, position: input.count}) {
+				return errStopped
+			}
+			return nil
 		}
 		err := r.read(s, &input, p)
-		unused.strike(p.plans)
+		unused.strike(p.Plans)
 		if errors.Is(err, errStopped) {
 			break
 		}
-		s.err, s.reasons = err, p.reasons()
+		s.err, s.reasons = err, reasonsOf(p.Plans)
 	}
 	if unused.empty() || len(r.readable()) == 0 {
 		return nil
@@ -112,7 +116,7 @@ func (s *source) hasOneHeader() bool {
 	return s.layout.Format == format.CSV || s.layout.Format == format.TSV
 }
 
-func (r *run) read(s *source, input *countingReader, p *planner) error {
+func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
 	name := ""
 	input.reader = r.Stdin
 	if !s.stdin {
@@ -129,18 +133,7 @@ func (r *run) read(s *source, input *countingReader, p *planner) error {
 	}
 	defer reader.Close() //nolint:errcheck // Only read.
 	s.layout = reader.Layout()
-	for {
-		rec, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return p.flush()
-		}
-		if err == nil {
-			err = p.add(rec)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	return p.Read(reader.Next)
 }
 
 type countingReader struct {

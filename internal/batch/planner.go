@@ -10,67 +10,9 @@ import (
 	"nanashi/internal/text"
 )
 
-// The columns of a file or sheet are settled from this much of its start.
-const (
-	sampleRecords = 1000
-	sampleBytes   = 8 << 20
-)
-
-// A planner holds back the first records of each sheet of a file until their
-// columns are settled, and passes every record on with its treatments.
-type planner struct {
-	rules  column.Rules
-	emit   func(record.Record) bool
-	sheet  int
-	sample []record.Record
-	bytes  int
-	plan   *column.Plan
-	plans  []*column.Plan
-}
-
-func (p *planner) add(rec record.Record) error {
-	if rec.Sheet != p.sheet {
-		if err := p.flush(); err != nil {
-			return err
-		}
-		p.sheet, p.plan = rec.Sheet, nil
-	}
-	if p.plan != nil {
-		return p.pass(rec)
-	}
-	p.sample = append(p.sample, rec)
-	if p.bytes += recordSize(rec); len(p.sample) < sampleRecords && p.bytes < sampleBytes {
-		return nil
-	}
-	return p.flush()
-}
-
-func (p *planner) flush() error {
-	if len(p.sample) == 0 {
-		return nil
-	}
-	sample := p.sample
-	plan := column.Settle(sample, p.rules)
-	p.sample, p.bytes, p.plan, p.plans = nil, 0, &plan, append(p.plans, &plan)
-	for _, rec := range sample {
-		if err := p.pass(rec); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *planner) pass(rec record.Record) error {
-	p.plan.Apply(&rec)
-	if !p.emit(rec) {
-		return errStopped
-	}
-	return nil
-}
-
-func (p *planner) reasons() map[columnKey]string {
+func reasonsOf(plans []*column.Plan) map[columnKey]string {
 	reasons := map[columnKey]string{}
-	for _, plan := range p.plans {
+	for _, plan := range plans {
 		for _, c := range plan.Columns {
 			reasons[columnKey{c.Header, c.Treatment}] = c.Why
 		}

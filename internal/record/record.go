@@ -17,6 +17,15 @@ type Record struct {
 	Frame []byte `json:"frame,omitempty"`
 }
 
+// Size is roughly the memory that r takes, in bytes.
+func (r Record) Size() int {
+	size := len(r.Frame)
+	for _, f := range r.Fields {
+		size += len(f.Column) + len(f.Text) + 16
+	}
+	return size
+}
+
 // A Field is one value of a record.
 type Field struct {
 	// Column is the header or key path above the value, or empty. It is source

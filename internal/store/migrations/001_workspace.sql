@@ -76,7 +76,13 @@ CREATE TABLE imports (
     project_id BIGINT NOT NULL REFERENCES projects (id),
     user_id    BIGINT NOT NULL,
     state      TEXT NOT NULL,
-    created_at BIGINT NOT NULL
+    created_at BIGINT NOT NULL,
+    command    TEXT NOT NULL DEFAULT '',  -- a digest of the paths and settings; empty for uploads
+    run        BIGINT NOT NULL DEFAULT 0, -- rises when a reader takes over, which stops the one before
+    alive_at   BIGINT NOT NULL DEFAULT 0,
+    added      BIGINT NOT NULL DEFAULT 0,
+    present    BIGINT NOT NULL DEFAULT 0,
+    changed    BIGINT NOT NULL DEFAULT 0
 );
 
 -- A source is one imported file.
@@ -103,6 +109,7 @@ CREATE TABLE records (
     source_id  BIGINT NOT NULL REFERENCES sources (id),
     position   BIGINT NOT NULL,
     record_key TEXT NOT NULL, -- a digest of the key column, else of the content
+    digest     TEXT NOT NULL DEFAULT '', -- of the content
     subject    TEXT NOT NULL,
     state      TEXT NOT NULL, -- review.State
     updated_at BIGINT NOT NULL,

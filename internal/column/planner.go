@@ -1,0 +1,81 @@
+package column
+
+import (
+	"errors"
+	"io"
+
+	"nanashi/internal/record"
+)
+
+// The columns of a file or sheet are settled from this much of its start.
+const (
+	sampleRecords = 1000
+	sampleBytes   = 8 << 20
+)
+
+// A Planner holds back the first records of each sheet of one file until their
+// columns are settled, and passes every record on with its treatments.
+type Planner struct {
+	Rules Rules
+	Emit  func(record.Record) error
+	// Plans has a plan for each sheet so far. The last is that of the record being emitted.
+	Plans []*Plan
+
+	sheet  int
+	sample []record.Record
+	bytes  int
+	plan   *Plan
+}
+
+// Read takes records from next until io.EOF, or until next or Emit fails.
+func (p *Planner) Read(next func() (record.Record, error)) error {
+	for {
+		rec, err := next()
+		if errors.Is(err, io.EOF) {
+			return p.flush()
+		}
+		if err == nil {
+			err = p.add(rec)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *Planner) add(rec record.Record) error {
+	if rec.Sheet != p.sheet {
+		if err := p.flush(); err != nil {
+			return err
+		}
+		p.sheet, p.plan = rec.Sheet, nil
+	}
+	if p.plan != nil {
+		return p.pass(rec)
+	}
+	p.sample = append(p.sample, rec)
+	if p.bytes += rec.Size(); len(p.sample) < sampleRecords && p.bytes < sampleBytes {
+		return nil
+	}
+	return p.flush()
+}
+
+func (p *Planner) flush() error {
+	if len(p.sample) == 0 {
+		return nil
+	}
+	sample := p.sample
+	plan := Settle(sample, p.Rules)
+	p.sample, p.bytes, p.plan, p.Plans = nil, 0, &plan, append(p.Plans, &plan)
+	for _, rec := range sample {
+		if err := p.pass(rec); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Planner) pass(rec record.Record) error {
+	p.plan.Apply(&rec)
+	return p.Emit(rec)
+}

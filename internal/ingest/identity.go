@@ -1,0 +1,138 @@
+package ingest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nanashi/internal/format"
+	"nanashi/internal/format/jsonl"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/store"
+	"nanashi/internal/text"
+)
+
+type digest [16]byte
+
+func digestOf(parts ...string) digest {
+	var all []byte
+	for _, part := range parts {
+		all = append(binary.AppendUvarint(all, uint64(len(part))), part...)
+	}
+	sum := sha256.Sum256(all)
+	return digest(sum[:len(digest{})])
+}
+
+func (d digest) String() string { return hex.EncodeToString(d[:]) }
+
+// sameText evens out line ends, and the characters that Japanese encodings map differently.
+var sameText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "〜", "～", "−", "－", "‖", "∥", "—", "―", "¢", "￠", "£", "￡", "¬", "￢")
+
+// An identifier says what each record of one file is known by. Its memory is a
+// few dozen bytes a record, whatever their text.
+type identifier struct {
+	path, format string
+	keyHeader    string
+	headerKeys   map[string]string
+	// occurrences counts the records with each content, and keys holds where each key was met.
+	occurrences map[digest]int32
+	keys        map[digest]place
+}
+
+type place struct{ sheet, line int32 }
+
+func (p place) String() string {
+	if p.sheet == 0 {
+		return fmt.Sprintf("line %d", p.line)
+	}
+	return fmt.Sprintf("sheet %d row %d", p.sheet, p.line)
+}
+
+func newIdentifier(path, format, keyHeader string) *identifier {
+	return &identifier{path, format, keyHeader, map[string]string{}, map[digest]int32{}, map[digest]place{}}
+}
+
+// maxHeaders bounds what is kept of headers, since the keys of JSON may be data.
+const maxHeaders = 20_000
+
+func (id *identifier) headerKey(header string) string {
+	key, ok := id.headerKeys[header]
+	if !ok {
+		if key = text.Key(header); len(id.headerKeys) < maxHeaders {
+			id.headerKeys[strings.Clone(header)] = key
+		}
+	}
+	return key
+}
+
+// identify gives a record its digest and key. Equal rows are told apart by their count.
+func (id *identifier) identify(rec record.Record) (store.ImportRow, error) {
+	row := store.ImportRow{Record: rec}
+	if rec.Heading {
+		return row, nil
+	}
+	content := id.contentOf(rec)
+	id.occurrences[content]++
+	row.Digest = digestOf(string(content[:]), strconv.Itoa(int(id.occurrences[content]))).String()
+	key, keyed, err := id.keyOf(rec)
+	if row.Key = row.Digest; keyed {
+		row.Key = key.String()
+	}
+	return row, err
+}
+
+// contentOf depends neither on the order of columns nor on empty ones. A text
+// file's name is part of it, being all that says whose note it is.
+func (id *identifier) contentOf(rec record.Record) digest {
+	if id.format == format.Text {
+		stem := strings.TrimSuffix(id.path, path.Ext(id.path))
+		return digestOf("text", text.Key(stem), strings.TrimSpace(sameText.Replace(rec.Fields[0].Text)))
+	}
+	literals := make([]string, len(rec.Fields))
+	if id.format == format.JSONL {
+		literals = jsonl.Literals(rec.Frame)
+	}
+	type cell struct{ header, text string }
+	var cells []cell
+	for i, f := range rec.Fields {
+		if value := strings.TrimSpace(f.Text); value != "" && f.Kind != record.KindKey {
+			cells = append(cells, cell{id.headerKey(f.Column), sameText.Replace(value)})
+		}
+		if literals[i] != "" {
+			cells = append(cells, cell{id.headerKey(f.Column), literals[i]})
+		}
+	}
+	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.header, b.header) })
+	parts := make([]string, 0, 2*len(cells))
+	for _, c := range cells {
+		parts = append(parts, c.header, c.text)
+	}
+	return digestOf(parts...)
+}
+
+// keyOf refuses a key that the file has had before. A record may have none.
+func (id *identifier) keyOf(rec record.Record) (key digest, keyed bool, err error) {
+	if id.keyHeader == "" {
+		return key, false, nil
+	}
+	for _, f := range rec.Fields {
+		if f.Kind == record.KindKey || id.headerKey(f.Column) != id.keyHeader || replace.IsPlaceholder(f.Text) {
+			continue
+		}
+		key = digestOf("key", id.keyHeader, strings.TrimSpace(string(text.Fold(f.Text).Runes)))
+		here := place{int32(rec.Sheet), int32(rec.Line)} //nolint:gosec // Only shown.
+		if earlier, repeated := id.keys[key]; repeated {
+			return key, true, fmt.Errorf("%v and %v have the same key: the key column must tell all records apart", earlier, here)
+		}
+		id.keys[key] = here
+		return key, true, nil
+	}
+	return key, false, nil
+}

@@ -1,0 +1,145 @@
+// Package ingest reads files into a project.
+//
+// Each file is read twice: once to check all of it, so that one that fails late
+// leaves nothing behind, and once to store it a batch at a time. A run that is
+// broken off goes on from its last batch.
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"time"
+
+	"nanashi/internal/fault"
+	"nanashi/internal/store"
+)
+
+// A Service is safe for concurrent use.
+type Service struct{ store *store.Store }
+
+// New returns a Service.
+func New(st *store.Store) *Service { return &Service{st} }
+
+// A File is one file to import.
+type File struct {
+	// Path is below the imported folder, with slashes.
+	Path string
+	// Open is called more than once, and must give the same content each time.
+	Open func() (io.ReadCloser, error)
+}
+
+// Import reads files into a project, or goes on where the same call was broken
+// off. A file that cannot be read is left out and listed in the result; an error
+// means that the whole import was refused or interrupted.
+func (s *Service) Import(ctx context.Context, actor store.Actor, project int64, files []File, settings Settings) (store.Import, error) {
+	given, choices, err := s.choices(ctx, actor, project, settings)
+	if err != nil {
+		return store.Import{}, err
+	}
+	if len(files) == 0 {
+		return store.Import{}, fault.New(fault.Invalid, "no-files", "there is no file to read")
+	}
+	checks, err := checkFiles(ctx, files, given, choices)
+	if err != nil {
+		return store.Import{}, err
+	}
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Path
+	}
+	command := sha256.New()
+	if err := json.NewEncoder(command).Encode([]any{names, given}); err != nil {
+		return store.Import{}, err
+	}
+	id, err := s.store.BeginImport(ctx, actor, project, hex.EncodeToString(command.Sum(nil)), names, given)
+	if err != nil {
+		return store.Import{}, err
+	}
+	run, err := s.store.RunImport(ctx, project, id)
+	if err != nil {
+		return store.Import{}, err
+	}
+	stop := s.keepAlive(ctx, run)
+	err = s.storeFiles(ctx, run, files, checks)
+	stop()
+	if err != nil {
+		_ = s.store.InterruptImport(context.WithoutCancel(ctx), run) // Without it, the missing heartbeat tells.
+		return store.Import{}, err
+	}
+	return s.store.Import(ctx, actor, project, id)
+}
+
+func (s *Service) keepAlive(ctx context.Context, run *store.ImportRun) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(store.Heartbeat):
+				_ = s.store.KeepImportAlive(ctx, run) // The next batch meets the same error.
+			}
+		}
+	}()
+	return stop
+}
+
+// ImportUploads starts an import that a job reads.
+func (s *Service) ImportUploads(ctx context.Context, actor store.Actor, project int64, uploads []int64, settings Settings) (store.Import, error) {
+	given, _, err := s.choices(ctx, actor, project, settings)
+	if err != nil {
+		return store.Import{}, err
+	}
+	id, err := s.store.ImportUploads(ctx, actor, project, uploads, given)
+	if err != nil {
+		return store.Import{}, err
+	}
+	return s.store.Import(ctx, actor, project, id)
+}
+
+// ReadUploads is the work of that job.
+func (s *Service) ReadUploads(ctx context.Context, job store.ReadJob) error {
+	run, err := s.store.RunImport(ctx, job.Project, job.Import)
+	if err == nil {
+		err = s.readUploads(ctx, run)
+	}
+	if errors.Is(err, store.ErrImportOver) {
+		return nil
+	}
+	return err
+}
+
+func (s *Service) readUploads(ctx context.Context, run *store.ImportRun) error {
+	uploads, err := s.store.UploadsOf(ctx, run)
+	if err != nil {
+		return err
+	}
+	files := make([]File, len(uploads))
+	for i, upload := range uploads {
+		files[i] = s.uploadedFile(ctx, upload)
+	}
+	checks, err := checkFiles(ctx, files, run.Given, run.Choices)
+	if fault.Is(err, fault.Invalid) {
+		// Nobody waits for this answer, so the refusal is listed with the files.
+		checks = make([]check, len(files))
+		for i := range checks {
+			checks[i].err = err
+		}
+	} else if err != nil {
+		return err
+	}
+	return s.storeFiles(ctx, run, files, checks)
+}
+
+func (s *Service) uploadedFile(ctx context.Context, upload store.Upload) File {
+	return File{upload.Name, func() (io.ReadCloser, error) { return openUpload{s.store.OpenUpload(ctx, upload)}, nil }}
+}
+
+// openUpload keeps the random access that spares a workbook from being held in memory.
+type openUpload struct{ *io.SectionReader }
+
+func (openUpload) Close() error { return nil }

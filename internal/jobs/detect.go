@@ -1,0 +1,36 @@
+package jobs
+
+import (
+	"context"
+
+	"nanashi/internal/project"
+	"nanashi/internal/store"
+)
+
+type examiner struct {
+	store *store.Store
+	cache *project.Cache
+}
+
+func (x examiner) work(ctx context.Context, job store.DetectJob) error {
+	batch, err := x.store.Unexamined(ctx, job)
+	if err != nil || len(batch) == 0 {
+		return err
+	}
+	tools, err := x.cache.Get(ctx, job.Project)
+	if err != nil {
+		return err
+	}
+	for i := range batch {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		e := &batch[i]
+		e.Findings = tools.Detector.Examine(e.Record)
+		if e.Known != nil {
+			e.Known.Learn(e.Record, e.Findings)
+			e.Candidates = tools.Detector.Resolve(e.Record, e.Findings, e.Known)
+		}
+	}
+	return x.store.SaveFindings(ctx, job.Project, batch)
+}

@@ -1,0 +1,296 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"nanashi/internal/column"
+	"nanashi/internal/detect"
+	"nanashi/internal/fault"
+	"nanashi/internal/record"
+	"nanashi/internal/review"
+)
+
+type sheetPlans = map[int]*column.Plan
+
+// Columns lists the columns of a project's files in order of appearance. A
+// header comes once for each treatment that it has.
+func (s *Store) Columns(ctx context.Context, a Actor, project int64) (columns []column.Column, err error) {
+	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
+		columns, err = t.columns(project)
+		return err
+	})
+	return columns, err
+}
+
+func (t *tx) columns(project int64) ([]column.Column, error) {
+	all, err := list(t, func(p *sheetPlans) []any { return []any{asJSON(p)} },
+		`SELECT plans FROM sources WHERE project_id = $1 GROUP BY plans ORDER BY MIN(id)`, project)
+	columns, listed := []column.Column{}, map[column.Column]bool{}
+	for _, plans := range all {
+		for _, sheet := range slices.Sorted(maps.Keys(plans)) {
+			for _, c := range plans[sheet].Columns {
+				if key := (column.Column{Header: c.Header, Treatment: c.Treatment}); !listed[key] {
+					listed[key], columns = true, append(columns, c)
+				}
+			}
+		}
+	}
+	return columns, err
+}
+
+// ChangeColumns makes all of a project's records, and its later imports, follow
+// the rules. It returns how many confirmed records must be read again.
+func (s *Store) ChangeColumns(ctx context.Context, a Actor, project int64, rules column.Rules) (reopened int, err error) {
+	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		imports, err := t.imports(project, 0)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(imports, func(i Import) bool { return i.State == ImportReading }) {
+			return fault.New(fault.Conflict, "import-running", "an import is still being read: change the column when it is done")
+		}
+		// A reader that only seemed dead must not go on with its old plans.
+		if err := t.exec(`UPDATE imports SET state = 'interrupted' WHERE project_id = $1 AND state = 'reading'`, project); err != nil {
+			return err
+		}
+		columns, err := t.columns(project)
+		if err != nil {
+			return err
+		}
+		var headers []string
+		for _, c := range columns {
+			headers = append(headers, c.Header)
+		}
+		if len(rules.Unmatched(headers)) > 0 {
+			return fault.New(fault.Invalid, "no-such-column", "no column of the project has that header")
+		}
+		if _, err := t.revisePlans(project, rules, `TRUE`); err != nil {
+			return err
+		}
+		if err := t.exec(`INSERT INTO choices (project_id, choices) VALUES ($1, $2)`, project, asJSON(Choices{Rules: rules})); err != nil {
+			return err
+		}
+		return t.audit(a, "change-column", project, 0, "")
+	})
+	if err != nil {
+		return 0, err
+	}
+	return s.TreatRecords(ctx, project)
+}
+
+// treatJobDelay lets the caller, who counts the reopened records, get to them first.
+const treatJobDelay = 10 * time.Second
+
+// revisePlans applies rules to the sources that meet a condition, whose
+// arguments start at $2. If any changed, the caller goes on to TreatRecords.
+func (t *tx) revisePlans(project int64, rules column.Rules, condition string, args ...any) (revised bool, err error) {
+	type source struct {
+		id    int64
+		plans sheetPlans
+	}
+	sources, err := list(t, func(s *source) []any { return []any{&s.id, asJSON(&s.plans)} },
+		`SELECT id, plans FROM sources WHERE project_id = $1 AND `+condition, append([]any{project}, args...)...)
+	if err != nil {
+		return false, err
+	}
+	for _, s := range sources {
+		differs := false
+		for _, plan := range s.plans {
+			columns, subject := slices.Clone(plan.Columns), plan.Subject
+			plan.Revise(rules)
+			differs = differs || subject != plan.Subject || !slices.Equal(columns, plan.Columns)
+		}
+		if !differs {
+			continue
+		}
+		revised = true
+		if err := t.exec(`UPDATE sources SET plans = $2 WHERE id = $1`, s.id, asJSON(s.plans)); err != nil {
+			return false, err
+		}
+		if err := t.treatHeadings(s.id, s.plans); err != nil {
+			return false, err
+		}
+	}
+	if !revised {
+		return false, nil
+	}
+	return true, t.enqueue(TreatJob{project}, river.InsertOpts{Queue: ReadQueue, ScheduledAt: time.Now().Add(treatJobDelay)})
+}
+
+// treated returns a copy of rec that follows its plan, and whether it differs.
+func treated(rec record.Record, plans sheetPlans) (record.Record, bool) {
+	after := rec
+	after.Fields, after.Subject = slices.Clone(rec.Fields), ""
+	plans[rec.Sheet].Apply(&after)
+	return after, !reflect.DeepEqual(rec, after)
+}
+
+func (t *tx) treatHeadings(source int64, plans sheetPlans) error {
+	type heading struct {
+		position int64
+		body     record.Record
+	}
+	headings, err := list(t, func(h *heading) []any { return []any{&h.position, asJSON(&h.body)} },
+		`SELECT position, body FROM headings WHERE source_id = $1`, source)
+	if err != nil {
+		return err
+	}
+	for _, h := range headings {
+		if body, differs := treated(h.body, plans); differs {
+			if err := t.exec(`UPDATE headings SET body = $3 WHERE source_id = $1 AND position = $2`, source, h.position, asJSON(body)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A transaction that writes many records takes at most this many, or stops at
+// this many bytes, so that reviewers' saves need not wait long.
+const (
+	BatchRecords = 200
+	BatchBytes   = 256 << 10
+)
+
+// TreatRecords brings a project's records into line with their plans, a batch
+// at a time, and returns how many confirmed ones it reopened.
+func (s *Store) TreatRecords(ctx context.Context, project int64) (reopened int, err error) {
+	var id int64
+	for more := true; more && err == nil; {
+		err = s.write(ctx, func(t *tx) error {
+			w := &treatWriter{recordWriter: t.recordWriter(project), plans: map[int64]sheetPlans{}}
+			for n := 0; more && n < BatchRecords && w.bytes < BatchBytes; n++ {
+				if err := w.treatNext(&id); errors.Is(err, errNotFound) {
+					more = false
+				} else if err != nil {
+					return err
+				}
+			}
+			reopened += w.reopened
+			return w.finish()
+		})
+	}
+	for stale := 1; stale > 0 && err == nil; {
+		err = s.write(ctx, func(t *tx) (err error) {
+			stale, err = t.recordWriter(project).relearn(BatchRecords / 4)
+			return err
+		})
+	}
+	return reopened, err
+}
+
+type treatWriter struct {
+	*recordWriter
+	plans           map[int64]sheetPlans
+	bytes, reopened int
+}
+
+// treatNext treats the record after id, and moves id on.
+func (w *treatWriter) treatNext(id *int64) error {
+	var (
+		source   int64
+		state    review.State
+		before   record.Record
+		findings detect.Findings
+		unread   []int
+	)
+	// "+ 0" makes the database walk the ids, and not sort all of the project's records each time.
+	if err := w.scan(`SELECT r.id, r.source_id, r.state, c.body, c.findings, c.unread FROM records r JOIN contents c ON c.record_id = r.id
+		WHERE r.project_id + 0 = $1 AND r.id > $2 ORDER BY r.id LIMIT 1`,
+		[]any{w.project, *id}, id, &source, &state, asJSON(&before), asJSON(&findings), asJSON(&unread)); err != nil {
+		return err
+	}
+	w.bytes += before.Size()
+	plans, loaded := w.plans[source]
+	if !loaded {
+		if err := w.scan(`SELECT plans FROM sources WHERE id = $1`, []any{source}, asJSON(&plans)); err != nil {
+			return err
+		}
+		w.plans[source] = plans
+	}
+	after, differs := treated(before, plans)
+	if !differs {
+		return nil
+	}
+	gained := false
+	for i, f := range after.Fields {
+		if isFreeText(f) && !isFreeText(before.Fields[i]) {
+			gained, unread = true, append(unread, i)
+		}
+		if !f.Treatment.Examined() && findings != nil {
+			findings[i] = nil
+		}
+	}
+	var storedFindings any = asJSON(findings)
+	if gained || findings == nil {
+		storedFindings = nil
+		w.needsDetection(*id)
+	}
+	if err := w.exec(`UPDATE contents SET body = $2, findings = $3, unread = $4, revision = revision + 1 WHERE record_id = $1`,
+		*id, asJSON(after), storedFindings, asJSON(unread)); err != nil {
+		return err
+	}
+	if err := w.moveState(*id, state, after, gained); err != nil {
+		return err
+	}
+	return w.deriveAgain(*id, before.Subject, after)
+}
+
+// moveState sends a record that gained free text back to be examined and read.
+// One on hold stays there, since it cannot leave without being read.
+func (w *treatWriter) moveState(id int64, state review.State, rec record.Record, gained bool) error {
+	switch {
+	case gained && state == review.Confirmed:
+		w.reopened++
+		if err := w.withdrawDecision(id); err != nil {
+			return err
+		}
+		state = review.Detecting
+	case gained && state != review.Held:
+		state = review.Detecting
+	case state == review.Pending:
+		state = undecidedState(rec)
+	}
+	// A page that still shows the old treatments must not confirm the record.
+	if err := w.exec(`UPDATE reviews SET version = version + 1 WHERE record_id = $1`, id); err != nil {
+		return err
+	}
+	return w.exec(`UPDATE records SET state = $2, subject = $3, updated_at = $4 WHERE id = $1`, id, state, rec.Subject, w.t.now)
+}
+
+// withdrawDecision turns a decision back into its maker's draft.
+func (w *treatWriter) withdrawDecision(id int64) error {
+	if err := w.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, leased_until)
+		SELECT record_id, user_id, $2, result, result, 1, 0 FROM decisions WHERE record_id = $1
+		ON CONFLICT (record_id, user_id) DO UPDATE SET draft = excluded.draft, submitted_at = NULL, leased_until = 0`, id, w.project); err != nil {
+		return err
+	}
+	if err := w.exec(`DELETE FROM decisions WHERE record_id = $1`, id); err != nil {
+		return err
+	}
+	return w.t.audit(Local, "reopen", w.project, id, "column")
+}
+
+// deriveAgain adds a record's new known values and ID numbers at once, and
+// leaves the old values to be cleared when all its subject's records are treated.
+func (w *treatWriter) deriveAgain(id int64, earlierSubject string, rec record.Record) error {
+	for _, subject := range []string{earlierSubject, rec.Subject} {
+		if subject == "" {
+			continue
+		}
+		if err := w.exec(`INSERT INTO stale_subjects (project_id, subject) VALUES ($1, $2) ON CONFLICT DO NOTHING`, w.project, subject); err != nil {
+			return err
+		}
+	}
+	if err := w.learn(rec, nil); err != nil {
+		return err
+	}
+	return w.numberIDs(id, rec)
+}

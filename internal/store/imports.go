@@ -1,0 +1,263 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	"nanashi/internal/column"
+	"nanashi/internal/fault"
+)
+
+// An ImportState says how far an import has come.
+type ImportState string
+
+// The states of an import. One that failed has left out at least one file.
+const (
+	ImportReading     ImportState = "reading"
+	ImportInterrupted ImportState = "interrupted"
+	ImportDone        ImportState = "done"
+	ImportFailed      ImportState = "failed"
+)
+
+// An Import is one reading of files into a project.
+type Import struct {
+	ID        int64       `json:"id"`
+	User      string      `json:"user"`
+	CreatedAt int64       `json:"createdAt"`
+	State     ImportState `json:"state"`
+	Added     int         `json:"added"`
+	// Present counts the records that the project already had.
+	Present int `json:"present"`
+	// Changed counts the records whose key the project has with other content.
+	Changed   int `json:"changed"`
+	FileCount int `json:"fileCount"`
+	// Files lists the first files, and those that failed.
+	Files []ImportedFile `json:"files" nullable:"false"`
+}
+
+// An ImportedFile has an Error if it was left out.
+type ImportedFile struct {
+	Name  string `json:"name"`
+	Error string `json:"error"`
+}
+
+// Choices say how files are read. A project remembers all but the Format.
+type Choices struct {
+	Format   string       `json:"format,omitempty"`
+	Encoding string       `json:"encoding,omitempty"`
+	Rules    column.Rules `json:"rules"`
+	// Key is the text.Key of the header of the column that a record is known by.
+	Key string `json:"key,omitempty"`
+}
+
+// With lays later choices over c.
+func (c Choices) With(later Choices) Choices {
+	return Choices{later.Format, cmp.Or(later.Encoding, c.Encoding), c.Rules.With(later.Rules), cmp.Or(later.Key, c.Key)}
+}
+
+// Choices returns what a project remembers.
+func (s *Store) Choices(ctx context.Context, a Actor, project int64) (c Choices, err error) {
+	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
+		c, err = t.choices(project, 0)
+		return err
+	})
+	return c, err
+}
+
+// choices adds up those of one import, of the imports that read anything, and
+// of the changes of columns.
+func (t *tx) choices(project, own int64) (Choices, error) {
+	all, err := list(t, func(c *Choices) []any { return []any{asJSON(c)} },
+		`SELECT c.choices FROM choices c LEFT JOIN imports i ON i.id = c.import_id
+		WHERE c.project_id = $1 AND (i.id IS NULL OR i.id = $2 OR i.added + i.present + i.changed > 0) ORDER BY c.id`, project, own)
+	var sum Choices
+	for _, c := range all {
+		sum = sum.With(c)
+	}
+	return sum, err
+}
+
+func (t *tx) rememberEncoding(project int64) error {
+	c, err := t.choices(project, 0)
+	if err != nil {
+		return err
+	}
+	return t.exec(`UPDATE projects SET encoding = $2 WHERE id = $1`, project, c.Encoding)
+}
+
+// BeginImport starts an import of the named files or, if the same command was
+// interrupted, returns that one. command is a digest of the names and choices.
+func (s *Store) BeginImport(ctx context.Context, a Actor, project int64, command string, names []string, c Choices) (id int64, err error) {
+	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		err := t.row(`SELECT id FROM imports WHERE project_id = $1 AND command = $2 AND state IN ('reading', 'interrupted')`, project, command).scan(&id)
+		if errors.Is(err, errNotFound) {
+			id, err = t.createImport(a, project, command, names, c)
+		}
+		return err
+	})
+	return id, err
+}
+
+func (t *tx) createImport(a Actor, project int64, command string, names []string, c Choices) (id int64, err error) {
+	if err := t.row(`INSERT INTO imports (project_id, user_id, state, created_at, command, alive_at) VALUES ($1, $2, 'reading', $3, $4, $3) RETURNING id`,
+		project, a.UserID, t.now, command).scan(&id); err != nil {
+		return 0, err
+	}
+	for number, name := range names {
+		if err := t.exec(`INSERT INTO import_files (import_id, number, name) VALUES ($1, $2, $3)`, id, number, name); err != nil {
+			return 0, err
+		}
+	}
+	if err := t.exec(`INSERT INTO choices (project_id, import_id, choices) VALUES ($1, $2, $3)`, project, id, asJSON(c)); err != nil {
+		return 0, err
+	}
+	return id, t.audit(a, "import", project, 0, strconv.FormatInt(id, 10))
+}
+
+// An ImportRun is the right to write an import, until another run takes over.
+type ImportRun struct {
+	Project, Import int64
+	// Given are the import's own choices, and Choices adds what the project remembers.
+	Given, Choices Choices
+	Files          []FileProgress
+
+	actor  Actor
+	number int64
+}
+
+// FileProgress says how much of a file is stored.
+type FileProgress struct {
+	// Digest identifies the content of which Position records and headings are stored.
+	Digest   string
+	Position int64
+	Done     bool
+}
+
+// ErrImportOver says that an import needs this run no more.
+var ErrImportOver = fault.New(fault.Conflict, "import-over", "the import was undone, or another process took it over")
+
+// RunImport takes over an unfinished import.
+func (s *Store) RunImport(ctx context.Context, project, id int64) (*ImportRun, error) {
+	run := &ImportRun{Project: project, Import: id}
+	err := s.write(ctx, func(t *tx) error {
+		err := t.row(`UPDATE imports SET run = run + 1, state = 'reading', alive_at = $3
+			WHERE id = $1 AND project_id = $2 AND state IN ('reading', 'interrupted') RETURNING run, user_id`, id, project, t.now).scan(&run.number, &run.actor.UserID)
+		if errors.Is(err, errNotFound) {
+			return ErrImportOver
+		}
+		if err != nil {
+			return err
+		}
+		if err := t.row(`SELECT choices FROM choices WHERE import_id = $1`, id).scan(asJSON(&run.Given)); err != nil {
+			return err
+		}
+		if run.Choices, err = t.choices(project, id); err != nil {
+			return err
+		}
+		run.Choices.Format = run.Given.Format
+		run.Files, err = list(t, func(f *FileProgress) []any { return []any{&f.Digest, &f.Position, &f.Done} },
+			`SELECT digest, position, done FROM import_files WHERE import_id = $1 ORDER BY number`, id)
+		return err
+	})
+	return run, err
+}
+
+// writeRun is write for a run that has not been stopped. It is also a sign of life.
+func (s *Store) writeRun(ctx context.Context, run *ImportRun, work func(*tx) error) error {
+	return s.write(ctx, func(t *tx) error {
+		n, err := t.changed(`UPDATE imports SET alive_at = $3 WHERE id = $1 AND run = $2 AND state = 'reading'`, run.Import, run.number, t.now)
+		if err != nil {
+			return err
+		}
+		if n == 0 {
+			return ErrImportOver
+		}
+		return work(t)
+	})
+}
+
+// KeepImportAlive keeps a run that has nothing to write from showing as interrupted.
+func (s *Store) KeepImportAlive(ctx context.Context, run *ImportRun) error {
+	return s.writeRun(ctx, run, func(*tx) error { return nil })
+}
+
+// InterruptImport notes that a run has stopped short of the end.
+func (s *Store) InterruptImport(ctx context.Context, run *ImportRun) error {
+	return s.writeRun(ctx, run, func(t *tx) error {
+		return t.exec(`UPDATE imports SET state = 'interrupted' WHERE id = $1`, run.Import)
+	})
+}
+
+// FinishImport ends an import and deletes its uploads. Its column choices also
+// apply to the records that it found present, and so to the files that they came in.
+func (s *Store) FinishImport(ctx context.Context, run *ImportRun) error {
+	revised := false
+	err := s.writeRun(ctx, run, func(t *tx) (err error) {
+		if rules := run.Given.Rules; len(rules.Treatments) > 0 || rules.Subject != "" {
+			revised, err = t.revisePlans(run.Project, rules, `import_id <> $2 AND id IN
+				(SELECT r.source_id FROM holdings h JOIN records r ON r.id = h.record_id WHERE h.import_id = $2)`, run.Import)
+			if err != nil {
+				return err
+			}
+		}
+		if err := t.exec(`UPDATE imports SET state = CASE WHEN EXISTS (SELECT 1 FROM import_files WHERE import_id = $1 AND error <> '')
+			THEN 'failed' ELSE 'done' END WHERE id = $1`, run.Import); err != nil {
+			return err
+		}
+		if err := t.exec(`DELETE FROM uploads WHERE import_id = $1`, run.Import); err != nil {
+			return err
+		}
+		if err := t.rememberEncoding(run.Project); err != nil || !revised {
+			return err
+		}
+		return t.audit(run.actor, "change-column", run.Project, 0, "")
+	})
+	if err == nil && revised {
+		_, err = s.TreatRecords(ctx, run.Project)
+	}
+	return err
+}
+
+// Imports lists a project's imports, newest first.
+func (s *Store) Imports(ctx context.Context, a Actor, project int64) (imports []Import, err error) {
+	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
+		imports, err = t.imports(project, 0)
+		return err
+	})
+	return imports, err
+}
+
+// Import returns one import.
+func (s *Store) Import(ctx context.Context, a Actor, project, id int64) (one Import, err error) {
+	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
+		imports, err := t.imports(project, id)
+		if len(imports) != 1 {
+			return cmp.Or(err, errNotFound)
+		}
+		one = imports[0]
+		return err
+	})
+	return one, err
+}
+
+// listedFiles is how many files of an import are named though they did not fail.
+const listedFiles = 5
+
+// imports lists one import or, given 0, all. Uploads never stay interrupted,
+// since their job starts again.
+func (t *tx) imports(project, id int64) ([]Import, error) {
+	imports, err := list(t, func(i *Import) []any {
+		return []any{&i.ID, &i.User, &i.CreatedAt, &i.State, &i.Added, &i.Present, &i.Changed, &i.FileCount}
+	}, `SELECT i.id, COALESCE(u.name, ''), i.created_at,
+			CASE WHEN i.state = 'reading' AND i.command <> '' AND i.alive_at < $3 THEN 'interrupted' ELSE i.state END,
+			i.added, i.present, i.changed, (SELECT COUNT(*) FROM import_files WHERE import_id = i.id)
+		FROM imports i LEFT JOIN users u ON u.id = i.user_id
+		WHERE i.project_id = $1 AND ($2 = 0 OR i.id = $2) ORDER BY i.id DESC`, project, id, t.now-deadAfter.Milliseconds())
+	for i := 0; i < len(imports) && err == nil; i++ {
+		imports[i].Files, err = list(t, func(f *ImportedFile) []any { return []any{&f.Name, &f.Error} },
+			`SELECT name, error FROM import_files WHERE import_id = $1 AND (number < $2 OR error <> '') ORDER BY number`, imports[i].ID, listedFiles)
+	}
+	return imports, err
+}

@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+)
+
+// The job queues. Reading has its own, so that detection goes on beside it.
+const (
+	DetectQueue = "detect"
+	ReadQueue   = "read"
+)
+
+// A DetectJob examines those of a project's records from First to Last that have no findings.
+type DetectJob struct {
+	Project int64 `json:"project"`
+	First   int64 `json:"first"`
+	Last    int64 `json:"last"`
+}
+
+// A ReadJob reads the uploads of an import.
+type ReadJob struct {
+	Project int64 `json:"project"`
+	Import  int64 `json:"import"`
+}
+
+// A TreatJob completes a change of columns whose request was broken off.
+type TreatJob struct {
+	Project int64 `json:"project"`
+}
+
+// Kind names the job for River.
+func (DetectJob) Kind() string { return "detect" }
+
+// Kind names the job for River.
+func (ReadJob) Kind() string { return "read" }
+
+// Kind names the job for River.
+func (TreatJob) Kind() string { return "treat" }
+
+// jobInserter has no database of its own: a job is only ever inserted in the
+// transaction that makes it necessary.
+var jobInserter = sync.OnceValues(func() (*river.Client[*sql.Tx], error) {
+	return river.NewClient(riversqlite.New(nil), &river.Config{Logger: slog.New(slog.DiscardHandler)})
+})
+
+func (t *tx) enqueue(job river.JobArgs, options river.InsertOpts) error {
+	client, err := jobInserter()
+	if err == nil {
+		_, err = client.InsertTx(t.ctx, t.sql, job, &options)
+	}
+	return err
+}
+
+// JobClient returns a River client that works on this database.
+func (s *Store) JobClient(config *river.Config) (*river.Client[*sql.Tx], error) {
+	return river.NewClient(riversqlite.New(s.writer), config)
+}
+
+// A process at work gives a sign of life every Heartbeat, and counts as dead
+// after deadAfter without one.
+const (
+	Heartbeat = time.Second
+	deadAfter = 5 * time.Second
+)
+
+// TendJobs says that client is alive, and frees the jobs of dead processes.
+// River's own rescuer runs only twice a minute, and cannot tell a long job from
+// a dead one. Every job is idempotent, so a mistake here only costs time.
+func (s *Store) TendJobs(ctx context.Context, client *river.Client[*sql.Tx]) error {
+	var running int
+	err := s.read(ctx, func(t *tx) error {
+		return t.row(`SELECT COUNT(*) FROM river_job WHERE state = 'running'`).scan(&running)
+	})
+	if err != nil || running == 0 {
+		return err
+	}
+	return s.write(ctx, func(t *tx) error {
+		deadline := t.now - deadAfter.Milliseconds()
+		if err := t.exec(`DELETE FROM job_runners WHERE alive_at < $1 OR id = $2`, deadline, client.ID()); err != nil {
+			return err
+		}
+		if err := t.exec(`INSERT INTO job_runners (id, alive_at) VALUES ($1, $2)`, client.ID(), t.now); err != nil {
+			return err
+		}
+		jobs, err := client.JobListTx(ctx, t.sql, river.NewJobListParams().States("running").First(1000))
+		if err != nil {
+			return err
+		}
+		for _, job := range jobs.Jobs {
+			if job.AttemptedAt.UnixMilli() >= deadline {
+				continue
+			}
+			if err := t.exec(`UPDATE river_job SET state = 'available' WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM job_runners WHERE id = $2)`,
+				job.ID, job.AttemptedBy[len(job.AttemptedBy)-1]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// A Backlog is the work that the machine has left in a project.
+type Backlog struct {
+	// Records counts those that wait for detection.
+	Records int64
+	// Reading says that uploads are still to be read.
+	Reading bool
+	// Queued says that the workspace has a job that is still to be tried.
+	Queued bool
+}
+
+// Backlog is for the background jobs and the command line.
+func (s *Store) Backlog(ctx context.Context, project int64) (b Backlog, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		return t.row(`SELECT (SELECT COUNT(*) FROM records WHERE project_id = $1 AND state = 'detecting'),
+			EXISTS (SELECT 1 FROM imports WHERE project_id = $1 AND state = 'reading' AND command = ''),
+			EXISTS (SELECT 1 FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled'))`,
+			project).scan(&b.Records, &b.Reading, &b.Queued)
+	})
+	return b, err
+}

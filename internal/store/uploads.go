@@ -1,0 +1,152 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"nanashi/internal/fault"
+)
+
+const (
+	// MaxUploadBytes bounds one uploaded file.
+	MaxUploadBytes = 4 << 30
+	uploadChunk    = 1 << 20
+	// An upload that no import has taken is deleted after uploadLife.
+	uploadLife = 6 * time.Hour
+)
+
+// An Upload is a file that waits in the database to be imported.
+type Upload struct {
+	ID, Size int64
+	Name     string
+}
+
+// AddUpload stores a file a chunk at a time.
+func (s *Store) AddUpload(ctx context.Context, a Actor, project int64, name string, content io.Reader) (id int64, err error) {
+	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		return t.row(`INSERT INTO uploads (project_id, name, created_at) VALUES ($1, $2, $3) RETURNING id`, project, name, t.now).scan(&id)
+	})
+	if err != nil {
+		return 0, err
+	}
+	if err := s.fillUpload(ctx, id, content); err != nil {
+		return 0, errors.Join(err, s.DeleteUpload(context.WithoutCancel(ctx), Local, project, id))
+	}
+	return id, nil
+}
+
+func (s *Store) fillUpload(ctx context.Context, id int64, content io.Reader) error {
+	for size := int64(0); ; {
+		// Unlike io.ReadFull, this tells a connection that broke from a short last chunk.
+		chunk, err := io.ReadAll(io.LimitReader(content, uploadChunk))
+		if err != nil {
+			return fault.New(fault.Invalid, "upload-broken", "the upload was broken off")
+		}
+		if len(chunk) == 0 {
+			return s.write(ctx, func(t *tx) error { return t.exec(`UPDATE uploads SET size = $2 WHERE id = $1`, id, size) })
+		}
+		number := size / uploadChunk
+		if size += int64(len(chunk)); size > MaxUploadBytes {
+			return fault.New(fault.TooLarge, "too-large", "the file is larger than the limit of %d GiB: split it, or use nanashi import", MaxUploadBytes>>30)
+		}
+		if err := s.write(ctx, func(t *tx) error {
+			return t.exec(`INSERT INTO upload_chunks (upload_id, number, data) VALUES ($1, $2, $3)`, id, number, chunk)
+		}); err != nil {
+			return err
+		}
+	}
+}
+
+// DeleteUpload removes an upload that no import has taken.
+func (s *Store) DeleteUpload(ctx context.Context, a Actor, project, id int64) error {
+	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		return t.row(`DELETE FROM uploads WHERE id = $1 AND project_id = $2 AND import_id IS NULL RETURNING id`, id, project).scan(&id)
+	})
+}
+
+// DeleteAbandonedUploads removes those that have waited too long for an import.
+func (s *Store) DeleteAbandonedUploads(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) error {
+		return t.exec(`DELETE FROM uploads WHERE import_id IS NULL AND created_at < $1`, t.now-uploadLife.Milliseconds())
+	})
+}
+
+func uploadColumns(u *Upload) []any { return []any{&u.ID, &u.Size, &u.Name} }
+
+// ShowUpload returns an upload whose first records the actor is about to see.
+func (s *Store) ShowUpload(ctx context.Context, a Actor, project, id int64) (u Upload, err error) {
+	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		if err := t.row(`SELECT id, size, name FROM uploads WHERE id = $1 AND project_id = $2 AND size IS NOT NULL`, id, project).scan(uploadColumns(&u)...); err != nil {
+			return err
+		}
+		return t.audit(a, "preview-upload", project, 0, "")
+	})
+	return u, err
+}
+
+// ImportUploads starts an import of uploads, together with the job that reads them.
+func (s *Store) ImportUploads(ctx context.Context, a Actor, project int64, uploads []int64, c Choices) (id int64, err error) {
+	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		if len(uploads) == 0 {
+			return fault.New(fault.Invalid, "no-files", "there is no file to read")
+		}
+		if id, err = t.createImport(a, project, "", nil, c); err != nil {
+			return err
+		}
+		for number, upload := range uploads {
+			var name string
+			if err := t.row(`UPDATE uploads SET import_id = $3, number = $4
+				WHERE id = $1 AND project_id = $2 AND size IS NOT NULL AND import_id IS NULL RETURNING name`, upload, project, id, number).scan(&name); err != nil {
+				return err
+			}
+			if err := t.exec(`INSERT INTO import_files (import_id, number, name) VALUES ($1, $2, $3)`, id, number, name); err != nil {
+				return err
+			}
+		}
+		return t.enqueue(ReadJob{project, id}, river.InsertOpts{Queue: ReadQueue})
+	})
+	return id, err
+}
+
+// UploadsOf lists the uploads of an import, in order.
+func (s *Store) UploadsOf(ctx context.Context, run *ImportRun) (uploads []Upload, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		uploads, err = list(t, uploadColumns, `SELECT id, size, name FROM uploads WHERE import_id = $1 ORDER BY number`, run.Import)
+		return err
+	})
+	return uploads, err
+}
+
+// OpenUpload reads an upload with one chunk in memory. It is not safe for concurrent use.
+func (s *Store) OpenUpload(ctx context.Context, u Upload) *io.SectionReader {
+	return io.NewSectionReader(&uploadReader{ctx: ctx, store: s, upload: u, number: -1}, 0, u.Size)
+}
+
+type uploadReader struct {
+	ctx    context.Context
+	store  *Store
+	upload Upload
+	number int64
+	chunk  []byte
+}
+
+// ReadAt leaves the bounds to the section reader around it.
+func (r *uploadReader) ReadAt(p []byte, offset int64) (n int, err error) {
+	for n < len(p) {
+		at := offset + int64(n)
+		if number := at / uploadChunk; number != r.number {
+			if err := r.store.read(r.ctx, func(t *tx) error {
+				return t.row(`SELECT data FROM upload_chunks WHERE upload_id = $1 AND number = $2`, r.upload.ID, number).scan(&r.chunk)
+			}); err != nil {
+				return n, err
+			}
+			r.number = number
+		}
+		n += copy(p[n:], r.chunk[at%uploadChunk:])
+	}
+	return n, nil
+}
