@@ -55,13 +55,19 @@ func New(st *store.Store, options Options) *Server {
 	mux := http.NewServeMux()
 	s.api = newAPI(mux)
 	s.api.UseMiddleware(s.admit)
+	servePages(mux)
 	s.handler = s.guard(mux)
 
 	s.signInRoutes()
 	s.accountRoutes()
 	s.memberRoutes()
 	s.auditRoutes()
+	s.textRoutes()
 	s.reviewRoutes()
+	s.projectRoutes()
+	s.tableRoutes()
+	s.dictionaryRoutes()
+	s.exportRoutes()
 	return s
 }
 

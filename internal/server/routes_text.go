@@ -1,0 +1,87 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"runtime"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/sync/semaphore"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/fault"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/store"
+)
+
+// maxTextLength bounds a stateless call, in characters. Longer texts go in as files.
+const maxTextLength = 1_000_000
+
+type (
+	detectRequest struct {
+		Text string `json:"text"`
+	}
+	detectResponse struct {
+		Spans []record.Span `json:"spans" nullable:"false"`
+	}
+	anonymizeRequest struct {
+		Text  string `json:"text"`
+		Table string `json:"table,omitempty" doc:"tags (the default), letters, symbols, or a table in TOML."`
+	}
+)
+
+// textRoutes are the calls that keep nothing and belong to no project.
+func (s *Server) textRoutes() {
+	// Half of the cores are left to the reviewers.
+	slots := semaphore.NewWeighted(int64(max(1, runtime.GOMAXPROCS(0)/2)))
+	spansOf := func(ctx context.Context, text string, identifiers []lexicon.Entry) ([]record.Span, error) {
+		if err := checkText(text); err != nil {
+			return nil, err
+		}
+		if err := slots.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer slots.Release(1)
+		return detect.New(detect.Options{Model: s.options.Model, Identifiers: identifiers}).Detect(text), nil
+	}
+
+	route(s, http.MethodPost, "/detect", "List a text's identifiers and protected terms", func(ctx context.Context, _ store.Actor, in *jsonBody[detectRequest]) (*jsonBody[detectResponse], error) {
+		spans, err := spansOf(ctx, in.Body.Text, nil)
+		return respond(detectResponse{append([]record.Span{}, spans...)}, err)
+	})
+	route(s, http.MethodPost, "/anonymize", "Replace a text's identifiers", func(ctx context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[replace.Output], error) {
+		builtin, _ := replace.Source(cmp.Or(strings.ToLower(strings.TrimSpace(in.Body.Table)), replace.Names()[0]))
+		table, err := store.ParseTable(cmp.Or(builtin, in.Body.Table))
+		if err != nil {
+			return nil, err
+		}
+		var identifiers []lexicon.Entry
+		for _, entry := range table.Entries() {
+			identifiers = append(identifiers, lexicon.Entry(entry))
+		}
+		spans, err := spansOf(ctx, in.Body.Text, identifiers)
+		if err != nil {
+			return nil, err
+		}
+		text := record.Record{Fields: []record.Field{{Text: in.Body.Text}}}
+		output := table.NewScope(replace.NewTokens()).Apply(text, [][]record.Span{spans})[0]
+		output.Replacements = append([]replace.Replacement{}, output.Replacements...)
+		return respond(output, nil)
+	})
+}
+
+func checkText(text string) error {
+	if utf8.RuneCountInString(text) > maxTextLength {
+		return fault.New(fault.TooLarge, "too-large", "a text may have %d characters: import a longer one as a file", maxTextLength)
+	}
+	// JSON decoding turns bytes that are not UTF-8 into U+FFFD; NUL and ESC mark UTF-16
+	// and ISO-2022-JP. In such text no name would be found.
+	if strings.ContainsAny(text, "\uFFFD\x00\x1b") {
+		return fault.New(fault.Invalid, "wrong-encoding", "the text is garbled (it holds U+FFFD, NUL or ESC): send it as UTF-8")
+	}
+	return nil
+}
