@@ -1,16 +1,109 @@
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import { api } from "./api/client";
-import type { Project, User } from "./api/types";
-import { Brand } from "./components/Chrome";
-import { Await } from "./components/Page";
-import { useLoad } from "./hooks";
+import type { Project, Role, User } from "./api/types";
+import { Brand, LanguageButton } from "./components/Chrome";
+import { Await, Empty, ErrorNotice } from "./components/Page";
+import { useAction, useLoad } from "./hooks";
+import { messages } from "./i18n";
+import { hasRole, pagePath } from "./names";
+import { AccountPage } from "./pages/AccountPage";
+import { AuditPage } from "./pages/AuditPage";
+import { DictionariesPage } from "./pages/DictionariesPage";
+import { ExportPage } from "./pages/ExportPage";
+import { ImportPage } from "./pages/ImportPage";
+import { MembersPage } from "./pages/MembersPage";
+import { ProjectsPage } from "./pages/ProjectsPage";
+import { RecordsPage } from "./pages/RecordsPage";
+import { TablesPage } from "./pages/TablesPage";
+import { UsersPage } from "./pages/UsersPage";
 import { ReviewPage } from "./review/ReviewPage";
 
-export function Workspace({ route }: { user: User; route: string[]; switchLanguage: () => void }) {
-  const project = useLoad(() => api<Project>("GET", `/projects/${route[1]}`), [route[1]]);
+const t = messages({
+  en: {
+    projects: "Projects", users: "Users", account: "Account", signOut: "Sign out",
+    review: "Review", records: "Records", import: "Import", dictionaries: "Dictionaries", tables: "Tables", export: "Export", members: "Members", audit: "Audit log",
+    missing: "There is no such page", missingHint: "The address may be wrong, or your role may not include it.", home: "Go to the projects",
+  },
+  ja: {
+    projects: "プロジェクト", users: "ユーザー", account: "アカウント", signOut: "サインアウト",
+    review: "確認", records: "レコード", import: "取り込み", dictionaries: "辞書", tables: "置換表", export: "書き出し", members: "メンバー", audit: "監査ログ",
+    missing: "ページが見つかりません", missingHint: "アドレスが違うか、あなたの権限では開けないページです。", home: "プロジェクト一覧へ",
+  },
+});
+
+interface Props { user: User; route: string[]; switchLanguage: () => void }
+
+interface Section { name: Parameters<typeof t>[0]; href: string; page: ComponentChildren }
+
+/** The top bar, and below it the page that the address names. */
+export function Workspace(props: Props) {
+  const { user, route } = props;
+  if (route[0] === "p") return <ProjectArea key={route[1]} {...props} />;
+  const sections: Section[] = [{ name: "projects", href: "#/", page: <ProjectsPage user={user} /> }];
+  if (user.admin) sections.push({ name: "users", href: "#/users", page: <UsersPage me={user} /> }, { name: "audit", href: "#/audit", page: <AuditPage /> });
+  sections.push({ name: "account", href: "#/account", page: <AccountPage user={user} /> });
+  return <Frame {...props} sections={sections} current={route[0] || "projects"} fallback={<Missing />} />;
+}
+
+function ProjectArea(props: Props) {
+  const [, id, current = "records", detail] = props.route;
+  const busy = (project: Project) => current !== "review" && project.counts.detecting > 0 && 1500;
+  const loaded = useLoad((options) => api<Project>("GET", `/projects/${Number(id)}`, undefined, options), [current], busy);
+  const project = loaded.data;
+  const sections = project ? projectSections(project, detail, loaded.reload) : [];
+  const fallback = project ? <Missing /> : <div class="page"><Await loaded={loaded}>{() => null}</Await></div>;
+  return <Frame {...props} project={project} sections={sections} current={current} fallback={fallback} />;
+}
+
+function projectSections(project: Project, detail: string | undefined, changed: () => void): Section[] {
+  const section = (name: Section["name"], role: Role, page: ComponentChildren) => (hasRole(project, role) ? [{ name, href: pagePath(project, name), page }] : []);
+  return [
+    ...section("review", "reviewer", <ReviewPage project={project} recordId={Number(detail) || undefined} />),
+    ...section("records", "reviewer", <RecordsPage project={project} filter={detail} />),
+    ...section("import", "manager", <ImportPage project={project} changed={changed} />),
+    ...section("dictionaries", "reviewer", <DictionariesPage project={project} which={detail} />),
+    ...section("tables", "reviewer", <TablesPage project={project} changed={changed} />),
+    ...section("export", "manager", <ExportPage project={project} changed={changed} />),
+    ...section("members", "admin", <MembersPage project={project} changed={changed} />),
+    ...section("audit", "admin", <AuditPage project={project} />),
+  ];
+}
+
+function Frame({ user, switchLanguage, project, sections, current, fallback }: Props & { project?: Project; sections: Section[]; current: string; fallback: ComponentChildren }) {
+  const shown = sections.find((section) => section.name === current);
+  const title = shown ? `${t(shown.name)} · nanashi` : "nanashi";
+  useEffect(() => void (document.title = title), [title]);
+  const action = useAction();
+  const signOut = async () => {
+    await api("POST", "/sign-out");
+    // A fresh page holds no record in its memory.
+    history.replaceState(null, "", "#/");
+    location.reload();
+  };
   return (
     <>
-      <header class="top-bar"><Brand /></header>
-      <main><Await loaded={project}>{(p) => <ReviewPage project={p} recordId={route[3] ? Number(route[3]) : undefined} />}</Await></main>
+      <header class="top-bar">
+        <a href="#/" title={t("projects")}><Brand /></a>
+        {project && <span class="project-name" title={project.name}>{project.name}</span>}
+        <nav>{sections.map(({ name, href }) => <a key={name} href={href} aria-current={name === current ? "page" : undefined}>{t(name)}</a>)}</nav>
+        <LanguageButton onClick={switchLanguage} />
+        <a class="button quiet" href="#/account" title={t("account")}><span class="user-name">{user.name}</span></a>
+        <button name="sign-out" class="quiet" onClick={() => action.run(signOut)}>{t("signOut")}</button>
+      </header>
+      <main key={current}>
+        <ErrorNotice error={action.error} />
+        {shown?.page ?? fallback}
+      </main>
     </>
   );
 }
+
+const Missing = () => (
+  <div class="page">
+    <Empty title={t("missing")}>
+      <p>{t("missingHint")}</p>
+      <a class="button" href="#/">{t("home")}</a>
+    </Empty>
+  </div>
+);

@@ -77,3 +77,46 @@ export function useSettled<T>(value: T): T {
   }, [value]);
   return settled;
 }
+
+export interface Paged<T> {
+  rows: T[];
+  loading: boolean;
+  error?: unknown;
+  /** Set while there may be more rows. */
+  more?: () => void;
+  reload: () => void;
+}
+
+const rowsAtOnce = 25;
+
+/** Gathers a list page by page. next is 0 on the last page; a short page with more to come is followed at once. */
+export function usePaged<T>(load: (cursor: number) => Promise<{ rows: T[]; next: number }>, inputs: unknown[]): Paged<T> {
+  const [state, setState] = useState<{ rows: T[]; next: number; loading: boolean; error?: unknown }>({ rows: [], next: 0, loading: true });
+  const latest = useRef(0);
+  const gather = async (rows: T[], next: number) => {
+    const turn = ++latest.current;
+    const wanted = rows.length + rowsAtOnce;
+    setState((last) => ({ ...last, loading: true }));
+    try {
+      for (let loading = true; loading; ) {
+        const page = await load(next);
+        if (turn !== latest.current) return;
+        [rows, next] = [[...rows, ...page.rows], page.next];
+        loading = next !== 0 && rows.length < wanted;
+        setState({ rows, next, loading });
+      }
+    } catch (error) {
+      if (turn === latest.current) setState({ rows, next, loading: false, error });
+    }
+  };
+  const reload = () => void gather([], 0);
+  useEffect(() => {
+    reload();
+    session.addEventListener("signed-in", reload);
+    return () => {
+      latest.current++;
+      session.removeEventListener("signed-in", reload);
+    };
+  }, inputs);
+  return { ...state, reload, more: state.next ? () => void gather(state.rows, state.next) : undefined };
+}

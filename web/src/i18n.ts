@@ -1,6 +1,6 @@
 import { ApiError } from "./api/client";
 import type { Label } from "./api/types";
-import { japaneseProblems } from "./problems";
+import { englishProblems, japaneseProblems } from "./problems";
 
 export type Language = "en" | "ja";
 
@@ -19,7 +19,7 @@ export function setLanguage(next: Language): void {
 
 export const formatNumber = (n: number): string => n.toLocaleString(current);
 
-export const formatTime = (ms: number): string => new Date(ms).toLocaleString(current, { dateStyle: "medium", timeStyle: "short" });
+export const formatTime = (ms: number, timeStyle: "short" | "medium" = "short"): string => new Date(ms).toLocaleString(current, { dateStyle: "medium", timeStyle });
 
 /**
  * Returns a lookup for a set of texts; one that lacks its Japanese does not compile.
@@ -54,6 +54,6 @@ const t = messages({
 /** Says what went wrong, in the user's language where the fault's code is known. */
 export function problemText(error: unknown): string {
   if (!(error instanceof ApiError)) return t("unexpected");
-  const japanese = current === "ja" ? japaneseProblems[error.code] : undefined;
-  return japanese?.replace("{message}", () => error.message) ?? error.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  const worded = (current === "ja" ? japaneseProblems : englishProblems)[error.code];
+  return worded?.replace("{message}", () => error.message) ?? error.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }

@@ -3,6 +3,7 @@ import { api, saveFile } from "../api/client";
 import type { Project, Table } from "../api/types";
 import { useAction, useLoad, useSettled } from "../hooks";
 import { messages } from "../i18n";
+import { hasRole } from "../names";
 import { Await, ErrorNotice } from "./Page";
 
 const t = messages({
@@ -38,8 +39,8 @@ export function TableEditor(props: Props) {
 
 function Editor({ project, preview, onChange, tables, reload }: Props & { tables: Table[]; reload: () => void }) {
   const path = `/projects/${project.id}`;
-  const [inUse, setInUse] = useState(project.table);
-  const [chosen, setChosen] = useState(project.table);
+  const inUse = project.table;
+  const [chosen = inUse, setChosen] = useState<string>();
   // Edits are kept by table, so that a look at another one loses nothing.
   const [drafts, setDrafts] = useState(new Map<string, string>());
   const [typedName, setTypedName] = useState<string>();
@@ -55,11 +56,7 @@ function Editor({ project, preview, onChange, tables, reload }: Props & { tables
     setChosen(next);
     setTypedName(undefined);
   };
-  const use = async (next: string) => {
-    const changed = await api<Project>("PATCH", path, { table: next });
-    setInUse(changed.table);
-    onChange(changed);
-  };
+  const use = async (next: string) => onChange(await api<Project>("PATCH", path, { table: next }));
   const save = async (andUse: boolean) => {
     const saved = name.trim();
     await api("PUT", `${path}/tables`, { name: saved, source });
@@ -74,7 +71,7 @@ function Editor({ project, preview, onChange, tables, reload }: Props & { tables
     reload();
   };
 
-  const manages = project.role !== "reviewer";
+  const manages = hasRole(project, "manager");
   const replaces = name.trim() !== chosen && tables.some((each) => !each.builtin && each.name === name.trim());
   return (
     <form class="table-editor" onSubmit={action.submit(() => save(true))}>

@@ -1,0 +1,78 @@
+import { useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Column, Project, Treatment } from "../api/types";
+import { Dialog, Select } from "../components/Form";
+import { List } from "../components/List";
+import { ErrorNotice } from "../components/Page";
+import type { Loaded } from "../hooks";
+import { labelName, messages } from "../i18n";
+import { apiPath, identifierLabels } from "../names";
+
+const t = messages({
+  en: {
+    column: "Column", treatment: "Treatment", why: "Why", of: "Treatment of {header}",
+    text: "Free text: detect and review", keep: "Keep as it is", drop: "Leave out", whole: "Always replace: {label}",
+    rule: "Chosen by a person", header: "From the header", values: "From the values", code: "Holds codes", measurement: "Holds measurements", default: "No sign of anything else",
+    title: "Columns", lead: "A change applies to the records that are already imported.",
+    change: "Change the treatment of “{header}”?", verb: "Change", reopens: "Records whose free text changes go back to be reviewed.",
+    kept: "A kept column is exported exactly as it is, with any identifier in it.",
+    changed: "The treatment was changed. {n} {n|record goes|records go} back to review.",
+  },
+  ja: {
+    column: "列", treatment: "扱い", why: "根拠", of: "{header} の扱い",
+    text: "自由記述：検出して確認", keep: "そのまま残す", drop: "出力しない", whole: "常に置換：{label}",
+    rule: "手動で指定", header: "列名から判定", values: "値から判定", code: "コードの列", measurement: "測定値の列", default: "ほかに手がかりなし",
+    title: "列の扱い", lead: "変更は、取り込み済みのレコードにも適用されます。",
+    change: "「{header}」の扱いを変更しますか？", verb: "変更する", reopens: "自由記述の範囲が変わるレコードは、確認待ちに戻ります。",
+    kept: "「そのまま残す」にした列は、識別子が含まれていてもそのまま書き出されます。",
+    changed: "扱いを変更しました。確認待ちに戻るレコードは{n}件です。",
+  },
+});
+
+const treatments: Treatment[] = ["text", "keep", "drop", ...identifierLabels];
+const reasons = ["rule", "header", "values", "code", "measurement", "default"] as const;
+
+const treatmentName = (treatment: Treatment) => (treatment === "text" || treatment === "keep" || treatment === "drop" ? t(treatment) : t("whole", { label: labelName(treatment) }));
+
+export const columnHeadings = () => [t("column"), t("treatment"), t("why")];
+
+export const KeptWarning = () => <p class="notice warning">{t("kept")}</p>;
+
+/** The cells below columnHeadings. */
+export function ColumnCells({ column, set }: { column: Column; set: (treatment: Treatment) => void }) {
+  const reason = reasons.find((each) => each === column.why);
+  return (
+    <>
+      <td class="column-name">{column.header}</td>
+      <td class="fit"><Select name="treatment" label={t("of", { header: column.header })} value={column.treatment} options={treatments} text={treatmentName} set={set} /></td>
+      <td class="fit muted">{reason ? t(reason) : column.why}</td>
+    </>
+  );
+}
+
+/** The columns of what a project has imported. */
+export function ProjectColumns({ project, columns, changed }: { project: Project; columns: Loaded<Column[]>; changed: () => void }) {
+  const [change, setChange] = useState<Column & { to: Treatment }>();
+  const [reopened, setReopened] = useState<number>();
+  const apply = async (header: string, treatment: Treatment) => {
+    setReopened((await api<{ reopened: number }>("PUT", apiPath(project, "columns"), { header, treatment })).reopened);
+    changed();
+  };
+  if (!columns.data?.length) return <ErrorNotice error={columns.error} retry={columns.reload} />;
+  return (
+    <section class="stack section" id="columns">
+      <div><h2>{t("title")}</h2><p class="muted">{t("lead")}</p></div>
+      {reopened !== undefined && <p class="notice ok" role="status">{t("changed", { n: reopened })}</p>}
+      <List headings={columnHeadings()}>
+        {columns.data.map((column) => <tr key={column.header}><ColumnCells column={column} set={(to) => setChange({ ...column, to })} /></tr>)}
+      </List>
+      {change && (
+        <Dialog title={t("change", { header: change.header })} verb={t("verb")} submit={() => apply(change.header, change.to)} close={() => setChange(undefined)}>
+          <p>{treatmentName(change.treatment)} → <b>{treatmentName(change.to)}</b></p>
+          <p class="muted">{t("reopens")}</p>
+          {change.to === "keep" && <KeptWarning />}
+        </Dialog>
+      )}
+    </section>
+  );
+}

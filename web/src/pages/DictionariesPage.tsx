@@ -1,0 +1,129 @@
+import { useState } from "preact/hooks";
+import { api, download } from "../api/client";
+import type { Label, Project, Term, TermPage } from "../api/types";
+import { EncodingField } from "../components/Encoding";
+import { Dialog, FileButton, Select } from "../components/Form";
+import { PagedList } from "../components/List";
+import { Empty, ErrorNotice, Page } from "../components/Page";
+import { useAction, usePaged, useSettled } from "../hooks";
+import { labelName, messages } from "../i18n";
+import { apiPath, hasRole, identifierLabels, pagePath, protectedLabels } from "../names";
+
+const t = messages({
+  en: {
+    title: "Dictionaries", lead: "A change reaches every record that no reviewer has opened yet.",
+    protected: "Protected terms", identifiers: "Identifiers",
+    protectedLead: "Words that must survive although they look like a name: drugs, diseases, tests, regimens and outcomes.",
+    identifiersLead: "Words that are proposed wherever they occur: staff, nearby clinics, local place names.",
+    search: "Search the terms", terms: "{n} {n|term|terms}", label: "Label", newTerm: "New term", add: "Add", remove: "Remove", putBack: "Put it back",
+    added: "Added “{term}”.", removed: "Removed “{term}”.", imported: "Added {added} {added|term|terms}; {present} {present|was|were} already here.",
+    import: "Import a file", export: "Export as CSV", importTitle: "Import {file}", importVerb: "Import",
+    format: "One term a line. A label may follow after a comma or a tab; without one, a term counts as {label}.",
+    none: "No terms of your own yet", noneHint: "The built-in word lists apply in any case.", noMatch: "Nothing found",
+  },
+  ja: {
+    title: "辞書", lead: "変更は、まだ誰も開いていないすべてのレコードに反映されます。",
+    protected: "保護辞書", identifiers: "識別子辞書",
+    protectedLead: "人名などに似ていても残すべき語：薬剤、病名、検査、レジメン、治療結果。",
+    identifiersLead: "どこに現れても候補にする語：職員の氏名、近隣の施設、地元の地名など。",
+    search: "語を検索", terms: "{n}語", label: "ラベル", newTerm: "追加する語", add: "追加", remove: "削除", putBack: "元に戻す",
+    added: "「{term}」を追加しました。", removed: "「{term}」を削除しました。", imported: "{added}語を追加しました（登録済み {present}語）。",
+    import: "ファイルから取り込む", export: "CSV で書き出す", importTitle: "{file} を取り込む", importVerb: "取り込む",
+    format: "1行に1語を書きます。カンマかタブに続けてラベルを指定できます。省略すると「{label}」になります。",
+    none: "独自の語はまだありません", noneHint: "組み込みの語彙リストは常に使われます。", noMatch: "見つかりませんでした",
+  },
+});
+
+const dictionaries = {
+  protected: { labels: protectedLabels, usual: "DISEASE" },
+  identifiers: { labels: identifierLabels, usual: "NAME" },
+} as const;
+type Kind = keyof typeof dictionaries;
+
+export function DictionariesPage({ project, which }: { project: Project; which?: string }) {
+  const kind: Kind = which === "identifiers" ? which : "protected";
+  const tab = (target: Kind) => <a href={pagePath(project, `dictionaries/${target}`)} aria-current={target === kind ? "page" : undefined}>{t(target)}</a>;
+  return (
+    <Page title={t("title")} lead={t("lead")}>
+      <div class="row">
+        <nav class="tabs">{tab("protected")}{tab("identifiers")}</nav>
+        <p class="muted grow beside-tabs">{t(`${kind}Lead`)}</p>
+      </div>
+      <Dictionary key={kind} project={project} kind={kind} />
+    </Page>
+  );
+}
+
+function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
+  const path = apiPath(project, `dictionaries/${kind}`);
+  const { labels, usual } = dictionaries[kind];
+  const manages = hasRole(project, "manager");
+  const [typed, setTyped] = useState("");
+  const query = useSettled(typed.trim());
+  const [total, setTotal] = useState(0);
+  const paged = usePaged(async (after) => {
+    const page = await api<TermPage>("POST", `${path}/search`, { query, after });
+    setTotal(page.total);
+    return { rows: page.terms, next: page.after };
+  }, [query]);
+
+  const [term, setTerm] = useState("");
+  const [label, setLabel] = useState<Label>(usual);
+  const [file, setFile] = useState<File>();
+  const [encoding, setEncoding] = useState("utf-8");
+  const [outcome, setOutcome] = useState<{ text: string; removed?: Term }>();
+  const action = useAction();
+  const report = (text: string, removed?: Term) => {
+    setOutcome({ text, removed });
+    paged.reload();
+  };
+  const add = async (entry: Omit<Term, "id">) => {
+    await api("POST", `${path}/terms`, { term: entry.term, label: entry.label });
+    report(t("added", { term: entry.term }));
+  };
+  const remove = async (entry: Term) => {
+    await api("DELETE", `${path}/terms/${entry.id}`);
+    report(t("removed", { term: entry.term }), entry);
+  };
+  const importFile = async () => report(t("imported", await api<{ added: number; present: number }>("POST", `${path}/import?encoding=${encoding}`, file)));
+
+  const removed = outcome?.removed;
+  return (
+    <>
+      <div class="row">
+        {manages && (
+          <form class="row" onSubmit={action.submit(() => add({ term, label }).then(() => setTerm("")))}>
+            <input name="term" required autocomplete="off" aria-label={t("newTerm")} placeholder={t("newTerm")} value={term} onInput={(event) => setTerm(event.currentTarget.value)} />
+            <Select<Label> name="label" label={t("label")} value={label} options={labels} text={labelName} set={setLabel} />
+            <button type="submit" class="primary">{t("add")}</button>
+          </form>
+        )}
+        <input type="search" name="query" class="search" autocomplete="off" aria-label={t("search")} placeholder={t("search")} value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
+        {manages && <FileButton take={([picked]) => setFile(picked)}>{t("import")}</FileButton>}
+        {manages && <button name="export" onClick={() => action.run(() => download(`${path}/export`))}>{t("export")}</button>}
+      </div>
+      <ErrorNotice error={action.error} />
+      {outcome && !action.error && (
+        <div class="notice ok row" role="status">
+          <span class="grow">{outcome.text}</span>
+          {removed && <button name="put-back" class="small" onClick={() => action.run(() => add(removed))}>{t("putBack")}</button>}
+        </div>
+      )}
+      <PagedList paged={paged} headings={[t("terms", { n: total }), t("label"), ""]} empty={query ? <Empty title={t("noMatch")} /> : <Empty title={t("none")}><p>{t("noneHint")}</p></Empty>}>
+        {(entry) => (
+          <tr key={entry.id}>
+            <td class="wide">{entry.term}</td>
+            <td class="fit"><span class={`badge label-${entry.label}`}>{labelName(entry.label)}</span></td>
+            <td class="fit">{manages && <button name="remove" class="quiet small danger" onClick={() => action.run(() => remove(entry))}>{t("remove")}</button>}</td>
+          </tr>
+        )}
+      </PagedList>
+      {file && (
+        <Dialog title={t("importTitle", { file: file.name })} verb={t("importVerb")} submit={importFile} close={() => setFile(undefined)}>
+          <p class="muted">{t("format", { label: labelName(usual) })}</p>
+          <EncodingField value={encoding} set={setEncoding} />
+        </Dialog>
+      )}
+    </>
+  );
+}
