@@ -81,7 +81,8 @@ func (t *tx) matchDraft(a Actor, project, id int64, draft Draft) (matchedDraft, 
 	if err != nil {
 		return matchedDraft{}, err
 	}
-	work := matchedDraft{Draft: draft, state: examined.State, repeated: draft.Version == own.version-1, ended: own.closed || examined.State != review.Pending}
+	work := matchedDraft{Draft: draft, state: examined.State, ended: own.closed || examined.State != review.Pending}
+	work.repeated = draft.Version == own.version-1 && own.version == own.lastSaved
 	if own.version == 0 || draft.Version != own.version && !work.repeated {
 		return work, errStaleDraft
 	}
@@ -98,7 +99,7 @@ func (t *tx) matchDraft(a Actor, project, id int64, draft Draft) (matchedDraft, 
 
 func (t *tx) putDraft(a Actor, id int64, work matchedDraft) (version int64, err error) {
 	version = work.Version + 1
-	return version, t.exec(`UPDATE reviews SET draft = $3, version = $4, leased_until = $6, touched = TRUE,
+	return version, t.exec(`UPDATE reviews SET draft = $3, version = $4, last_saved = $4, leased_until = $6, touched = TRUE,
 		active_ms = CASE WHEN active_ms < $5 THEN $5 ELSE active_ms END WHERE record_id = $1 AND user_id = $2`, id, a.UserID, asJSON(work.Result), version, work.ActiveMs, work.leasedUntil)
 }
 

@@ -36,9 +36,10 @@ type Propose func(Examined) (review.Result, error)
 
 // A reviewRow is one person's work on one record. Version 0 means that there is none.
 type reviewRow struct {
-	candidates, draft    review.Result
-	version, leasedUntil int64
-	touched, closed      bool
+	candidates, draft  review.Result
+	version, lastSaved int64
+	leasedUntil        int64
+	touched, closed    bool
 }
 
 // A decisionRow outlives a reopening, as the draft for whoever comes next.
@@ -160,6 +161,14 @@ func (t *tx) reopenReview(a Actor, project, id int64, state review.State, decisi
 			return err
 		}
 	}
+	// A held record stays held while a column that has become free text is examined.
+	var examined bool
+	if err := t.row(`SELECT findings IS NOT NULL FROM contents WHERE record_id = $1`, id).scan(&examined); err != nil {
+		return err
+	}
+	if !examined {
+		return fault.New(fault.Conflict, "still-detecting", "the record is being examined again: try in a moment")
+	}
 	if err := t.moveReviewed(id, review.Pending); err != nil {
 		return err
 	}
@@ -200,8 +209,8 @@ func (t *tx) examinedRecord(project, id int64) (e Examined, err error) {
 }
 
 func (t *tx) reviewRow(a Actor, id int64) (r reviewRow, err error) {
-	err = t.row(`SELECT candidates, draft, version, leased_until, touched, closed FROM reviews WHERE record_id = $1 AND user_id = $2`,
-		id, a.UserID).scan(asJSON(&r.candidates), asJSON(&r.draft), &r.version, &r.leasedUntil, &r.touched, &r.closed)
+	err = t.row(`SELECT candidates, draft, version, last_saved, leased_until, touched, closed FROM reviews WHERE record_id = $1 AND user_id = $2`,
+		id, a.UserID).scan(asJSON(&r.candidates), asJSON(&r.draft), &r.version, &r.lastSaved, &r.leasedUntil, &r.touched, &r.closed)
 	if errors.Is(err, errNotFound) {
 		return r, nil
 	}

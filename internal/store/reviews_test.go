@@ -195,6 +195,13 @@ func TestOlderTabChangesNothingButARetrySucceeds(t *testing.T) {
 	r.sees(r.bob, 1, reviewMarks(0, 5), false)
 }
 
+func TestVersionRaisedByAColumnChangeIsNoRetry(t *testing.T) {
+	r := newReviewRoom(t, 1)
+	r.must(r.save(r.ann, 1, r.sees(r.ann, 1, r.candidates, true), reviewMarks(5)))
+	r.must(r.s.write(t.Context(), func(t *tx) error { return t.exec(`UPDATE reviews SET version = version + 1`) }))
+	r.refused(r.confirm(r.ann, 1, 2, reviewMarks(5)), "stale-draft")
+}
+
 func TestReopenedDecisionIsTheDraftOfWhoeverComesNext(t *testing.T) {
 	r := newReviewRoom(t, 1)
 	r.must(r.save(r.bob, 1, r.sees(r.bob, 1, r.candidates, true), reviewMarks()))
@@ -225,6 +232,12 @@ func TestHeldRecordNeedsAReasonAndIsAnyonesToPickUp(t *testing.T) {
 	if r.must(err); len(page) != 1 || page[0].HoldReason != "稀な職業" || page[0].Reviewer != "ann" || page[0].File != "notes.csv" {
 		t.Errorf("got %+v", page)
 	}
+	setFindings := func(findings any) {
+		r.must(r.s.write(t.Context(), func(t *tx) error { return t.exec(`UPDATE contents SET findings = $1`, findings) }))
+	}
+	setFindings(nil)
+	r.refused(r.reopen(r.bob, 1), "still-detecting")
+	setFindings("[[]]")
 	r.must(r.reopen(r.bob, 1))
 	r.sees(r.bob, 1, draft.Result, true)
 

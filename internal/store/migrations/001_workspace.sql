@@ -154,7 +154,8 @@ CREATE TABLE reviews (
     project_id   BIGINT NOT NULL,
     candidates   TEXT NOT NULL,   -- JSON review.Result, as the machine proposed it
     draft        TEXT NOT NULL,   -- JSON review.Result
-    version      BIGINT NOT NULL, -- rises with each save
+    version      BIGINT NOT NULL, -- rises with each change, by anyone
+    last_saved   BIGINT NOT NULL DEFAULT 0, -- the last version that the reviewer made
     active_ms    BIGINT NOT NULL DEFAULT 0,
     leased_until BIGINT NOT NULL,
     submitted_at BIGINT,
