@@ -16,9 +16,16 @@ import (
 type commands struct {
 	Anonymize anonymizeCommand `cmd:"" help:"Replace the identifiers in files, folders or standard input."`
 	Detect    detectCommand    `cmd:"" help:"List identifiers and protected terms as JSON Lines."`
+	Demo      demoCommand      `cmd:"" help:"Try the review workbench on fictional records."`
+	Serve     serveCommand     `cmd:"" help:"Serve the review workbench and its API."`
+	Import    importCommand    `cmd:"" help:"Read files and folders into a project, for review."`
+	Status    statusCommand    `cmd:"" help:"Show how far projects and their imports have come."`
+	User      userCommand      `cmd:"" help:"Manage the accounts of a workspace."`
+	Export    exportCommand    `cmd:"" help:"Write a project's confirmed records in their source format."`
+	Dict      dictCommand      `cmd:"" help:"List and change a project's dictionaries."`
 	Eval      evalCommand      `cmd:"" help:"Measure detection against labelled documents."`
 	Train     trainCommand     `cmd:"" help:"Adapt the built-in model to a site's labelled documents."`
-	Table     tableCommand     `cmd:"" help:"List and print the built-in replacement tables."`
+	Table     tableCommand     `cmd:"" help:"List and print replacement tables."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`

@@ -77,7 +77,7 @@ func IsLoopback(name string) bool {
 func (s *Server) finish(w *statusWriter, r *http.Request, began time.Time) {
 	if value := recover(); value != nil {
 		if value != http.ErrAbortHandler {
-			s.log.Error("panic", "route", r.Pattern, "stack", callers())
+			s.log.Error("panic", "route", r.Pattern, "stack", stackPlaces())
 		}
 		if w.status != 0 || value == http.ErrAbortHandler {
 			panic(http.ErrAbortHandler) // Cuts the connection, so that half an answer cannot pass for a whole one.
@@ -87,8 +87,8 @@ func (s *Server) finish(w *statusWriter, r *http.Request, began time.Time) {
 	s.log.Info("request", "route", r.Pattern, "status", w.status, "ms", time.Since(began).Milliseconds())
 }
 
-// callers names the functions on the stack without their arguments.
-func callers() string {
+// stackPlaces names the functions on the stack without their arguments.
+func stackPlaces() string {
 	var counters [24]uintptr
 	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters[:])])
 	var places []string

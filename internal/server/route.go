@@ -40,6 +40,9 @@ func route[In, Out any](s *Server, method, path, summary string, handler func(co
 	for _, option := range options {
 		option(&operation)
 	}
+	// A POST's body that an option describes is the route's to read: huma would read it first if it saw the description.
+	described := operation.RequestBody
+	operation.RequestBody = nil
 	huma.Register(s.api, operation, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, exchangeOf(ctx).actor, in)
 		if err != nil {
@@ -47,6 +50,9 @@ func route[In, Out any](s *Server, method, path, summary string, handler func(co
 		}
 		return out, nil
 	})
+	if described != nil {
+		s.api.OpenAPI().Paths[path].Post.RequestBody = described
+	}
 }
 
 // bodyLimit is for a route that takes a file: it may be that large, and take an hour to arrive.
