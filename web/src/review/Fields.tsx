@@ -39,33 +39,31 @@ export function Fields(props: Props) {
   const texts = fields.filter(({ field }) => field.treatment === "text");
   const context = fields.filter(({ field }) => field.treatment !== "text");
   return (
-    <>
-      <div class={`review-columns view-${view}`}>
-        {view !== "output" && <h2>{t("original")}</h2>}
-        {view !== "original" && (
-          <h2>
-            {t("output")}
-            {preview.error ? <small class="danger" role="alert">{t("outdated", { problem: problemText(preview.error) })}</small>
-              : !preview.current ? <small class="review-updating">{t("updating")}</small> : trial && <small>{t("trial")}</small>}
-          </h2>
+    <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
+      <div>
+        {context.length > 0 && (
+          <dl class="review-context">
+            {context.map(({ field, index }) => <ContextField key={index} field={field} output={preview.outputs[index]} />)}
+          </dl>
         )}
-      </div>
-      <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
-        <div>
-          {context.length > 0 && (
-            <dl class="review-context">
-              {context.map(({ field, index }) => <ContextField key={index} field={field} output={preview.outputs[index]} />)}
-            </dl>
+        <div class={`review-columns view-${view}`}>
+          {view !== "output" && <h2>{t("original")}</h2>}
+          {view !== "original" && (
+            <h2>
+              {t("output")}
+              {preview.error ? <small class="danger" role="alert">{t("outdated", { problem: problemText(preview.error) })}</small>
+                : !preview.current ? <small class="review-updating">{t("updating")}</small> : trial && <small>{t("trial")}</small>}
+            </h2>
           )}
-          {texts.map(({ field, index }) => (
-            <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
-              output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
-              chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
-              filter={filter} view={view} editable={review.editable} />
-          ))}
         </div>
+        {texts.map(({ field, index }) => (
+          <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
+            output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
+            chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
+            filter={filter} view={view} editable={review.editable} />
+        ))}
       </div>
-    </>
+    </div>
   );
 }
 

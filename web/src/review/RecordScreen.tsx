@@ -1,6 +1,5 @@
 // One record under review: its parts, its shortcuts and its decision.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { api } from "../api/client";
 import type { Next, Project, Review } from "../api/types";
 import { TableEditor } from "../components/TableEditor";
 import { labelName, problemText } from "../i18n";
@@ -13,14 +12,14 @@ import { Inspector, labelCounts, Tally } from "./Inspector";
 import { type Shortcuts, useShortcuts } from "./keys";
 import { labelKeys } from "./labels";
 import { t } from "./messages";
-import { sameRange } from "./ranges";
+import type { Place } from "./ranges";
 import { type Marking, useMarking } from "./useMarking";
 import { type TableChoice, usePreview } from "./usePreview";
 import { useReading } from "./useReading";
 
 /** The ways to leave a record. Each rejects if the record has to stay. */
 export interface QueueActions {
-  decided: (next: Next) => Promise<void>;
+  decide: (verb: "confirm" | "hold", body: object) => Promise<void>;
   skip: () => Promise<void>;
   back: (() => Promise<void>) | undefined;
   reload: () => Promise<void>;
@@ -57,6 +56,8 @@ export function RecordScreen({ project, onProject, review, counts, queue }: Prop
   const [open, setOpen] = useState<"help" | "hold" | "table" | null>(null);
   const [hint, setHint] = useState<{ text: string }>();
   const [error, setError] = useState<unknown>(null);
+  // Selected text looks much like a mark, so Enter stops for it once.
+  const warnedOf = useRef<Place | null>(null);
   const root = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   const reading = useReading(scroller);
@@ -69,7 +70,7 @@ export function RecordScreen({ project, onProject, review, counts, queue }: Prop
   }, [hint]);
 
   /** Runs a way out, once the server has every edit. */
-  const leave = (way: () => Promise<void>) => async () => {
+  const leaveBy = async (way: () => Promise<void>) => {
     if (leaving.current) return;
     leaving.current = true;
     setBusy(true);
@@ -82,23 +83,26 @@ export function RecordScreen({ project, onProject, review, counts, queue }: Prop
     leaving.current = false;
     setBusy(false);
   };
-  const decide = (verb: "confirm" | "hold", reason?: string) => leave(async () => {
+  const leave = (way: () => Promise<void>) => () => void leaveBy(way);
+  const decide = (verb: "confirm" | "hold", reason?: string) => void leaveBy(async () => {
     try {
-      if (draft.state !== "conflict") await queue.decided(await api<Next>("POST", `${draft.path}/${verb}`, { ...draft.body, reason }));
+      if (draft.state !== "conflict") await queue.decide(verb, { ...draft.body, reason });
     } catch (failure) {
       if (!isConflict(failure)) throw failure;
       draft.conflict();
     }
-  })();
+  });
   const confirm = () => {
     const { chosen } = focus;
-    const known = !chosen || spanAt(draft.result, chosen) || marking.nearMisses[chosen.field]?.some((miss) => sameRange(miss, chosen));
-    if (!known) return setHint({ text: t("unmarkedSelection") });
+    if (chosen && !spanAt(draft.result, chosen) && chosen !== warnedOf.current) {
+      warnedOf.current = chosen;
+      return setHint({ text: t("unmarkedSelection") });
+    }
     if (focus.filter) {
       marking.set({ filter: null });
       return setHint({ text: t("filterLifted") });
     }
-    if (!reading.readOn()) void decide("confirm");
+    if (!reading.readOn()) decide("confirm");
   };
   const setView = (view: View) => {
     localStorage.setItem(viewKey, view);
@@ -169,7 +173,7 @@ export function RecordScreen({ project, onProject, review, counts, queue }: Prop
       </div>
       <Footer review={review} counts={counts} saveState={draft.state} seenEnd={reading.seenEnd} moves={moves} onHelp={() => setOpen("help")} />
       {open === "help" && <HelpDialog onClose={close} />}
-      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => void decide("hold", reason)} />}
+      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => decide("hold", reason)} />}
     </div>
   );
 }

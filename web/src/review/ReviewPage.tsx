@@ -8,7 +8,7 @@ import { problemText } from "../i18n";
 import { flushDrafts } from "./draft";
 import { useShortcuts } from "./keys";
 import { t } from "./messages";
-import { RecordScreen } from "./RecordScreen";
+import { type QueueActions, RecordScreen } from "./RecordScreen";
 
 const pollMs = 2000;
 
@@ -29,6 +29,7 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     if (!trail.mounted) return;
     setShown({ ...next, serial: ++trail.serial });
     setFailure(undefined);
+    trail.skipped = trail.skipped.filter((id) => id !== next.review?.id);
     history.replaceState(null, "", `#/p/${project.id}/review${next.review ? `/${next.review.id}` : ""}`);
   };
   const advance = (next: Next) => {
@@ -47,9 +48,10 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
       (error: unknown) => serial === trail.serial && setFailure({ error, retry: () => load(fetch) }),
     );
   };
-  const back = async () => {
-    show(await fetchRecord(trail.visited.at(-1)!));
+  const fetchLast = async () => {
+    const last = await fetchRecord(trail.visited.at(-1)!);
     trail.visited.pop();
+    return last;
   };
 
   useEffect(() => () => void (trail.mounted = false), []);
@@ -81,20 +83,16 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     };
     return (
       <EmptyQueue project={project} counts={shown.counts} onShowSkipped={trail.skipped.length ? showSkipped : undefined}
-        onBack={canGoBack ? () => load(() => fetchRecord(trail.visited.at(-1)!).finally(() => trail.visited.pop())) : undefined} />
+        onBack={canGoBack ? () => load(fetchLast) : undefined} />
     );
   }
-  const queue = {
-    // The server's choice knows nothing of what was skipped here.
-    decided: async (next: Next) => {
-      trail.skipped = trail.skipped.filter((id) => id !== current.id);
-      advance(next.review && trail.skipped.includes(next.review.id) ? await fetchNext().catch(() => next) : next);
-    },
+  const queue: QueueActions = {
+    decide: async (verb, body) => advance(await api<Next>("POST", `${path}/records/${current.id}/${verb}`, { ...body, skip: trail.skipped })),
     skip: async () => {
       if (current.editable) trail.skipped.push(current.id);
       advance(await fetchNext());
     },
-    back: canGoBack ? back : undefined,
+    back: canGoBack ? async () => show(await fetchLast()) : undefined,
     reload: async () => show(await fetchRecord(current.id)),
     reopen: async () => show(await fetchRecord(current.id, "reopen")),
   };

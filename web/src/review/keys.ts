@@ -16,7 +16,7 @@ export const isComposing = (event: KeyboardEvent) => event.isComposing || event.
 
 const mayRepeat = /Arrow|^Ctrl\+(Shift\+)?[ZY]$/;
 
-/** Runs shortcuts, except while a dialog is open or the key means something to the focused control. */
+/** Runs shortcuts, except below a dialog or the sign-in page, or where the key means something to the focused control. */
 export function useShortcuts(shortcuts: Shortcuts): void {
   const latest = useRef(shortcuts);
   latest.current = shortcuts;
@@ -25,7 +25,7 @@ export function useShortcuts(shortcuts: Shortcuts): void {
       const name = nameOf(event);
       const action = latest.current[name];
       const owners = `input, textarea, select${name === "Enter" ? ", button, a, summary" : ""}`;
-      if (!action || document.querySelector("dialog[open]") || (event.target instanceof Element && event.target.closest(owners))) return;
+      if (!action || document.querySelector("dialog[open], .app.covered") || (event.target instanceof Element && event.target.closest(owners))) return;
       event.preventDefault();
       if (!event.repeat || mayRepeat.test(name)) action();
     };

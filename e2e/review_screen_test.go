@@ -1,0 +1,243 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"nanashi/internal/desk"
+	"nanashi/internal/store"
+)
+
+const (
+	saveState  = `document.querySelector(".review")?.dataset.save`
+	queueState = `document.querySelector(".review-empty")?.dataset.queue`
+	shownID    = `document.querySelector(".review")?.dataset.record`
+)
+
+// A note is a record's text and its candidates, written in order as "鈴木/NAME 山田病院/FACILITY".
+type note struct{ text, marks string }
+
+// doccano returns the note as a line of a label file.
+func (n note) doccano() string {
+	labels, from := [][]any{}, 0
+	for mark := range strings.FieldsSeq(n.marks) {
+		cut := strings.LastIndex(mark, "/")
+		start := from + strings.Index(n.text[from:], mark[:cut])
+		from = start + cut
+		labels = append(labels, []any{utf8.RuneCountInString(n.text[:start]), utf8.RuneCountInString(n.text[:from]), mark[cut+1:]})
+	}
+	return js(map[string]any{"text": n.text, "label": labels}) + "\n"
+}
+
+// A screen is a tab on the review screen.
+type screen struct {
+	*tab
+	site    *site
+	user    store.User
+	project int64
+	// first is the id of the record that was shown first.
+	first string
+}
+
+func newScreen(t *testing.T, notes ...note) *screen {
+	t.Helper()
+	site := newSite(t)
+	var records, labels strings.Builder
+	for _, n := range notes {
+		records.WriteString(`"` + n.text + "\"\n")
+		labels.WriteString(n.doccano())
+	}
+	s := &screen{site: site, user: site.addUser("admin", true), project: site.addProject("notes", "notes.csv", "note\n"+records.String())}
+	_, err := site.Release.ImportLabels(t.Context(), store.Local, s.project, strings.NewReader(labels.String()), "")
+	check(t, err)
+	s.open()
+	s.wantMarks(strings.TrimSpace(notes[0].marks))
+	return s
+}
+
+func (s *screen) open() {
+	s.tab = s.site.signIn(s.user)
+	s.visit(projectPage(s.project, "review"))
+	s.wait(".review-text")
+	s.first = s.value(shownID)
+}
+
+// secondTab opens the same record as the same user.
+func (s *screen) secondTab() *screen {
+	second := *s
+	second.open()
+	return &second
+}
+
+// useTable switches the project's table from the screen.
+func (s *screen) useTable(name string) {
+	s.t.Helper()
+	s.press("p")
+	s.choose(".table-editor select", name)
+	s.click(".table-editor [name=use]")
+	s.waitGone(".table-editor [name=use]")
+	s.click(".review-table [name=close]")
+}
+
+func (s *screen) value(expression string) string {
+	s.t.Helper()
+	return eval[string](s.tab, "String("+expression+")")
+}
+
+// want waits for a JavaScript expression to have a value.
+func (s *screen) want(expression, want string) {
+	s.t.Helper()
+	var got string
+	if !eventually(func() bool { got = s.value(expression); return got == want }) {
+		s.t.Fatalf("%s\ngot  %q\nwant %q\nThe page says:\n%s", expression, got, want, s.value("document.body.innerText"))
+	}
+}
+
+func (s *screen) wantMarks(want string) {
+	s.t.Helper()
+	s.want(`[...document.querySelectorAll("[data-side=original] mark")].map(m => m.textContent + "/" + /label-(\w+)/.exec(m.className)[1]).join(" ")`, want)
+}
+
+func (s *screen) wantOutput(want string) {
+	s.t.Helper()
+	s.want(`document.querySelector("[data-current=true] [data-side=output]")?.textContent`, want)
+}
+
+// wantStored checks what the server holds of the first record.
+func (s *screen) wantStored(state, marks string) {
+	s.t.Helper()
+	var stored desk.Review
+	s.api("POST", fmt.Sprintf("/projects/%d/records/%s/open", s.project, s.first), nil, &stored)
+	var got []string
+	text := []rune(stored.Fields[0].Text)
+	for _, span := range stored.Result.Spans[0] {
+		got = append(got, string(text[span.Start:span.End])+"/"+string(span.Label))
+	}
+	if string(stored.State) != state || strings.Join(got, " ") != marks {
+		s.t.Fatalf("stored %s %q, want %s %q", stored.State, got, state, marks)
+	}
+}
+
+// confirm presses Enter on the last record of the queue.
+func (s *screen) confirm() {
+	s.t.Helper()
+	s.press(kb.Enter)
+	s.want(queueState, "done")
+}
+
+// press types keys. Unlike chromedp.KeyEvent, it types no character for a key whose press the page cancels.
+func (s *screen) press(keys string, modifiers ...chromedp.Modifier) {
+	s.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		if len(modifiers) == 0 {
+			down.Text = kb.Keys[key].Text
+		}
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			chromedp.KeyModifiers(modifiers...)(event)
+			s.sendKey(*event)
+		}
+	}
+}
+
+func (s *screen) sendKey(key input.DispatchKeyEventParams) {
+	s.t.Helper()
+	_, err := chromedp.Call(s.ctx, input.DispatchKeyEvent, key)
+	check(s.t, err)
+}
+
+// pressThroughIME sends a key as Windows does while an IME is on.
+func (s *screen) pressThroughIME(code string) {
+	s.t.Helper()
+	s.sendKey(input.DispatchKeyEventParams{Type: "rawKeyDown", Code: code, Key: "Process", WindowsVirtualKeyCode: 229})
+}
+
+func (s *screen) repeatEnter() {
+	s.t.Helper()
+	repeat := true
+	s.sendKey(input.DispatchKeyEventParams{Type: "rawKeyDown", Code: "Enter", Key: "Enter", WindowsVirtualKeyCode: 13, AutoRepeat: &repeat})
+}
+
+// compose starts an IME's conversion in the focused box, which insert ends.
+func (s *screen) compose(text string) {
+	s.t.Helper()
+	_, err := chromedp.Call(s.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text})
+	check(s.t, err)
+}
+
+func (s *screen) insert(text string) {
+	s.t.Helper()
+	s.until(`document.activeElement.matches("input, textarea")`)
+	_, err := chromedp.Call(s.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	check(s.t, err)
+}
+
+// setOffline makes every request of the tab fail, or stop failing.
+func (s *screen) setOffline(offline bool) {
+	s.t.Helper()
+	var blocked network.SetBlockedURLsParams
+	if offline {
+		blocked.URLPatterns = []*network.BlockPattern{{URLPattern: s.site.url + "/api/*", Block: true}}
+	}
+	_, err := chromedp.Call(s.ctx, network.SetBlockedURLs, blocked)
+	check(s.t, err)
+}
+
+type point = [2]float64
+
+// edges returns the points just inside both ends of a text's first occurrence on a side.
+func (s *screen) edges(side, text string) [2]point {
+	s.t.Helper()
+	s.settle()
+	return eval[[2]point](s.tab, fmt.Sprintf(`((views, text) => {
+		const view = [...document.querySelectorAll(views)].find(view => view.textContent.includes(text));
+		const box = (offset, size) => {
+			const nodes = document.createTreeWalker(view, NodeFilter.SHOW_TEXT);
+			while (offset >= nodes.nextNode().length) offset -= nodes.currentNode.length;
+			const range = document.createRange();
+			range.setStart(nodes.currentNode, offset);
+			range.setEnd(nodes.currentNode, offset + size);
+			nodes.currentNode.parentElement.scrollIntoView({block: "nearest"});
+			return range.getBoundingClientRect();
+		};
+		const start = view.textContent.indexOf(text), chars = [...text];
+		const first = box(start, chars[0].length), last = box(start + text.length - chars.at(-1).length, chars.at(-1).length);
+		return [[first.left + 1, first.top + first.height / 2], [last.right - 1, last.top + last.height / 2]];
+	})(%s, %s)`, js("[data-side="+side+"]"), js(text)))
+}
+
+func (s *screen) centre(selector string) point {
+	s.t.Helper()
+	return eval[point](s.tab, "(b => [b.x + b.width / 2, b.y + b.height / 2])("+element(selector)+".getBoundingClientRect())")
+}
+
+func (s *screen) clickText(side, text string) {
+	s.t.Helper()
+	at := s.edges(side, text)[0]
+	s.do(chromedp.MouseClickXY(at[0]+2, at[1]))
+}
+
+// drag selects a text with the mouse.
+func (s *screen) drag(side, text string) {
+	s.t.Helper()
+	edges := s.edges(side, text)
+	s.dragBetween(edges[0], edges[1])
+}
+
+func (s *screen) dragBetween(from, to point) {
+	s.t.Helper()
+	s.do(
+		chromedp.MouseEvent(chromedp.MousePressed, from[0], from[1], chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent(chromedp.MouseMoved, (from[0]+to[0])/2, (from[1]+to[1])/2, chromedp.ButtonLeft),
+		chromedp.MouseEvent(chromedp.MouseMoved, to[0], to[1], chromedp.ButtonLeft),
+		chromedp.MouseEvent(chromedp.MouseReleased, to[0], to[1], chromedp.ButtonLeft, chromedp.ClickCount(1)),
+	)
+}
