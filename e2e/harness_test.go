@@ -30,7 +30,7 @@ const (
 	// password is that of every account that a test makes.
 	password = "a long enough password"
 	// patience bounds every wait, generously, for busy machines.
-	patience = 60 * time.Second
+	patience = 30 * time.Second
 )
 
 var closeBrowser = func() {}
@@ -84,7 +84,7 @@ func newSite(t *testing.T) *site {
 	check(t, err)
 	t.Cleanup(func() { check(t, st.Close()) })
 	handler := server.New(st, server.Options{})
-	runner, err := jobs.Start(context.Background(), st, handler.Projects, ingest.New(st), 1)
+	runner, err := jobs.Start(context.Background(), st, handler.Projects, handler.Ingest, 1)
 	check(t, err)
 	t.Cleanup(runner.Stop)
 	listening := httptest.NewServer(handler)
@@ -124,7 +124,7 @@ func (s *site) addProject(name, fileName, content string) int64 {
 	project, err := s.Store.CreateProject(ctx, store.Local, name)
 	check(s.t, err)
 	file := ingest.File{Path: fileName, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }}
-	imported, err := ingest.New(s.Store).Import(ctx, store.Local, project.ID, []ingest.File{file}, ingest.Settings{})
+	imported, err := s.Ingest.Import(ctx, store.Local, project.ID, []ingest.File{file}, ingest.Settings{})
 	check(s.t, err)
 	if imported.Added == 0 {
 		s.t.Fatalf("nothing was imported: %+v", imported)

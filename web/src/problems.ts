@@ -12,6 +12,7 @@ export const japaneseProblems: Record<string, string> = {
   "bad-settings": "取り込みの設定に誤りがあります。（{message}）",
   "bad-table": "置換表に誤りがあります。（{message}）",
   "bad-term": "語が空か、長すぎるか、改行を含んでいます。",
+  "bad-upload": "ファイルを受け取れませんでした。ファイル名を確認してください。",
   "builtin-table": "組み込みの置換表は変更できません。別の名前で保存してください。",
   cancelled: "処理が中断されました。",
   "cross-origin": "ほかのサイトからの要求は受け付けません。",

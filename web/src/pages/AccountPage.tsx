@@ -87,7 +87,7 @@ function Tokens() {
               <tr key={token.id}>
                 <td class="wide">{token.name}</td>
                 <td class="fit muted">{formatTime(token.createdAt)}</td>
-                <td class="fit muted">{token.usedAt ? formatTime(token.usedAt) : t("never")}</td>
+                <td class="fit muted">{token.usedAt > token.createdAt ? formatTime(token.usedAt) : t("never")}</td>
                 <td class="fit"><button name="revoke" class="quiet small danger" onClick={() => setRevoking(token)}>{t("revoke")}</button></td>
               </tr>
             ))}

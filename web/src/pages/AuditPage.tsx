@@ -12,12 +12,12 @@ const t = messages({
   en: {
     title: "Audit log", lead: "Who saw, changed and exported which record. Entries hold no record text, and cannot be changed.",
     filter: "Record number", when: "When", user: "User", action: "Action", project: "Project", record: "Record", detail: "Detail",
-    commandLine: "Command line", none: "No entries",
+    nobody: "(no account)", none: "No entries",
   },
   ja: {
     title: "監査ログ", lead: "誰がどのレコードを閲覧・変更・書き出ししたかの記録です。本文は含まず、変更もできません。",
     filter: "レコード番号", when: "日時", user: "ユーザー", action: "操作", project: "プロジェクト", record: "レコード", detail: "詳細",
-    commandLine: "コマンドライン", none: "記録はありません",
+    nobody: "（アカウントなし）", none: "記録はありません",
   },
 });
 
@@ -37,7 +37,7 @@ export function AuditPage({ project }: { project?: Project }) {
         {(entry) => (
           <tr key={entry.id}>
             <td class="fit muted">{formatTime(entry.at, "medium")}</td>
-            <td class="fit">{entry.user || t("commandLine")}</td>
+            <td class="fit">{entry.user || t("nobody")}</td>
             <td class="fit" title={entry.action}>{actionName(entry.action)}</td>
             {!project && <td class="fit">{projects.data?.find((each) => each.id === entry.projectId)?.name}</td>}
             <td class="fit">{entry.recordId > 0 && <a href={`#/p/${entry.projectId}/review/${entry.recordId}`}>#{entry.recordId}</a>}</td>

@@ -19,7 +19,7 @@ const t = messages({
     nothing: "Nothing can be exported yet: no record is confirmed.",
     labels: "Labels in doccano format", sensitive: "Holds identifiers",
     labelsLead: "The original text with its reviewed spans, as JSON Lines, for use with other annotation tools. It is not anonymized: never hand it to a recipient.",
-    labelsOut: "Download the labels", labelsIn: "Import labels", applied: "Labels were applied to {applied} {applied|record|records}; {skipped} skipped.",
+    labelsOut: "Download the labels", labelsIn: "Import labels", applied: "Labels were applied to {applied} {applied|record|records}; {added} added as new; {skipped} skipped.",
   },
   ja: {
     title: "書き出し", lead: "識別子を置き換えたレコードを、取り込んだときと同じ形式で書き出します。",
@@ -32,7 +32,7 @@ const t = messages({
     nothing: "確定したレコードがないため、まだ書き出せません。",
     labels: "doccano 形式のラベル", sensitive: "識別子を含む",
     labelsLead: "原文と確認済みのラベルを、ほかのアノテーションツール用に JSON Lines で受け渡します。匿名化されていないため、提供先には渡さないでください。",
-    labelsOut: "ラベルをダウンロード", labelsIn: "ラベルを取り込む", applied: "{applied}件にラベルを適用しました（対象外 {skipped}件）。",
+    labelsOut: "ラベルをダウンロード", labelsIn: "ラベルを取り込む", applied: "{applied}件にラベルを適用しました（新規 {added}件、対象外 {skipped}件）。",
   },
 });
 
@@ -92,7 +92,7 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
 
 function Labels({ project, changed }: { project: Project; changed: () => void }) {
   const action = useAction();
-  const [outcome, setOutcome] = useState<{ applied: number; skipped: number }>();
+  const [outcome, setOutcome] = useState<{ applied: number; added: number; skipped: number }>();
   const apply = async (file?: File) => {
     setOutcome(undefined);
     setOutcome(await api<typeof outcome>("POST", apiPath(project, "labels"), file));

@@ -24,7 +24,7 @@ const t = messages({
 export function TablesPage({ project, changed }: { project: Project; changed: () => void }) {
   const [source, setSource] = useState<string>();
   const [typed, setTyped] = useState<string>();
-  const text = useSettled(typed ?? t("sample"));
+  const text = useSettled(typed) ?? t("sample");
   const output = useLoad(async () => (source === undefined ? undefined : api<Output>("POST", apiPath(project, "tables/preview"), { source, text })), [source, text]);
   return (
     <Page title={t("title")} lead={t("lead")}>
