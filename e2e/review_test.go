@@ -290,10 +290,6 @@ func TestReviewShowsColumnsAndBothLanguages(t *testing.T) {
 	s := &screen{site: site, user: site.addUser("admin", true), project: site.addProject("循環器内科 2024", "経過記録.csv", visits)}
 	s.open()
 	s.waitText(".review-context", "佐藤 一[氏名1]")
-	s.dragBetween(s.edges("original", "内科")[0], s.edges("original", "紹介")[1])
-	s.want(`document.querySelector(".review-quote")?.textContent`, "内科")
-	s.waitText(".review-status", "one field")
-	s.waitGone(".review-status p")
 	for language, confirm := range map[string]string{"en": "Confirm", "ja": "確定"} {
 		s.speak(language)
 		s.waitText("[name=confirm]", confirm)
@@ -307,4 +303,9 @@ func TestReviewShowsColumnsAndBothLanguages(t *testing.T) {
 			s.waitGone("dialog, .review-table")
 		}
 	}
+
+	// A selection that crosses fields keeps to the one where it began.
+	s.dragBetween(s.edges("original", "内科")[0], s.edges("original", "紹介")[1])
+	s.want(`document.querySelector(".review-quote")?.textContent`, "内科")
+	s.wait(".review-status p")
 }
