@@ -52,10 +52,8 @@ func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
 		return nil, nil, err
 	}
 	var options detect.Options
-	if f.Model != "" {
-		if options.Model, err = parseFile(f.Model, tagger.Load); err != nil {
-			return nil, nil, err
-		}
+	if options.Model, err = loadModel(f.Model); err != nil {
+		return nil, nil, err
 	}
 	if options.Protected, err = loadLists(f.Protect, record.Disease); err != nil {
 		return nil, nil, err
@@ -69,21 +67,37 @@ func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
 	return detect.New(options), table, nil
 }
 
+// loadModel returns nil, which stands for the built-in model, without a path.
+func loadModel(path string) (*tagger.Model, error) {
+	if path == "" {
+		return nil, nil
+	}
+	return parseFile(path, tagger.Load)
+}
+
 func loadTable(name string) (*replace.Table, error) {
 	if source, ok := replace.Source(strings.ToLower(name)); ok {
 		return replace.Parse(source)
 	}
-	table, err := parseTextFile(name, func(r io.Reader) (*replace.Table, error) {
-		source, err := io.ReadAll(io.LimitReader(r, replace.MaxTableBytes+1))
-		if err != nil {
-			return nil, err
-		}
-		return replace.Parse(string(source))
-	})
+	source, err := readTableFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--table %s is neither a file nor one of %s", name, strings.Join(replace.Names(), ", "))
 	}
-	return table, err
+	if err != nil {
+		return nil, err
+	}
+	table, err := replace.Parse(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return table, nil
+}
+
+func readTableFile(path string) (string, error) {
+	return parseTextFile(path, func(r io.Reader) (string, error) {
+		source, err := io.ReadAll(io.LimitReader(r, replace.MaxTableBytes+1))
+		return string(source), err
+	})
 }
 
 func loadLists(paths []string, fallback record.Label) ([]lexicon.Entry, error) {
@@ -128,21 +142,32 @@ func parseTextFile[T any](path string, parse func(io.Reader) (T, error)) (T, err
 
 // inputFlags are shared by the commands that read records.
 type inputFlags struct {
-	Paths    []string `arg:"" optional:"" name:"path" sep:"none" help:"Files and folders. Without any, standard input."`
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Files and folders. Without any, standard input."`
+	readingFlags
+}
+
+// readingFlags say how files are read.
+type readingFlags struct {
 	Format   string   `env:"NANASHI_FORMAT" placeholder:"FORMAT" help:"text, csv, tsv, jsonl or xlsx. The default follows the extension."`
 	Encoding string   `env:"NANASHI_ENCODING" placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
 	Column   []string `sep:"none" placeholder:"HEADER=HOW" help:"Treat a column as a label (NAME, ID, ...), text, keep or drop. May be repeated."`
 	Subject  string   `placeholder:"HEADER" help:"The column that says whose record a row is. The default is the patient ID."`
 }
 
-func (f inputFlags) input(detector *detect.Detector, jobs int) (batch.Input, error) {
+// rules checks all the flags, and returns the choices among columns.
+func (f readingFlags) rules() (column.Rules, error) {
 	_, formatErr := format.Of("", f.Format)
 	_, encodingErr := charset.Canonical(f.Encoding)
 	rules, rulesErr := column.ParseRules(f.Column, f.Subject)
+	return rules, errors.Join(formatErr, encodingErr, rulesErr)
+}
+
+func (f inputFlags) input(detector *detect.Detector, jobs int) (batch.Input, error) {
+	rules, err := f.rules()
 	return batch.Input{
 		Paths: f.Paths, Stdin: os.Stdin, Format: f.Format, Encoding: f.Encoding,
 		Rules: rules, Detector: detector, Jobs: jobs,
-	}, errors.Join(formatErr, encodingErr, rulesErr)
+	}, err
 }
 
 // interruptible returns a context that ends on Ctrl-C, so that a command can

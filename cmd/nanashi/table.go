@@ -1,33 +1,66 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
-	"nanashi/internal/replace"
+	"nanashi/internal/store"
 )
 
 type tableCommand struct {
-	List tableListCommand `cmd:"" help:"List the built-in tables."`
-	Show tableShowCommand `cmd:"" help:"Print a built-in table, to copy and edit."`
+	List tableListCommand `cmd:"" help:"List the tables."`
+	Show tableShowCommand `cmd:"" help:"Print a table, to copy and edit."`
 }
 
-type tableListCommand struct{}
+type tableFlags struct {
+	workspaceFlags
+	Project string `placeholder:"NAME" help:"Include this project's own tables."`
+}
 
-func (tableListCommand) Run() error {
-	_, err := fmt.Println(strings.Join(replace.Names(), "\n"))
+func (f tableFlags) tables() (tables []store.Table, err error) {
+	if f.Project == "" {
+		return store.BuiltinTables(), nil
+	}
+	err = projectFlags(f).inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
+		tables, err = st.Tables(ctx, store.Local, p.ID)
+		return err
+	})
+	return tables, err
+}
+
+func tableNames(tables []store.Table) (names []string) {
+	for _, table := range tables {
+		names = append(names, table.Name)
+	}
+	return names
+}
+
+type tableListCommand struct{ tableFlags }
+
+func (c tableListCommand) Run() error {
+	tables, err := c.tables()
+	if err == nil {
+		_, err = fmt.Println(strings.Join(tableNames(tables), "\n"))
+	}
 	return err
 }
 
 type tableShowCommand struct {
 	Name string `arg:"" help:"The table's name."`
+	tableFlags
 }
 
 func (c tableShowCommand) Run() error {
-	source, ok := replace.Source(strings.ToLower(c.Name))
-	if !ok {
-		return fmt.Errorf("there is no table %q: the tables are %s", c.Name, strings.Join(replace.Names(), ", "))
+	tables, err := c.tables()
+	if err != nil {
+		return err
 	}
-	_, err := fmt.Print(source)
-	return err
+	for _, table := range tables {
+		if table.Name == c.Name || table.Builtin && strings.EqualFold(table.Name, c.Name) {
+			_, err := fmt.Print(table.Source)
+			return err
+		}
+	}
+	return fmt.Errorf("there is no table %q: the tables are %s", c.Name, strings.Join(tableNames(tables), ", "))
 }

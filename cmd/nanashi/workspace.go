@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"nanashi/internal/store"
 )
@@ -25,4 +28,39 @@ func (f workspaceFlags) create(ctx context.Context) (*store.Store, error) {
 type projectFlags struct {
 	workspaceFlags
 	Project string `env:"NANASHI_PROJECT" placeholder:"NAME" help:"The project. It may be left out while the workspace has only one."`
+}
+
+// openProject opens the workspace and finds the project. The caller closes the store.
+func (f projectFlags) openProject(ctx context.Context) (*store.Store, store.Project, error) {
+	st, err := f.open(ctx)
+	if err != nil {
+		return nil, store.Project{}, err
+	}
+	p, err := f.findProject(ctx, st)
+	if err != nil {
+		return nil, p, errors.Join(err, st.Close())
+	}
+	return st, p, nil
+}
+
+// inProject runs work on the project until it is done or interrupted.
+func (f projectFlags) inProject(work func(context.Context, *store.Store, store.Project) error) error {
+	ctx, stop := interruptible()
+	defer stop()
+	st, p, err := f.openProject(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(ctx, st, p), st.Close())
+}
+
+func (f projectFlags) findProject(ctx context.Context, st *store.Store) (store.Project, error) {
+	if f.Project != "" {
+		return st.ProjectByName(ctx, store.Local, f.Project)
+	}
+	projects, err := st.Projects(ctx, store.Local)
+	if err == nil && len(projects) == 1 {
+		return projects[0], nil
+	}
+	return store.Project{}, cmp.Or(err, fmt.Errorf("the workspace has %s: pass --project NAME", count(len(projects), "project")))
 }

@@ -55,10 +55,17 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, particular := range table.Entries() {
-		setup.Identifiers = append(setup.Identifiers, lexicon.Entry(particular))
-	}
+	setup.Identifiers = append(setup.Identifiers, Particulars(table)...)
 	detector := detect.New(detect.Options{Model: c.model, Protected: setup.Protected, Identifiers: setup.Identifiers})
 	e.revision, e.tools = setup.Revision, &Tools{detector, table}
 	return e.tools, nil
+}
+
+// Particulars returns the strings that a table names, for a detector to find.
+func Particulars(table *replace.Table) []lexicon.Entry {
+	var entries []lexicon.Entry
+	for _, entry := range table.Entries() {
+		entries = append(entries, lexicon.Entry(entry))
+	}
+	return entries
 }

@@ -4,6 +4,7 @@ package release
 
 import (
 	"context"
+	"slices"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/project"
@@ -32,7 +33,7 @@ func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64
 		return err
 	}
 	return s.store.View(ctx, actor, projectID, needed, func(view *store.View) error {
-		return work(&renderer{Tools: *tools, view: view})
+		return work(&renderer{Tools: *tools, view: view, known: map[string]*detect.Known{}})
 	})
 }
 
@@ -71,4 +72,26 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 		return r.err
 	})
 	return outputs, err
+}
+
+// TryTable anonymizes a sample text with a project's dictionaries and a table that need not be saved.
+func (s *Service) TryTable(ctx context.Context, actor store.Actor, projectID int64, source, sample string) (output replace.Output, err error) {
+	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
+		table, err := store.ParseTable(source)
+		if err != nil {
+			return err
+		}
+		rec := record.Record{Fields: []record.Field{{Text: sample}}}
+		result := review.Result{Spans: [][]record.Span{r.Detector.Detect(sample)}}
+		// The project's detector knows the particular strings of the saved table only.
+		if particular := project.Particulars(table); len(particular) > 0 {
+			found := detect.New(detect.Options{Identifiers: particular}).Detect(sample)
+			found = slices.DeleteFunc(found, func(s record.Span) bool { return s.Reason != record.ByIdentifiers })
+			addIdentifiers(result, review.Result{Spans: [][]record.Span{found}})
+		}
+		output = table.NewScope(replace.NewTokens()).Apply(rec, result.Spans)[0]
+		output.Replacements = append([]replace.Replacement{}, output.Replacements...)
+		return nil
+	})
+	return output, err
 }

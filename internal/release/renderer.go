@@ -19,9 +19,8 @@ type renderer struct {
 	view *store.View
 	// err is the first failure of Number. No output may be used once it is set.
 	err error
-	// known is that of subject, whose records often stand together.
-	subject string
-	known   *detect.Known
+	// known holds the subjects of whom much is known, which are costly to read again.
+	known map[string]*detect.Known
 }
 
 // Number makes the renderer the replace.Tokens of its scopes.
@@ -60,32 +59,35 @@ func (r *renderer) newScope(subject string, recordID int64, own []review.Overrid
 // resultOf returns a record's decision or, for want of one, its candidates.
 func (r *renderer) resultOf(s store.Stored) (review.Result, error) {
 	switch {
-	case s.Decision != nil && len(s.Decision.Spans) == len(s.Record.Fields):
-		return *s.Decision, nil
 	case s.State == review.Confirmed:
-		return review.Result{}, fault.New(fault.Conflict, "damaged-decision", "the decision on record %d does not fit it: reopen and confirm it again", s.ID)
+		return decisionOf(s)
 	case !slices.ContainsFunc(s.Record.Fields, func(f record.Field) bool { return f.Treatment.Examined() && f.Text != "" }):
-		return review.Result{Spans: make([][]record.Span, len(s.Record.Fields))}, nil
+		return review.Empty(s.Record), nil
 	}
 	return r.candidates(s.Record, s.Findings)
 }
 
-func (r *renderer) candidates(rec record.Record, findings detect.Findings) (result review.Result, err error) {
-	findings = r.findingsOf(rec, findings)
-	if rec.Subject == "" || rec.Subject != r.subject {
-		if r.known, err = r.view.Known(rec.Subject); err != nil {
+// decisionOf refuses a decision that would leave a field unexamined.
+func decisionOf(s store.Stored) (review.Result, error) {
+	if s.Decision == nil || len(s.Decision.Spans) != len(s.Record.Fields) {
+		return review.Result{}, fault.New(fault.Conflict, "damaged-decision", "the decision on record %d does not fit it: reopen and confirm it again", s.ID)
+	}
+	return *s.Decision, nil
+}
+
+func (r *renderer) candidates(rec record.Record, stored detect.Findings) (result review.Result, err error) {
+	const worthKeeping = 32
+	known, findings := r.known[rec.Subject], r.findingsOf(rec, stored)
+	if known == nil {
+		if known, err = r.view.Known(rec.Subject); err != nil {
 			return result, err
 		}
-		r.subject = rec.Subject
-	}
-	r.known.Learn(rec, findings)
-	result = review.Result{Spans: r.Detector.Resolve(rec, findings, r.known), Overrides: []review.Override{}}
-	for i, spans := range result.Spans {
-		if spans == nil {
-			result.Spans[i] = []record.Span{}
+		if len(known.Values()) >= worthKeeping {
+			r.known[rec.Subject] = known
 		}
+		known.Learn(rec, findings) // A record without a subject has nothing stored.
 	}
-	return result, nil
+	return review.Result{Spans: r.Detector.Resolve(rec, findings, known)}.Fitted(rec), nil
 }
 
 // findingsOf examines a record that has no stored findings.

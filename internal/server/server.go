@@ -11,6 +11,7 @@ import (
 
 	"nanashi/internal/desk"
 	"nanashi/internal/detect/tagger"
+	"nanashi/internal/ingest"
 	"nanashi/internal/project"
 	"nanashi/internal/release"
 	"nanashi/internal/store"
@@ -34,6 +35,7 @@ type Server struct {
 	Projects *project.Cache
 	Release  *release.Service
 	Desk     *desk.Service
+	Ingest   *ingest.Service
 
 	options Options
 	log     *slog.Logger
@@ -50,6 +52,7 @@ func New(st *store.Store, options Options) *Server {
 	s.Projects = project.NewCache(st, options.Model)
 	s.Release = release.New(st, s.Projects)
 	s.Desk = desk.New(st, s.Release)
+	s.Ingest = ingest.New(st)
 	s.nameFailures = newFailureLimit(failuresByName, forgiveNameIn)
 	s.addressFailures = newFailureLimit(failuresByAddress, forgiveAddressIn)
 	mux := http.NewServeMux()
@@ -64,6 +67,8 @@ func New(st *store.Store, options Options) *Server {
 	s.auditRoutes()
 	s.textRoutes()
 	s.reviewRoutes()
+	s.uploadRoutes()
+	s.importRoutes()
 	s.projectRoutes()
 	s.tableRoutes()
 	s.dictionaryRoutes()

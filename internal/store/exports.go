@@ -11,17 +11,17 @@ import (
 
 // An Outline says where a record belongs.
 type Outline struct {
-	ID, Source int64
-	Subject    string
-	State      review.State
+	ID, Source, Import int64
+	Subject            string
+	State              review.State
 }
 
 // Outlines visits every record of the project, in the order of export.
 func (v *View) Outlines(visit func(Outline)) error {
-	return viewEach(v, func(o *Outline) []any { return []any{&o.ID, &o.Source, &o.Subject, &o.State} },
+	return viewEach(v, func(o *Outline) []any { return []any{&o.ID, &o.Source, &o.Import, &o.Subject, &o.State} },
 		func(o Outline) error { visit(o); return nil },
-		`SELECT id, source_id, subject, state FROM records
-		WHERE source_id IN (SELECT id FROM sources WHERE project_id = $1) ORDER BY source_id, position`, v.project)
+		`SELECT r.id, s.id, s.import_id, r.subject, r.state FROM sources s JOIN records r ON r.source_id = s.id
+		WHERE s.project_id = $1 ORDER BY s.id, r.position`, v.project)
 }
 
 // SourceFile returns the path, which may hold identifiers, and the layout of a source.
@@ -32,7 +32,7 @@ func (v *View) SourceFile(source int64) (path string, layout format.Layout, err 
 
 // sourceRows ends in the conditions on the records. Here and below, "+ 0" keeps
 // the database from choosing the project's index over the narrower one.
-const sourceRows = `SELECT h.position, 0, '', h.body, NULL, NULL, NULL FROM headings h JOIN sources s ON s.id = h.source_id
+const sourceRows = `SELECT h.position, 0, '', '', h.body, NULL, NULL, NULL FROM headings h JOIN sources s ON s.id = h.source_id
 		WHERE s.project_id = $1 AND h.source_id = $2
 		UNION ALL SELECT r.position, ` + storedColumns + storedTables + `WHERE r.source_id = $2 AND r.project_id + 0 = $1`
 

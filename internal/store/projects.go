@@ -114,18 +114,6 @@ func (t *tx) projectFor(a Actor, id int64) (p Project, err error) {
 	if err := t.row(`SELECT id, name, table_name, encoding FROM projects WHERE id = $1`, id).scan(&p.ID, &p.Name, &p.Table, &p.Encoding); err != nil {
 		return p, err
 	}
-	p.Counts, err = t.projectCounts(id)
+	p.Counts, err = t.counts(id)
 	return p, err
-}
-
-func (t *tx) projectCounts(project int64) (map[review.State]int, error) {
-	counts := map[review.State]int{}
-	for _, state := range []review.State{review.Detecting, review.Pending, review.Confirmed, review.Held, review.Automatic} {
-		var n int
-		if err := t.row(`SELECT COUNT(*) FROM records WHERE project_id = $1 AND state = $2`, project, state).scan(&n); err != nil {
-			return nil, err
-		}
-		counts[state] = n
-	}
-	return counts, nil
 }

@@ -25,16 +25,21 @@ func ParseTable(source string) (*replace.Table, error) {
 	return table, nil
 }
 
-// Tables lists the built-in tables and then the project's own.
-func (s *Store) Tables(ctx context.Context, a Actor, project int64) (tables []Table, err error) {
+// BuiltinTables lists the tables that every project has, the default first.
+func BuiltinTables() (tables []Table) {
 	for _, name := range replace.Names() {
 		source, _ := replace.Source(name)
 		tables = append(tables, Table{name, source, true})
 	}
+	return tables
+}
+
+// Tables lists the built-in tables and then the project's own.
+func (s *Store) Tables(ctx context.Context, a Actor, project int64) (tables []Table, err error) {
 	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
 		own, err := list(t, func(table *Table) []any { return []any{&table.Name, &table.Source} },
 			`SELECT name, source FROM replacement_tables WHERE project_id = $1 ORDER BY name`, project)
-		tables = append(tables, own...)
+		tables = append(BuiltinTables(), own...)
 		return err
 	})
 	return tables, err

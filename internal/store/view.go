@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
@@ -67,25 +66,26 @@ func (v *View) Known(subject string) (*detect.Known, error) {
 }
 
 // IDNumber returns the number of a value of an ID column, by its text.Key. A value
-// that no record holds, as in a file's name, gets the next number for good.
+// that no record holds, as in a file's name, gets the next number.
 func (v *View) IDNumber(value string) (number int, err error) {
-	const find = `SELECT number FROM id_numbers WHERE project_id = $1 AND value = $2`
-	err = viewEach(v, func(n *int) []any { return []any{n} }, func(n int) error { number = n; return nil }, find, v.project, value)
+	err = viewEach(v, func(n *int) []any { return []any{n} }, func(n int) error { number = n; return nil },
+		`SELECT number FROM id_numbers WHERE project_id = $1 AND value = $2`, v.project, value)
 	if err != nil || number != 0 {
 		return number, err
 	}
 	err = v.store.write(v.t.ctx, func(t *tx) error {
-		return errors.Join(t.exec(`INSERT INTO id_numbers (project_id, value, number)
-			SELECT $1, $2, COALESCE(MAX(number), 0) + 1 FROM id_numbers WHERE project_id = $1
-			ON CONFLICT (project_id, value) DO NOTHING`, v.project, value), t.row(find, v.project, value).scan(&number))
+		fresh, err := t.recordWriter(v.project).numberOf(value)
+		number = int(fresh)
+		return err
 	})
 	return number, err
 }
 
 // A Stored is a record or heading with all that its output depends on.
 type Stored struct {
-	// ID and State are empty for a heading.
+	// ID, Digest and State are empty for a heading.
 	ID     int64
+	Digest string
 	State  review.State
 	Record record.Record
 	// Findings is nil until the machine has examined the record.
@@ -97,14 +97,14 @@ type Stored struct {
 }
 
 const (
-	storedColumns = `r.id, r.state, c.body, c.findings, c.preset, CASE WHEN r.state = 'confirmed' THEN d.result END`
+	storedColumns = `r.id, r.digest, r.state, c.body, c.findings, c.preset, CASE WHEN r.state = 'confirmed' THEN d.result END`
 	storedTables  = ` FROM records r JOIN contents c ON c.record_id = r.id LEFT JOIN decisions d ON d.record_id = r.id `
 	// released is true of the records that an export holds unless it is asked for more.
 	released = `r.state IN ('confirmed', 'automatic')`
 )
 
 func storedInto(s *Stored) []any {
-	return []any{&s.ID, &s.State, asJSON(&s.Record), asJSON(&s.Findings), asJSON(&s.Preset), asJSON(&s.Decision)}
+	return []any{&s.ID, &s.Digest, &s.State, asJSON(&s.Record), asJSON(&s.Findings), asJSON(&s.Preset), asJSON(&s.Decision)}
 }
 
 // Earlier visits the confirmed and automatic records of a subject that an export

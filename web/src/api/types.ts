@@ -83,7 +83,7 @@ export interface TermPage { terms: Term[]; total: number; after: number }
 // POST P/imports {uploads: ids, ...ImportSettings} → Import   GET P/imports → Import[]
 // DELETE P/imports/{id}?discardReviews=true undoes one; without the flag, 409 "has-reviews" if any would be lost
 // GET P/columns → Column[]    PUT P/columns {header, treatment} → {reopened}
-// POST P/labels with doccano JSON Lines as body → {applied, skipped}         GET P/labels → doccano JSON Lines
+// POST P/labels with doccano JSON Lines as body → {applied, added, skipped}  GET P/labels → doccano JSON Lines
 export interface ImportSettings { encoding?: string; columns?: Record<string, Treatment>; subject?: string; key?: string }
 export interface Column { header: string; treatment: Treatment; why: string }
 /** rows holds the first few records, a cell for each column. Plain text has one column without a header. */

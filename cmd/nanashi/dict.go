@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/fault"
+	"nanashi/internal/output"
+	"nanashi/internal/project"
+	"nanashi/internal/record"
+	"nanashi/internal/release"
+	"nanashi/internal/store"
+)
+
+type dictCommand struct {
+	List   dictListCommand   `cmd:"" help:"Print a dictionary's terms and labels."`
+	Add    dictAddCommand    `cmd:"" help:"Add terms, or change their label."`
+	Remove dictRemoveCommand `cmd:"" help:"Remove terms."`
+	Import dictImportCommand `cmd:"" help:"Add the terms of a file."`
+	Export dictExportCommand `cmd:"" help:"Write a dictionary as CSV."`
+}
+
+type dictFlags struct {
+	projectFlags
+	Dictionary store.Dictionary `arg:"" enum:"protected,identifiers" help:"protected (terms that must survive) or identifiers (replaced wherever they occur)."`
+}
+
+// withTerms runs work on the whole dictionary.
+func (f dictFlags) withTerms(work func([]lexicon.Entry) error) error {
+	return f.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
+		entries, err := st.Terms(ctx, store.Local, p.ID, f.Dictionary)
+		if err != nil {
+			return err
+		}
+		return work(entries)
+	})
+}
+
+type dictListCommand struct{ dictFlags }
+
+func (c dictListCommand) Run() error {
+	return c.withTerms(func(entries []lexicon.Entry) error {
+		out := bufio.NewWriter(os.Stdout)
+		for _, e := range entries {
+			_, _ = fmt.Fprintf(out, "%s\t%s\n", e.Term, e.Label) // Flush repeats any error.
+		}
+		return out.Flush()
+	})
+}
+
+type dictAddCommand struct {
+	dictFlags
+	Terms []string `arg:"" name:"term" sep:"none" help:"The terms."`
+	Label string   `placeholder:"LABEL" help:"Their label. The default is DISEASE or NAME."`
+}
+
+func (c dictAddCommand) Run() error {
+	label, _ := record.ParseLabel(cmp.Or(c.Label, string(c.Dictionary.DefaultLabel())))
+	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
+		for i, term := range c.Terms {
+			if _, err := st.AddTerm(ctx, store.Local, p.ID, c.Dictionary, lexicon.Entry{Term: term, Label: label}); err != nil {
+				return fmt.Errorf("term %d: %w", i+1, err)
+			}
+		}
+		return nil
+	})
+}
+
+type dictRemoveCommand struct {
+	dictFlags
+	Terms []string `arg:"" name:"term" sep:"none" help:"The terms."`
+}
+
+func (c dictRemoveCommand) Run() error {
+	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
+		var failures []error
+		for i, term := range c.Terms {
+			err := st.DeleteEqualTerm(ctx, store.Local, p.ID, c.Dictionary, term)
+			if fault.Is(err, fault.NotFound) {
+				err = fmt.Errorf("term %d is not in the dictionary", i+1)
+			}
+			failures = append(failures, err)
+		}
+		return errors.Join(failures...)
+	})
+}
+
+type dictImportCommand struct {
+	dictFlags
+	File     string `arg:"" help:"A term a line, optionally with a label after a tab or comma."`
+	Encoding string `placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
+}
+
+func (c dictImportCommand) Run() error {
+	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
+		counts, err := parseFile(c.File, func(r io.Reader) (project.TermCounts, error) {
+			return project.ImportTerms(ctx, st, store.Local, p.ID, c.Dictionary, r, c.Encoding)
+		})
+		if err == nil {
+			fmt.Fprintf(os.Stderr, "%s added, %d already there\n", count(counts.Added, "term"), counts.Present)
+		}
+		return err
+	})
+}
+
+type dictExportCommand struct {
+	dictFlags
+	Output string `short:"o" placeholder:"FILE" help:"The file to write. Without it, standard output."`
+	Force  bool   `help:"Overwrite the file."`
+}
+
+func (c dictExportCommand) Run() error {
+	return c.withTerms(func(entries []lexicon.Entry) error {
+		if c.Output == "" || c.Output == "-" {
+			return lexicon.WriteList(os.Stdout, entries)
+		}
+		if err := release.CheckOutside(c.Workspace, c.Output); err != nil {
+			return err
+		}
+		file, err := output.Create(c.Output, c.Force)
+		if err != nil {
+			return err
+		}
+		defer file.Discard()
+		if err := lexicon.WriteList(file, entries); err != nil {
+			return err
+		}
+		return file.Commit()
+	})
+}

@@ -1,0 +1,261 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"nanashi/internal/batch"
+	"nanashi/internal/column"
+	"nanashi/internal/fault"
+	"nanashi/internal/ingest"
+	"nanashi/internal/jobs"
+	"nanashi/internal/project"
+	"nanashi/internal/replace"
+	"nanashi/internal/store"
+)
+
+type importCommand struct {
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Files and folders. Without any, --column and --subject change the project's columns."`
+	projectFlags
+	readingFlags
+	Key            string `placeholder:"HEADER" help:"The column that a record is known by. The default is its whole content."`
+	Table          string `env:"NANASHI_TABLE" placeholder:"NAME|FILE" help:"Switch the project to this replacement table: tags, letters, symbols, one of its own or a TOML file."`
+	Model          string `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
+	NoWait         bool   `help:"Leave detection to the server."`
+	Undo           int64  `placeholder:"N" help:"Remove import N, as status numbers it."`
+	DiscardReviews bool   `help:"Let --undo remove records that people have worked on."`
+}
+
+func (c importCommand) Run() error {
+	ctx, stop := interruptible()
+	defer stop()
+	changesColumns := len(c.Column) > 0 || c.Subject != ""
+	switch {
+	case c.Undo != 0 && (len(c.Paths) > 0 || changesColumns):
+		return errors.New("--undo takes no files and no columns")
+	case c.Undo != 0:
+		return c.undo(ctx)
+	case len(c.Paths) == 0 && !changesColumns, slices.Contains(c.Paths, "-"):
+		return errors.New("name the files or folders to import: standard input cannot be read twice")
+	}
+	rules, err := c.rules()
+	if err != nil {
+		return err
+	}
+	settings := ingest.Settings{Format: c.Format, Encoding: c.Encoding, Columns: rules.Treatments, Subject: rules.Subject, Key: c.Key}
+	model, err := loadModel(c.Model)
+	if err != nil {
+		return err
+	}
+	st, p, err := c.openOrCreate(ctx)
+	if err != nil {
+		return err
+	}
+	defer st.Close() //nolint:errcheck // Every write is on disk already.
+	if err := c.switchTable(ctx, st, p.ID); err != nil {
+		return err
+	}
+	run := importRun{importCommand: c, store: st, project: p.ID, cache: project.NewCache(st, model), reader: ingest.New(st)}
+	if strings.EqualFold(c.Format, doccanoFormat) {
+		return run.importLabels(ctx)
+	}
+	return run.run(ctx, settings)
+}
+
+// openOrCreate makes the workspace and the project only for files that exist.
+func (c importCommand) openOrCreate(ctx context.Context) (*store.Store, store.Project, error) {
+	if len(c.Paths) == 0 {
+		return c.openProject(ctx)
+	}
+	for _, path := range c.Paths {
+		if _, err := os.Stat(path); err != nil {
+			return nil, store.Project{}, err
+		}
+	}
+	st, p, err := c.openProject(ctx)
+	switch {
+	case !fault.Is(err, fault.NotFound):
+		return st, p, err
+	case c.Project == "":
+		return nil, p, errors.New("name the project to create: pass --project NAME")
+	}
+	if st, err = c.create(ctx); err != nil {
+		return nil, p, err
+	}
+	if p, err = st.CreateProject(ctx, store.Local, c.Project); fault.Is(err, fault.Conflict) {
+		p, err = st.ProjectByName(ctx, store.Local, c.Project) // Another import was quicker.
+	}
+	if err != nil {
+		return nil, p, errors.Join(err, st.Close())
+	}
+	return st, p, nil
+}
+
+func (c importCommand) undo(ctx context.Context) error {
+	st, p, err := c.openProject(ctx)
+	if err != nil {
+		return err
+	}
+	defer st.Close() //nolint:errcheck // Every write is on disk already.
+	removed, err := st.UndoImport(ctx, store.Local, p.ID, c.Undo, c.DiscardReviews)
+	switch {
+	case fault.Is(err, fault.NotFound):
+		return fmt.Errorf("the project has no import %d: status lists them", c.Undo)
+	case fault.Is(err, fault.Conflict):
+		return fmt.Errorf("%w: pass --discard-reviews to undo it all the same", err)
+	case err == nil:
+		fmt.Fprintf(os.Stderr, "import %d undone: %s removed\n", c.Undo, count(int(removed), "record"))
+	}
+	return err
+}
+
+// switchTable saves a file's table in the project, under the file's name.
+func (c importCommand) switchTable(ctx context.Context, st *store.Store, projectID int64) error {
+	if c.Table == "" {
+		return nil
+	}
+	name := c.Table
+	if _, builtin := replace.Source(strings.ToLower(name)); builtin {
+		name = strings.ToLower(name)
+	} else if _, err := os.Stat(c.Table); err == nil {
+		source, err := readTableFile(c.Table)
+		if err != nil {
+			return err
+		}
+		name = filepath.Base(c.Table)
+		if _, err := st.SaveTable(ctx, store.Local, projectID, name, source); err != nil {
+			return fmt.Errorf("%s: %w", c.Table, err)
+		}
+	}
+	err := st.UseTable(ctx, store.Local, projectID, name)
+	if fault.Is(err, fault.NotFound) {
+		return fmt.Errorf("--table %s is neither a file, a table of the project nor one of %s", name, strings.Join(replace.Names(), ", "))
+	}
+	return err
+}
+
+type importRun struct {
+	importCommand
+	store   *store.Store
+	project int64
+	cache   *project.Cache
+	reader  *ingest.Service
+}
+
+func (r importRun) run(ctx context.Context, settings ingest.Settings) (err error) {
+	var runner *jobs.Runner
+	if !r.NoWait {
+		if runner, err = jobs.Start(ctx, r.store, r.cache, r.reader, runtime.GOMAXPROCS(0)); err != nil {
+			return err
+		}
+		defer runner.Stop()
+	}
+	var outcome string
+	var failures []batch.Failure
+	if len(r.Paths) > 0 {
+		outcome, failures, err = r.importFiles(ctx, settings)
+	} else {
+		var reopened int
+		reopened, err = r.reader.ChangeColumns(ctx, store.Local, r.project, settings)
+		outcome = count(reopened, "confirmed record") + " reopened\n"
+	}
+	if err == nil {
+		err = r.printColumns(ctx)
+	}
+	if err == nil {
+		fmt.Fprint(os.Stderr, outcome)
+		err = r.detect(ctx, runner)
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(os.Stderr, "nanashi: run the same command again to go on")
+		return ctx.Err()
+	}
+	return errors.Join(err, reportFailures(failures))
+}
+
+func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (outcome string, failures []batch.Failure, err error) {
+	found, skipped := batch.FindFiles(r.Paths, r.Workspace)
+	files := make([]ingest.File, len(found))
+	for i, file := range found {
+		files[i] = ingest.File{Path: path.Join(file.Place...), Open: func() (io.ReadCloser, error) {
+			if file.Err != nil {
+				return nil, file.Err
+			}
+			if info, err := os.Stat(file.Path); err == nil && !info.Mode().IsRegular() {
+				return nil, errors.New("not a regular file")
+			}
+			return os.Open(file.Path)
+		}}
+	}
+	done, err := r.reader.Import(ctx, store.Local, r.project, files, settings)
+	if err != nil {
+		return "", nil, err
+	}
+	outcome = fmt.Sprintf("import %d: %s\n", done.ID, describeImport(done))
+	if skipped > 0 {
+		outcome += count(skipped, "hidden or lock file") + " skipped\n"
+	}
+	for _, file := range done.Files {
+		if file.Error != "" {
+			failures = append(failures, batch.Failure{Path: file.Name, Err: errors.New(file.Error)})
+		}
+	}
+	return outcome, failures, nil
+}
+
+func (r importRun) printColumns(ctx context.Context) error {
+	columns, err := r.store.Columns(ctx, store.Local, r.project)
+	if err != nil {
+		return err
+	}
+	tools, err := r.cache.Get(ctx, r.project)
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	writeTreatments(&out, columns, func(header string) string { return batch.AnonymizeHeader(tools.Detector, tools.Table, header) })
+	fmt.Fprint(os.Stderr, out.String())
+	return nil
+}
+
+func writeTreatments(out *strings.Builder, columns []column.Column, anonymize func(string) string) {
+	const listed = 200
+	var shown []batch.Column
+	for _, c := range columns[:min(len(columns), listed)] {
+		shown = append(shown, batch.Column{Header: anonymize(c.Header), Treatment: c.Treatment, Why: c.Why})
+	}
+	writeColumns(out, shown, false)
+	if len(columns) > listed {
+		out.WriteString("(further columns are not listed)\n")
+	}
+}
+
+// detect waits for the runner, if there is one, and says where the project stands.
+func (r importRun) detect(ctx context.Context, runner *jobs.Runner) error {
+	if runner != nil {
+		var bar progress
+		var most int64
+		update := bar.onTerminal()
+		err := runner.Wait(ctx, r.project, func(left int64) {
+			if most = max(most, left); update != nil {
+				update(batch.Examining, most-left, most)
+			}
+		})
+		if bar.clear(); err != nil {
+			return err
+		}
+	}
+	p, err := r.store.Project(ctx, store.Local, r.project)
+	if err == nil {
+		fmt.Fprintln(os.Stderr, describeProject(p))
+	}
+	return err
+}

@@ -1,0 +1,124 @@
+package release_test
+
+import (
+	"bytes"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"nanashi/internal/desk"
+	"nanashi/internal/ingest"
+	"nanashi/internal/project"
+	"nanashi/internal/record"
+	"nanashi/internal/release"
+	"nanashi/internal/review"
+	"nanashi/internal/store"
+)
+
+// A fixture is a workspace with one project, whose records are numbered from 1.
+type fixture struct {
+	testing.TB
+	*release.Service
+	folder  string
+	store   *store.Store
+	cache   *project.Cache
+	desk    *desk.Service
+	project int64
+	// actor reviews and manages.
+	actor store.Actor
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (f *fixture) ok(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func newFixture(t testing.TB, files map[string]string) *fixture {
+	f := &fixture{TB: t, folder: t.TempDir(), actor: store.Actor{UserID: 1, Admin: true}}
+	f.store = must(store.Create(t.Context(), f.folder))
+	t.Cleanup(func() { _ = f.store.Close() })
+	f.cache = project.NewCache(f.store, nil)
+	f.Service = release.New(f.store, f.cache)
+	f.desk = desk.New(f.store, f.Service)
+	f.project = must(f.store.CreateProject(t.Context(), store.Local, "test")).ID
+	if len(files) > 0 {
+		f.read(files, "")
+		f.examine()
+	}
+	return f
+}
+
+func (f *fixture) read(files map[string]string, encoding string) {
+	var list []ingest.File
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		list = append(list, ingest.File{Path: path, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[path])), nil }})
+	}
+	if done := must(ingest.New(f.store).Import(f.Context(), store.Local, f.project, list, ingest.Settings{Encoding: encoding})); done.State != store.ImportDone {
+		f.Fatalf("%+v", done)
+	}
+}
+
+func (f *fixture) examine() {
+	batch := must(f.store.Unexamined(f.Context(), store.DetectJob{Project: f.project, First: 1, Last: 1 << 30}))
+	detector := must(f.cache.Get(f.Context(), f.project)).Detector
+	for i := range batch {
+		batch[i].Findings = detector.Examine(batch[i].Record)
+	}
+	f.ok(f.store.SaveFindings(f.Context(), f.project, batch))
+}
+
+func (f *fixture) open(id int64) *desk.Review {
+	return must(f.desk.Open(f.Context(), f.actor, f.project, id))
+}
+
+// marked opens a record and marks words of its last field as names.
+func (f *fixture) marked(id int64, words ...string) store.Draft {
+	r := f.open(id)
+	last := len(r.Fields) - 1
+	for _, word := range words {
+		before, _, _ := strings.Cut(r.Fields[last].Text, word)
+		start := utf8.RuneCountInString(before)
+		mark := record.Span{Start: start, End: start + utf8.RuneCountInString(word), Label: record.Name, Reason: record.ByReviewer}
+		r.Result.Spans[last] = append(slices.DeleteFunc(r.Result.Spans[last], mark.Overlaps), mark)
+	}
+	return store.Draft{Version: r.Version, Result: r.Result}
+}
+
+func (f *fixture) confirm(id int64, overrides ...review.Override) {
+	draft := f.marked(id)
+	draft.Result.Overrides = overrides
+	f.ok(f.store.Confirm(f.Context(), f.actor, f.project, id, draft))
+}
+
+// files is a Destination in memory.
+type files map[string]string
+
+func (files) Expect([]string) error { return nil }
+
+func (to files) Add(path string, content func(io.Writer) error) error {
+	var buffer bytes.Buffer
+	err := content(&buffer)
+	to[filepath.ToSlash(path)] = buffer.String()
+	return err
+}
+
+func (f *fixture) export(unreviewed bool) (files, release.Summary) {
+	f.Helper()
+	written := files{}
+	summary, err := f.Export(f.Context(), f.actor, f.project, unreviewed, written)
+	f.ok(err)
+	return written, summary
+}

@@ -1,0 +1,134 @@
+package server
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/project"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/store"
+)
+
+type (
+	newProject struct {
+		Name string `json:"name"`
+	}
+	projectChange struct {
+		Table string `json:"table,omitempty" doc:"The name of the replacement table to use."`
+	}
+	tableToSave struct {
+		Name   string `json:"name"`
+		Source string `json:"source"`
+	}
+	tableTrial struct {
+		Source string `json:"source"`
+		Text   string `json:"text" maxLength:"100000"`
+	}
+	termSearch struct {
+		Query string `json:"query,omitempty" maxLength:"500"`
+		After int64  `json:"after,omitempty"`
+	}
+	newTerm struct {
+		Term  string       `json:"term"`
+		Label record.Label `json:"label"`
+	}
+)
+
+// OfProject is the path of a project. It is exported so that huma sees it when embedded.
+type OfProject struct {
+	Project int64 `path:"project"`
+}
+
+// OfDictionary is the path of a dictionary.
+type OfDictionary struct {
+	OfProject
+	Dictionary store.Dictionary `path:"dictionary" enum:"protected,identifiers"`
+}
+
+func (s *Server) projectRoutes() {
+	route(s, http.MethodGet, "/projects", "List your projects", func(ctx context.Context, actor store.Actor, _ *struct{}) (*jsonBody[[]store.Project], error) {
+		return respond(s.Store.Projects(ctx, actor))
+	})
+	route(s, http.MethodPost, "/projects", "Create a project", func(ctx context.Context, actor store.Actor, in *struct{ Body newProject }) (*jsonBody[store.Project], error) {
+		return respond(s.Store.CreateProject(ctx, actor, in.Body.Name))
+	})
+	route(s, http.MethodGet, "/projects/{project}", "Get a project", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[store.Project], error) {
+		return respond(s.Store.Project(ctx, actor, in.Project))
+	})
+	route(s, http.MethodPatch, "/projects/{project}", "Choose a project's table", func(ctx context.Context, actor store.Actor, in *struct {
+		OfProject
+		Body projectChange
+	}) (*jsonBody[store.Project], error) {
+		err := s.Store.Require(ctx, actor, in.Project, store.Manager)
+		if err == nil && in.Body.Table != "" {
+			err = s.Store.UseTable(ctx, actor, in.Project, in.Body.Table)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return respond(s.Store.Project(ctx, actor, in.Project))
+	})
+}
+
+func (s *Server) tableRoutes() {
+	const tables = "/projects/{project}/tables"
+	route(s, http.MethodGet, tables, "List replacement tables", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[[]store.Table], error) {
+		return respond(s.Store.Tables(ctx, actor, in.Project))
+	})
+	route(s, http.MethodPut, tables, "Save a replacement table", func(ctx context.Context, actor store.Actor, in *struct {
+		OfProject
+		Body tableToSave
+	}) (*jsonBody[store.Table], error) {
+		return respond(s.Store.SaveTable(ctx, actor, in.Project, in.Body.Name, in.Body.Source))
+	})
+	route(s, http.MethodDelete, tables+"/{name}", "Delete a replacement table", func(ctx context.Context, actor store.Actor, in *struct {
+		OfProject
+		Name string `path:"name"`
+	}) (*struct{}, error) {
+		return nil, s.Store.DeleteTable(ctx, actor, in.Project, in.Name)
+	})
+	route(s, http.MethodPost, tables+"/preview", "Try a replacement table on a text", func(ctx context.Context, actor store.Actor, in *struct {
+		OfProject
+		Body tableTrial
+	}) (*jsonBody[replace.Output], error) {
+		return respond(s.Release.TryTable(ctx, actor, in.Project, in.Body.Source, in.Body.Text))
+	})
+}
+
+func (s *Server) dictionaryRoutes() {
+	const dictionary = "/projects/{project}/dictionaries/{dictionary}"
+	route(s, http.MethodPost, dictionary+"/search", "Search a dictionary", func(ctx context.Context, actor store.Actor, in *struct {
+		OfDictionary
+		Body termSearch
+	}) (*jsonBody[store.TermPage], error) {
+		return respond(s.Store.SearchTerms(ctx, actor, in.Project, in.Dictionary, in.Body.Query, in.Body.After))
+	})
+	route(s, http.MethodPost, dictionary+"/terms", "Add a term or change its label", func(ctx context.Context, actor store.Actor, in *struct {
+		OfDictionary
+		Body newTerm
+	}) (*jsonBody[store.Term], error) {
+		return respond(s.Store.AddTerm(ctx, actor, in.Project, in.Dictionary, lexicon.Entry(in.Body)))
+	})
+	route(s, http.MethodDelete, dictionary+"/terms/{term}", "Remove a term", func(ctx context.Context, actor store.Actor, in *struct {
+		OfDictionary
+		Term int64 `path:"term"`
+	}) (*struct{}, error) {
+		return nil, s.Store.DeleteTerm(ctx, actor, in.Project, in.Dictionary, in.Term)
+	})
+	route(s, http.MethodPost, dictionary+"/import", "Add the terms of the file in the body", func(ctx context.Context, actor store.Actor, in *struct {
+		OfDictionary
+		Encoding string `query:"encoding"`
+	}) (*jsonBody[project.TermCounts], error) {
+		return respond(project.ImportTerms(ctx, s.Store, actor, in.Project, in.Dictionary, exchangeOf(ctx).request.Body, in.Encoding))
+	}, bodyLimit(project.MaxDictionaryBytes), takesFile)
+	route(s, http.MethodGet, dictionary+"/export", "Download a dictionary as CSV", func(ctx context.Context, actor store.Actor, in *OfDictionary) (*download, error) {
+		entries, err := s.Store.Terms(ctx, actor, in.Project, in.Dictionary)
+		if err != nil {
+			return nil, err
+		}
+		return newDownload(func(w io.Writer) (string, error) { return string(in.Dictionary) + ".csv", lexicon.WriteList(w, entries) })
+	}, givesFile)
+}
