@@ -17,7 +17,7 @@ const headerWidth = 32
 
 func printSummary(s batch.Summary) {
 	var out strings.Builder
-	writeColumns(&out, s.Columns)
+	writeColumns(&out, s.Columns, true)
 	if s.MoreColumns {
 		out.WriteString("(further columns are not listed)\n")
 	}
@@ -44,7 +44,7 @@ func printSummary(s batch.Summary) {
 	fmt.Fprint(os.Stderr, out.String())
 }
 
-func writeColumns(out *strings.Builder, columns []batch.Column) {
+func writeColumns(out *strings.Builder, columns []batch.Column, counted bool) {
 	if len(columns) == 0 {
 		return
 	}
@@ -56,8 +56,11 @@ func writeColumns(out *strings.Builder, columns []batch.Column) {
 	}
 	line := func(header, treatment string, replaced any, why string) {
 		header, cells := shorten(header)
-		text := fmt.Sprintf("%s%*s  %-10s %8v  %s", header, widest-cells, "", treatment, replaced, why)
-		out.WriteString(strings.TrimRight(text, " ") + "\n")
+		text := fmt.Sprintf("%s%*s  %-10s", header, widest-cells, "", treatment)
+		if counted {
+			text += fmt.Sprintf(" %8v", replaced)
+		}
+		out.WriteString(strings.TrimRight(text+"  "+why, " ") + "\n")
 	}
 	line(title, "treated as", "replaced", "why")
 	for _, c := range columns {

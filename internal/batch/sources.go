@@ -69,11 +69,30 @@ func findInputs(paths []string, outputPath string) *inputs {
 	return in
 }
 
+// A File is one of the files that a list of paths stands for.
+type File struct {
+	// Path is where it is, and Place is its folders and name below the folder that was named.
+	Path  string
+	Place []string
+	// Err is why it cannot be read.
+	Err error
+}
+
+// FindFiles lists the files that a run over paths would read, and counts the
+// hidden and lock files that it would skip. The folder except is not entered.
+func FindFiles(paths []string, except string) (files []File, skipped int) {
+	in := findInputs(paths, except)
+	for _, s := range in.sources {
+		files = append(files, File{s.path, s.place, s.err})
+	}
+	return files, in.skipped
+}
+
 func (in *inputs) walk(folder string, info fs.FileInfo, place []string, output fs.FileInfo) {
 	in.folders = append(in.folders, info)
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		in.add(&source{path: folder, err: err})
+		in.add(&source{path: folder, place: place, err: err})
 		return
 	}
 	for _, entry := range entries {

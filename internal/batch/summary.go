@@ -108,7 +108,7 @@ func (w *writer) addToSummary(s *source, t *tally) {
 			sum.Columns[i].Replaced += c.Replaced
 		} else if len(sum.Columns) < maxColumns {
 			sum.shown[key] = len(sum.Columns)
-			c.Header, c.Why = w.anonymizeHeader(key.header), s.reasons[columnKey{c.Header, c.Treatment}]
+			c.Header, c.Why = AnonymizeHeader(w.Detector, w.Table, key.header), s.reasons[columnKey{c.Header, c.Treatment}]
 			sum.Columns = append(sum.Columns, c)
 		} else {
 			sum.MoreColumns = true
@@ -116,11 +116,11 @@ func (w *writer) addToSummary(s *source, t *tally) {
 	}
 }
 
-// anonymizeHeader examines a header by itself, because that of a dropped column
+// AnonymizeHeader examines a header by itself, because that of a dropped column
 // is never examined with its file.
-func (w *writer) anonymizeHeader(header string) string {
+func AnonymizeHeader(detector *detect.Detector, table *replace.Table, header string) string {
 	r := textRecord(header)
 	r.Heading = true
-	spans := w.Detector.Resolve(r, w.Detector.Examine(r), new(detect.Known))
-	return w.Table.NewScope(replace.NewTokens()).Apply(r, spans)[0].Text
+	spans := detector.Resolve(r, detector.Examine(r), new(detect.Known))
+	return table.NewScope(replace.NewTokens()).Apply(r, spans)[0].Text
 }

@@ -24,8 +24,14 @@ func (s *Service) storeFiles(ctx context.Context, run *store.ImportRun, files []
 	// Text files of one name, from different folders, count as repeats of one another.
 	texts := map[digest]int32{}
 	for i, file := range files {
-		if err := checks[i].err; err != nil {
-			w.parts = append(w.parts, &store.FilePart{File: i, Error: err.Error()})
+		if err, stored := checks[i].err, run.Files[i]; err != nil {
+			switch {
+			case stored.Done:
+			case stored.Position > 0:
+				return fmt.Errorf("file %d is imported in part and can no longer be read, so mend it or undo import %d: %w", i+1, run.Import, err)
+			default:
+				w.parts = append(w.parts, &store.FilePart{File: i, Error: err.Error()})
+			}
 			continue
 		}
 		err := read(file, run.Choices, func(reader format.Reader) error {

@@ -94,6 +94,9 @@ func (r *Runner) Stop() {
 // Wait returns once a project has no upload left to read and no record left to
 // examine. progress, which may be nil, is told how many records are left.
 func (r *Runner) Wait(ctx context.Context, project int64, progress func(left int64)) error {
+	// A job that failed under an earlier Runner gets time to be tried again.
+	const patience = 15 * time.Second
+	began := time.Now()
 	for {
 		backlog, err := r.store.Backlog(ctx, project)
 		switch {
@@ -101,16 +104,15 @@ func (r *Runner) Wait(ctx context.Context, project int64, progress func(left int
 			return err
 		case backlog.Records == 0 && !backlog.Reading:
 			return nil
-		case !backlog.Queued:
-			return errors.New("a job kept failing and was given up: mend its cause, then undo the import and repeat it")
+		case backlog.Failing && time.Since(began) > patience:
+			return errors.New("a job keeps failing: mend the cause that the log gives and try again, or undo the import and repeat it")
 		case progress != nil:
 			progress(backlog.Records)
 		}
-		// Counting a long backlog takes time of its own, so it is done less often.
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(min(time.Second, 20*time.Millisecond+time.Duration(backlog.Records)*20*time.Microsecond)):
+		case <-time.After(pollInterval / 2):
 		}
 	}
 }

@@ -201,9 +201,8 @@ func (w *treatWriter) treatNext(id *int64) error {
 		findings detect.Findings
 		unread   []int
 	)
-	// "+ 0" makes the database walk the ids, and not sort all of the project's records each time.
 	if err := w.scan(`SELECT r.id, r.source_id, r.state, c.body, c.findings, c.unread FROM records r JOIN contents c ON c.record_id = r.id
-		WHERE r.project_id + 0 = $1 AND r.id > $2 ORDER BY r.id LIMIT 1`,
+		WHERE r.project_id = $1 AND r.id > $2 ORDER BY r.id LIMIT 1`,
 		[]any{w.project, *id}, id, &source, &state, asJSON(&before), asJSON(&findings), asJSON(&unread)); err != nil {
 		return err
 	}
@@ -249,10 +248,11 @@ func (w *treatWriter) moveState(id int64, state review.State, rec record.Record,
 	switch {
 	case gained && state == review.Confirmed:
 		w.reopened++
-		if err := w.withdrawDecision(id); err != nil {
+		state = review.Detecting
+		// The decision stays, as the draft of whoever opens the record next.
+		if err := w.t.audit(Local, "reopen", w.project, id, "column"); err != nil {
 			return err
 		}
-		state = review.Detecting
 	case gained && state != review.Held:
 		state = review.Detecting
 	case state == review.Pending:
@@ -263,19 +263,6 @@ func (w *treatWriter) moveState(id int64, state review.State, rec record.Record,
 		return err
 	}
 	return w.exec(`UPDATE records SET state = $2, subject = $3, updated_at = $4 WHERE id = $1`, id, state, rec.Subject, w.t.now)
-}
-
-// withdrawDecision turns a decision back into its maker's draft.
-func (w *treatWriter) withdrawDecision(id int64) error {
-	if err := w.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, leased_until)
-		SELECT record_id, user_id, $2, result, result, 1, 0 FROM decisions WHERE record_id = $1
-		ON CONFLICT (record_id, user_id) DO UPDATE SET draft = excluded.draft, submitted_at = NULL, leased_until = 0`, id, w.project); err != nil {
-		return err
-	}
-	if err := w.exec(`DELETE FROM decisions WHERE record_id = $1`, id); err != nil {
-		return err
-	}
-	return w.t.audit(Local, "reopen", w.project, id, "column")
 }
 
 // deriveAgain adds a record's new known values and ID numbers at once, and

@@ -128,14 +128,16 @@ func (w *recordWriter) proposeInUnread(e Examination) error {
 			return err
 		}
 	}
-	var decided review.Result
-	err = w.scan(`SELECT result FROM decisions WHERE record_id = $1`, []any{e.id}, asJSON(&decided))
-	if errors.Is(err, errNotFound) {
-		return nil
+	for _, place := range []struct{ table, column string }{{"decisions", "result"}, {"contents", "preset"}} {
+		var result review.Result
+		err := w.scan(`SELECT `+place.column+` FROM `+place.table+` WHERE record_id = $1 AND `+place.column+` IS NOT NULL`, []any{e.id}, asJSON(&result))
+		if err == nil {
+			fill(&result)
+			err = w.exec(`UPDATE `+place.table+` SET `+place.column+` = $2 WHERE record_id = $1`, e.id, asJSON(result))
+		}
+		if err != nil && !errors.Is(err, errNotFound) {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	fill(&decided)
-	return w.exec(`UPDATE decisions SET result = $2 WHERE record_id = $1`, e.id, asJSON(decided))
+	return nil
 }

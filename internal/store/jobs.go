@@ -112,17 +112,18 @@ type Backlog struct {
 	Records int64
 	// Reading says that uploads are still to be read.
 	Reading bool
-	// Queued says that the workspace has a job that is still to be tried.
-	Queued bool
+	// Failing says that a job has failed several times, or that none is left to do the work.
+	Failing bool
 }
 
 // Backlog is for the background jobs and the command line.
 func (s *Store) Backlog(ctx context.Context, project int64) (b Backlog, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		return t.row(`SELECT (SELECT COUNT(*) FROM records WHERE project_id = $1 AND state = 'detecting'),
+		return t.row(`SELECT COALESCE((SELECT records FROM state_counts WHERE project_id = $1 AND state = 'detecting'), 0),
 			EXISTS (SELECT 1 FROM imports WHERE project_id = $1 AND state = 'reading' AND command = ''),
-			EXISTS (SELECT 1 FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled'))`,
-			project).scan(&b.Records, &b.Reading, &b.Queued)
+			NOT EXISTS (SELECT 1 FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled'))
+			OR EXISTS (SELECT 1 FROM river_job WHERE state IN ('available', 'retryable') AND attempt >= 3 AND errors IS NOT NULL)`,
+			project).scan(&b.Records, &b.Reading, &b.Failing)
 	})
 	return b, err
 }

@@ -21,8 +21,7 @@ func (s *Store) UndoImport(ctx context.Context, a Actor, project, id int64, disc
 		}
 		var reviewed int
 		if err := t.row(`SELECT COUNT(*) FROM (`+heldAlone+`) mine WHERE EXISTS (SELECT 1 FROM decisions WHERE record_id = mine.record_id)
-			OR EXISTS (SELECT 1 FROM reviews WHERE record_id = mine.record_id AND (draft <> candidates OR submitted_at IS NOT NULL))
-			OR EXISTS (SELECT 1 FROM audit WHERE record_id = mine.record_id AND action = 'reopen')`, id).scan(&reviewed); err != nil {
+			OR EXISTS (SELECT 1 FROM reviews WHERE record_id = mine.record_id AND touched)`, id).scan(&reviewed); err != nil {
 			return err
 		}
 		if reviewed > 0 && !discardReviews {

@@ -125,6 +125,8 @@ CREATE TABLE contents (
     body      TEXT NOT NULL, -- JSON record.Record, with treatments
     search    TEXT NOT NULL, -- text.Key of the fields
     findings  TEXT,          -- JSON detect.Findings, once examined
+    revision  BIGINT NOT NULL DEFAULT 0, -- rises when a treatment changes
+    unread    TEXT,          -- JSON numbers of the fields that became free text, until they are examined
     preset    TEXT           -- JSON review.Result from imported labels, which replaces the candidates
 );
 
