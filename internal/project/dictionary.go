@@ -43,13 +43,13 @@ func ParseText[T any](file io.Reader, encoding string, limit int64, parse func(i
 	if err == nil {
 		value, err = parse(decoded)
 	}
-	switch _, garbled := errors.AsType[*charset.Error](err); {
+	switch cause, garbled := errors.AsType[*charset.Error](err); {
 	case source.count > limit:
 		err = fault.New(fault.TooLarge, "too-large", "the file is larger than %d MB: split it", limit>>20)
 	case source.err != nil:
 		err = source.err
 	case garbled:
-		err = fault.New(fault.Invalid, "wrong-encoding", "%v", err)
+		err = fault.New(fault.Invalid, "wrong-encoding", "%v", cause)
 	case err != nil:
 		err = fault.New(fault.Invalid, "bad-file", "%v", err)
 	}

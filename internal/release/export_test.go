@@ -140,13 +140,13 @@ func TestReviewersMarksReachNamesAndHeadings(t *testing.T) {
 	for i := range 210 {
 		fmt.Fprintf(&rows, "%d,no change\n", i)
 	}
-	f := newFixture(t, map[string]string{"about lantern.csv": "row,notes on lantern\n" + rows.String() + "210,we met at the lantern again\n"})
+	f := newFixture(t, map[string]string{"summary.csv": "row,summary\n" + rows.String() + "210,see the summary\n"})
 	f.confirm(1)
-	if written, _ := f.export(false); !strings.Contains(written["about lantern.csv"], "lantern") {
+	if written, _ := f.export(false); !strings.Contains(written["summary.csv"], "summary") {
 		t.Fatalf("the machine alone finds the word, so this tests nothing: %q", written)
 	}
-	f.ok(f.store.Hold(t.Context(), f.actor, f.project, 211, f.marked(211, "lantern"), "rare"))
-	if written, _ := f.export(false); len(written) != 1 || strings.Contains(fmt.Sprint(written), "lantern") {
+	f.ok(f.store.Hold(t.Context(), f.actor, f.project, 211, f.marked(211, "summary"), "rare"))
+	if written, _ := f.export(false); len(written) != 1 || strings.Contains(fmt.Sprint(written), "summary") {
 		t.Errorf("got %q", written)
 	}
 }
