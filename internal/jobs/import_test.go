@@ -131,25 +131,24 @@ func TestFileThatFailsLate(t *testing.T) {
 
 func TestResume(t *testing.T) {
 	b := newBench(t)
-	content, opened := rows(4000), 0
-	broken := ingest.File{Path: "a.csv", Open: func() (io.ReadCloser, error) {
-		if opened++; opened == 1 {
-			return file("", content).Open()
+	// The second file fails between its check and its storing, while the first one's last batch is still open.
+	opened := 0
+	files := []ingest.File{file("a.csv", rows(700)), {Path: "b.csv", Open: func() (io.ReadCloser, error) {
+		if opened++; opened == 2 {
+			return nil, errors.New("unplugged")
 		}
-		r, w := io.Pipe()
-		w.CloseWithError(errors.New("unplugged"))
-		return io.NopCloser(io.MultiReader(strings.NewReader(content[:len(content)*9/10]), r)), nil
-	}}
-	_, err := b.ingest.Import(b.ctx, store.Local, b.project, []ingest.File{broken}, plain)
+		return file("", rows(2)).Open()
+	}}}
+	_, err := b.ingest.Import(b.ctx, store.Local, b.project, files, plain)
 	before := must(b.store.Imports(b.ctx, store.Local, b.project))[0]
-	if err == nil || before.State != store.ImportInterrupted || before.Added == 0 {
+	if err == nil || before.State != store.ImportInterrupted || before.Added == 0 || before.Added == 700 {
 		t.Fatalf("got %v and %+v", err, before)
 	}
-	if after := b.imports("4000 0 0", plain, file("a.csv", content)); after.ID != before.ID {
+	if after := b.imports("700 2 0", plain, files...); after.ID != before.ID {
 		t.Errorf("import %d did not go on", before.ID)
 	}
 	want := "患者ID,所見\n"
-	for i := range 4000 {
+	for i := range 700 {
 		want += fmt.Sprintf("[ID-%06d],著変なし\n", 1+i/2)
 	}
 	b.exports(want)
