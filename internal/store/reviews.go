@@ -107,8 +107,9 @@ func (t *tx) showReview(a Actor, project, id int64, opened *Opened, candidates r
 	if err != nil {
 		return err
 	}
+	opened.Version = own.version
 	own = own.resumed(candidates, decision, t.now)
-	opened.Result, opened.Version = own.draft.Fitted(opened.Record), own.version
+	opened.Result = own.draft.Fitted(opened.Record)
 	switch opened.State {
 	case review.Held:
 		opened.HoldReason = decision.holdReason
@@ -119,6 +120,9 @@ func (t *tx) showReview(a Actor, project, id int64, opened *Opened, candidates r
 		if opened.Editable, err = t.claimReview(a, project, id, own); err != nil {
 			return err
 		}
+	}
+	if opened.Editable {
+		opened.Version = own.version
 	}
 	return t.audit(a, "view", project, id, "")
 }
