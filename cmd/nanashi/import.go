@@ -46,6 +46,10 @@ func (c importCommand) Run() error {
 	case len(c.Paths) == 0 && !changesColumns, slices.Contains(c.Paths, "-"):
 		return errors.New("name the files or folders to import: standard input cannot be read twice")
 	}
+	labels := strings.EqualFold(c.Format, doccanoFormat)
+	if labels {
+		c.Format = ""
+	}
 	rules, err := c.rules()
 	if err != nil {
 		return err
@@ -64,7 +68,7 @@ func (c importCommand) Run() error {
 		return err
 	}
 	run := importRun{importCommand: c, store: st, project: p.ID, cache: project.NewCache(st, model), reader: ingest.New(st)}
-	if strings.EqualFold(c.Format, doccanoFormat) {
+	if labels {
 		return run.importLabels(ctx)
 	}
 	return run.run(ctx, settings)
