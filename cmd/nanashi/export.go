@@ -55,6 +55,9 @@ func (c exportCommand) Run() error {
 func printExport(s release.Summary) {
 	fmt.Fprintf(os.Stderr, "exported %s in %s: %s\n", count(s.Confirmed+s.Automatic+s.Unreviewed, "record"), count(s.Files, "file"),
 		listCounts([]int{s.Confirmed, s.Automatic, s.Unreviewed}, "confirmed", "without free text", "checked by no person"))
+	if s.UnfinishedFiles > 0 {
+		fmt.Fprintf(os.Stderr, "%d of the files are imported only in part, and their other rows are missing: see status\n", s.UnfinishedFiles)
+	}
 	if left := s.LeftOut; left != (release.LeftOut{}) {
 		fmt.Fprintf(os.Stderr, "left out %s: %s\n", count(left.Pending+left.Held+left.Detecting, "record"),
 			listCounts([]int{left.Pending, left.Held, left.Detecting}, "pending", "held", "still being detected"))

@@ -90,6 +90,8 @@ func reconsider(s record.Span, words []rune) record.Label {
 	switch {
 	case shortNumber.MatchString(string(words)):
 		return "" // A year or a counter, not an extension or a room.
+	case s.Label == record.Address && isJapaneseName(string(words)):
+		return record.Name // Many surnames are places too, and files are named after people.
 	case !text.IsLatin(words[0]):
 	case s.Label.IsProtected():
 		return record.Name // Smith alone is a person sooner than a test.

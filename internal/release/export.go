@@ -24,6 +24,8 @@ type Summary struct {
 	Unreviewed int     `json:"unreviewed"`
 	Files      int     `json:"files"`
 	LeftOut    LeftOut `json:"leftOut"`
+	// UnfinishedFiles have rows that are not imported yet, and so in none of the counts.
+	UnfinishedFiles int `json:"unfinishedFiles"`
 }
 
 // LeftOut counts records by why they are not exported.
@@ -76,6 +78,9 @@ func newPlan(view *store.View, unreviewed bool) (plan, error) {
 		}
 		p.records, p.lastOf[o.Subject] = append(p.records, o.ID), o.ID
 	})
+	if err == nil {
+		p.UnfinishedFiles, err = view.UnfinishedFiles()
+	}
 	return p, err
 }
 

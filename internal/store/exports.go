@@ -24,6 +24,12 @@ func (v *View) Outlines(visit func(Outline)) error {
 		WHERE s.project_id = $1 ORDER BY s.id, r.position`, v.project)
 }
 
+// UnfinishedFiles counts the files of which an import has stored only a part.
+func (v *View) UnfinishedFiles() (count int, err error) {
+	err = v.t.row(`SELECT COUNT(*) FROM imports i JOIN import_files f ON f.import_id = i.id WHERE i.project_id = $1 AND f.source_id <> 0`, v.project).scan(&count)
+	return count, err
+}
+
 // SourceFile returns the path, which may hold identifiers, and the layout of a source.
 func (v *View) SourceFile(source int64) (path string, layout format.Layout, err error) {
 	err = v.t.row(`SELECT path, layout FROM sources WHERE project_id = $1 AND id = $2`, v.project, source).scan(&path, asJSON(&layout))

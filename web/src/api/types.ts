@@ -106,6 +106,6 @@ export interface Import {
 
 // GET P/export/summary?unreviewed= → ExportSummary
 // GET P/export?unreviewed= → the one file, or a zip of several; 409 "nothing-confirmed"
-export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; leftOut: { detecting: number; pending: number; held: number } }
+export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; leftOut: { detecting: number; pending: number; held: number } }
 
 // POST /detect {text} → {spans}       POST /anonymize {text, table?} → Output

@@ -10,7 +10,7 @@ import { apiPath, pagePath } from "../names";
 const t = messages({
   en: {
     title: "Export", lead: "Records leave in the format they came in, with their identifiers replaced.",
-    included: "In the export", leftOut: "Left out",
+    included: "In the export", leftOut: "Left out", unfinished: "Files not yet imported to their end",
     confirmed: "Confirmed by a reviewer", automatic: "No free text, so no review needed", unreviewed: "Checked by the machine alone",
     pending: "Not reviewed yet", held: "Held, and never exported", detecting: "Still being examined",
     machine: "Also export the records that nobody has reviewed",
@@ -23,7 +23,7 @@ const t = messages({
   },
   ja: {
     title: "書き出し", lead: "識別子を置き換えたレコードを、取り込んだときと同じ形式で書き出します。",
-    included: "書き出すレコード", leftOut: "書き出さないレコード",
+    included: "書き出すレコード", leftOut: "書き出さないレコード", unfinished: "取り込みが途中のファイル",
     confirmed: "確認担当者が確定", automatic: "自由記述がなく確認不要", unreviewed: "自動検出のみ（未確認）",
     pending: "まだ確認されていない", held: "保留中（常に除外）", detecting: "検出処理中",
     machine: "誰も確認していないレコードも書き出す",
@@ -53,7 +53,7 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
   return (
     <Page title={t("title")} lead={t("lead")}>
       <Await loaded={summary}>
-        {({ confirmed, automatic, unreviewed: machineOnly, files, leftOut }) => {
+        {({ confirmed, automatic, unreviewed: machineOnly, files, unfinishedFiles, leftOut }) => {
           const total = confirmed + automatic + machineOnly;
           return (
             <section class="card stack">
@@ -69,6 +69,7 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
                   {line("pending", leftOut.pending, "pending")}
                   {line("held", leftOut.held, "held")}
                   {line("detecting", leftOut.detecting, "detecting")}
+                  {unfinishedFiles > 0 && line("unfinished", unfinishedFiles, "detecting")}
                 </div>
               </div>
               <label class="check"><input type="checkbox" name="unreviewed" checked={unreviewed} onChange={(event) => setUnreviewed(event.currentTarget.checked)} />{t("machine")}</label>

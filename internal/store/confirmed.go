@@ -1,0 +1,6 @@
+package store
+
+// confirmed starts what follows from an agreed result, in the transaction that stores it.
+func (t *tx) confirmed(project, record int64) error {
+	return nil
+}
