@@ -19,17 +19,21 @@ type Options struct {
 	Model *tagger.Model
 	// Protected terms survive; Identifiers are masked wherever they occur.
 	Protected, Identifiers []lexicon.Entry
+	// Learned is what reviewers marked. An identifier is sought in every record as a
+	// subject's known values are, and a protected term counts as one of Protected.
+	Learned []lexicon.Entry
 }
 
 // A Detector is safe for concurrent use.
 type Detector struct {
 	model                  func() *tagger.Model
 	protected, identifiers *lexicon.Lexicon
+	learned                *learned
 }
 
 // New returns a Detector. Its model and dictionaries load on first use.
 func New(o Options) *Detector {
-	d := &Detector{model: tagger.Builtin}
+	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned)}
 	if o.Model != nil {
 		d.model = func() *tagger.Model { return o.Model }
 	}
@@ -112,7 +116,7 @@ func findRules(caption, runes []rune) []record.Span {
 // withSiteTerms adds the matches of the site's dictionaries. They are sought
 // late, so that a changed dictionary applies without examining anything again.
 func (d *Detector) withSiteTerms(runes []rune, findings []record.Span) []record.Span {
-	terms, identifiers := d.protected.Find(runes), d.identifiers.Find(runes)
+	terms, identifiers := append(d.protected.Find(runes), d.learned.findTerms(runes)...), d.identifiers.Find(runes)
 	if len(terms)+len(identifiers) == 0 {
 		return findings
 	}

@@ -22,7 +22,7 @@ func (d *Detector) Resolve(r record.Record, findings Findings, known *Known) [][
 		}
 		folded := text.Fold(field.Text)
 		p := &passage{folded.Runes, d.withSiteTerms(folded.Runes, findings[i])}
-		spans[i] = unfold(folded, p.settle(search.find(p)))
+		spans[i] = unfold(folded, p.settle(append(search.find(p), d.learned.find(p)...)))
 	}
 	return spans
 }
@@ -66,7 +66,7 @@ func (p *passage) settle(repeated []record.Span) []record.Span {
 // protects reports whether a protected term clears a candidate.
 func (p *passage) protects(term, candidate record.Span) bool {
 	const sure, likely = 0.95, 0.5
-	known := candidate.Reason == record.BySubject || candidate.Reason == record.ByIdentifiers
+	known := candidate.Reason == record.BySubject || candidate.Reason == record.ByIdentifiers || candidate.Reason == record.ByLearned
 	switch {
 	case !term.Contains(candidate), term.Reason == record.ByModel && candidate.Reason != record.ByRepetition:
 		return false

@@ -13,12 +13,19 @@ import (
 // A search finds a subject's known values in free text: whole or by surname or
 // given name alone, in kanji, kana and romaji.
 type search struct {
-	// spellings is keyed by first rune.
-	spellings map[rune][]spelling
+	// next is a trie of the spellings, whose root is node 0.
+	next map[edge]int32
+	// spellings is keyed by the node at which each ends.
+	spellings map[int32]spelling
 	// sounds is keyed by the text.RomajiKey of each part of a name.
 	sounds map[string]spelling
 	// kanaOnly is set if a name is known by its sound, so that its kanji must be sought by theirs.
 	kanaOnly bool
+}
+
+type edge struct {
+	from int32
+	by   rune
 }
 
 // A spelling is one way in which a known value may be written.
@@ -32,19 +39,23 @@ type spelling struct {
 }
 
 func newSearch(values []Value) *search {
-	s := &search{spellings: map[rune][]spelling{}, sounds: map[string]spelling{}}
+	s := &search{next: map[edge]int32{}, spellings: map[int32]spelling{}, sounds: map[string]spelling{}}
 	for _, v := range values {
-		base := spelling{label: v.Label, stated: v.Stated}
-		parts := []string{v.Text}
-		if v.Label == record.Name {
-			if parts = nameParts(v.Text); len(parts) == 0 {
-				continue
-			}
-			s.addName(parts, base)
-		}
-		s.add(strings.Join(parts, ""), base)
+		s.addValue(v)
 	}
 	return s
+}
+
+func (s *search) addValue(v Value) {
+	base := spelling{label: v.Label, stated: v.Stated}
+	parts := []string{v.Text}
+	if v.Label == record.Name {
+		if parts = nameParts(v.Text); len(parts) == 0 {
+			return
+		}
+		s.addName(parts, base)
+	}
+	s.add(strings.Join(parts, ""), base)
 }
 
 func (s *search) addName(parts []string, base spelling) {
@@ -85,15 +96,21 @@ func (s *search) add(value string, sp spelling) {
 	if len(sp.runes) == 0 {
 		return
 	}
-	same := s.spellings[sp.runes[0]]
-	if i := slices.IndexFunc(same, func(o spelling) bool { return slices.Equal(o.runes, sp.runes) }); i >= 0 {
-		if sp.stated && !same[i].stated {
-			same[i].label, same[i].stated = sp.label, true
+	var node int32
+	for _, r := range sp.runes {
+		step := edge{node, r}
+		if node = s.next[step]; node == 0 {
+			node = int32(len(s.next) + 1)
+			s.next[step] = node
 		}
-		same[i].guessed = same[i].guessed && sp.guessed
-		return
 	}
-	s.spellings[sp.runes[0]] = append(same, sp)
+	if same, ok := s.spellings[node]; ok {
+		if !sp.stated || same.stated {
+			sp.label, sp.stated = same.label, same.stated
+		}
+		sp.guessed = sp.guessed && same.guessed
+	}
+	s.spellings[node] = sp
 }
 
 func (s *search) addSound(romaji string, sp spelling) {
@@ -114,11 +131,7 @@ func (s *search) find(p *passage) []record.Span {
 		if text.SameRun(p.at(i-1), r) {
 			continue
 		}
-		for _, sp := range s.spellings[plain(r)] {
-			if end, ok := sp.match(p.runes, i); ok {
-				found = p.appendMatch(found, i, end, sp)
-			}
-		}
+		found = s.appendSpellings(found, p, i)
 		if len(s.sounds) > 0 {
 			found = s.appendSounds(found, p, i)
 		}
@@ -126,19 +139,20 @@ func (s *search) find(p *passage) []record.Span {
 	return joinNameParts(p, found)
 }
 
-// match skips spaces and punctuation inside a value: 山田・太郎, 090 0000 1234.
-func (sp spelling) match(runes []rune, at int) (end int, ok bool) {
+// appendSpellings matches those that start at i. It skips spaces and punctuation
+// inside a value: 山田・太郎, 090 0000 1234.
+func (s *search) appendSpellings(found []record.Span, p *passage, i int) []record.Span {
 	const widestGap = 2
-	for _, want := range sp.runes {
-		for gap := 0; gap < widestGap && at < len(runes) && strings.ContainsRune(" ・-.,'()=&#/", runes[at]); gap++ {
-			at++
+	for node, end := s.next[edge{0, plain(p.runes[i])}], i+1; node != 0; end++ {
+		if sp, ok := s.spellings[node]; ok {
+			found = p.appendMatch(found, i, end, sp)
 		}
-		if at == len(runes) || plain(runes[at]) != want {
-			return 0, false
+		for gap := 0; gap < widestGap && strings.ContainsRune(" ・-.,'()=&#/@_:", p.at(end)); gap++ {
+			end++
 		}
-		at++
+		node = s.next[edge{node, plain(p.at(end))}]
 	}
-	return at, true
+	return found
 }
 
 // appendSounds matches the word at i by how it sounds: a Latin word by its

@@ -29,6 +29,7 @@ const (
 	ByProtected   Reason = "protected-dictionary"
 	ByShape       Reason = "protected-shape"
 	BySiteTerms   Reason = "site-dictionary"
+	ByLearned     Reason = "learned"
 	ByImport      Reason = "imported"
 	ByReviewer    Reason = "reviewer"
 )

@@ -1,0 +1,107 @@
+package detect
+
+import (
+	"slices"
+	"sync"
+
+	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/record"
+	"nanashi/internal/text"
+)
+
+// learned holds what reviewers marked. Unlike the dictionaries it grows in place,
+// since it changes with many a confirmation.
+type learned struct {
+	mutex       sync.RWMutex
+	identifiers *search
+	protected   []lexicon.Entry
+	terms       *lexicon.Lexicon
+}
+
+func (l *learned) add(entries []lexicon.Entry) {
+	before := len(l.protected)
+	for _, e := range entries {
+		if e.Label.IsProtected() {
+			l.protected = append(l.protected, e)
+		} else {
+			l.identifiers.addValue(Value{Text: string(text.Fold(e.Term).Runes), Label: e.Label})
+		}
+	}
+	if len(l.protected) > before {
+		l.terms = lexicon.New(l.protected)
+	}
+}
+
+func newLearned(entries []lexicon.Entry) *learned {
+	l := &learned{identifiers: newSearch(nil)}
+	l.add(entries)
+	return l
+}
+
+// Learn adds to Options.Learned, in time that does not grow with the identifiers learned before.
+func (d *Detector) Learn(entries []lexicon.Entry) {
+	d.learned.mutex.Lock()
+	defer d.learned.mutex.Unlock()
+	d.learned.add(entries)
+}
+
+// Relearn replaces Options.Learned.
+func (d *Detector) Relearn(entries []lexicon.Entry) {
+	fresh, l := newLearned(entries), d.learned
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.identifiers, l.protected, l.terms = fresh.identifiers, fresh.protected, fresh.terms
+}
+
+func (l *learned) findTerms(runes []rune) []record.Span {
+	l.mutex.RLock()
+	defer l.mutex.RUnlock()
+	return l.terms.Find(runes)
+}
+
+func (l *learned) find(p *passage) []record.Span {
+	l.mutex.RLock()
+	defer l.mutex.RUnlock()
+	found := l.identifiers.find(p)
+	for i, span := range found {
+		found[i].Reason = record.ByLearned
+		// The context tells better whether 千葉 is a person or a place here.
+		for _, other := range nearby(p.findings, span) {
+			if other.Reason == record.ByModel && other.Start == span.Start && other.End == span.End && isNamed(other.Label) && other.Score >= confident {
+				found[i].Label = other.Label
+			}
+		}
+	}
+	return found
+}
+
+// Unmarked returns, for each field, the learned identifiers of which marks leave a
+// letter or digit readable. One inside a longer protected term, as 橋本 in 橋本病, is none.
+func (d *Detector) Unmarked(r record.Record, findings Findings, marks [][]record.Span) [][]record.Span {
+	spans := make([][]record.Span, len(r.Fields))
+	for i, field := range r.Fields {
+		if !field.Treatment.Examined() || field.Text == "" {
+			continue
+		}
+		folded := text.Fold(field.Text)
+		p := &passage{folded.Runes, findings[i]}
+		found := d.learned.find(p)
+		if len(found) == 0 {
+			continue
+		}
+		terms := slices.DeleteFunc(slices.Clone(d.withSiteTerms(p.runes, p.findings)), func(s record.Span) bool { return !s.Label.IsProtected() })
+		found = slices.DeleteFunc(found, func(span record.Span) bool {
+			return slices.ContainsFunc(nearby(terms, span), func(term record.Span) bool { return p.isWholeTerm(term) && p.protects(term, span) })
+		})
+		original := &passage{runes: []rune(field.Text)}
+		spans[i] = slices.DeleteFunc(unfold(folded, found), func(span record.Span) bool { return !original.exposes(span, nearby(marks[i], span)) })
+	}
+	return spans
+}
+
+func (p *passage) exposes(span record.Span, marks []record.Span) bool {
+	marks = slices.DeleteFunc(marks, func(mark record.Span) bool {
+		return mark.Label.IsProtected() && (!mark.Contains(span) || mark.Len() == span.Len())
+	})
+	return slices.ContainsFunc(subtract(span, marks), func(rest record.Span) bool { return p.trim(rest).Len() > 0 })
+}
