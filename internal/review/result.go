@@ -24,8 +24,12 @@ type State string
 const (
 	// Detecting records wait for the machine.
 	Detecting State = "detecting"
-	// Pending records wait for people.
-	Pending   State = "pending"
+	// Pending records wait for first reviews.
+	Pending State = "pending"
+	// Disputed records are back with their reviewers, whose results differ.
+	Disputed State = "disputed"
+	// Escalated records have differences that a manager decides.
+	Escalated State = "escalated"
 	Confirmed State = "confirmed"
 	// Held records are never exported.
 	Held State = "held"

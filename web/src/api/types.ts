@@ -8,7 +8,8 @@ export type ProtectedLabel = "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME"
 export type Label = IdentifierLabel | ProtectedLabel;
 export type Treatment = "text" | "keep" | "drop" | IdentifierLabel;
 export type Role = "reviewer" | "manager" | "admin";
-export type State = "detecting" | "pending" | "confirmed" | "held" | "automatic";
+/** A record stays pending until all its first reviews are in. A disputed one is back with its reviewers, and an escalated one waits for a manager. */
+export type State = "detecting" | "pending" | "disputed" | "escalated" | "confirmed" | "held" | "automatic";
 
 /** The body of every failure. The UI translates code, and falls back on message. */
 export interface Problem { status: number; code: string; message: string }
@@ -28,6 +29,20 @@ export interface AuditEntry { id: number; at: number; user: string; action: stri
 // GET /projects → Project[]   POST /projects {name} → Project   GET P → Project   PATCH P {table?} → Project
 export interface Project { id: number; name: string; role: Role; table: string; encoding: string; counts: Record<State, number> }
 
+// GET P/settings → Settings   PUT P/settings Settings → Settings, for managers; 422 "bad-settings"
+export interface Settings {
+  /** How many people review each record, 1 to 5. */
+  reviewers: number;
+  /** With one reviewer, the percentage of records that get a second, 0 to 100. */
+  secondShare: number;
+  /** How often differences go back to the reviewers before a manager decides, 0 to 10. */
+  maxRounds: number;
+  uncertainFirst: boolean;
+  learning: boolean;
+  /** Training starts after this many confirmed records, 1 to 100,000. */
+  trainEvery: number;
+}
+
 export interface Span { start: number; end: number; label: Label; score: number; reason: string }
 export interface Override { original: string; replacement: string }
 /** spans has a list for each field. A span that a person made has the reason "reviewer". */
@@ -44,6 +59,7 @@ export interface Output { text: string; replacements: Replacement[] }
 // POST P/records/{id}/hold {version, result, activeMs, reason} → Next
 // Both also take skip, as next does. activeMs counts from the opening.
 // POST P/records/{id}/reopen → Review, pending again with its decision as the draft
+// POST P/records/{id}/take-over → Review; a manager makes a disputed record theirs to decide; 409 "not-disputed"
 // POST P/records/{id}/preview {result, table?: TOML to try} → {outputs}; 422 "override-contains-original", "bad-table"
 // POST P/records/{id}/occurrences {field, start, end, label} → {spans: Span[][]}, the string's whole-word occurrences
 export interface Review {
@@ -59,7 +75,22 @@ export interface Review {
   result: Result;
   nearMisses: Span[][];
   outputs: Output[];
+  /** The caller's review, or answer in this round, is in and waits for others. reopen takes it back to change it. */
+  submitted: boolean;
+  /** Only for someone who is asked to settle it. result starts as their own side, or for a manager as the first. */
+  dispute?: Dispute;
 }
+/** The settled Result is sent by the ordinary draft and confirm calls. sides are as they stood when the round began. */
+export interface Dispute { round: number; maxRounds: number; asManager: boolean; sides: Side[]; differences: Difference[] }
+export interface Side { reviewer: string; own: boolean; result: Result }
+/**
+ * versions has one entry for each side, in the order of sides. Stretches of kind "spans" never overlap, and come in text order.
+ * To pick a version of "spans": drop the draft's spans that overlap start..end of the field, and add the version's.
+ * To pick one of "replacement": drop the draft's overrides whose original is that of any version's, and add the version's, if any.
+ * There, field, start and end give the identifier's first place.
+ */
+export interface Difference { kind: "spans" | "replacement"; field: number; start: number; end: number; versions: Version[] }
+export interface Version { spans: Span[]; override?: Override }
 /** review is null when nothing is left for this reviewer. */
 export interface Next { review: Review | null; counts: Record<State, number> }
 
