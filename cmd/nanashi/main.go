@@ -23,6 +23,7 @@ type commands struct {
 	User      userCommand      `cmd:"" help:"Manage the accounts of a workspace."`
 	Export    exportCommand    `cmd:"" help:"Write a project's confirmed records in their source format."`
 	Dict      dictCommand      `cmd:"" help:"List and change a project's dictionaries."`
+	Model     modelCommand     `cmd:"" help:"List, train and switch the versions of a project's model."`
 	Eval      evalCommand      `cmd:"" help:"Measure detection against labelled documents."`
 	Train     trainCommand     `cmd:"" help:"Adapt the built-in model to a site's labelled documents."`
 	Table     tableCommand     `cmd:"" help:"List and print replacement tables."`

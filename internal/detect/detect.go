@@ -27,6 +27,7 @@ type Options struct {
 // A Detector is safe for concurrent use.
 type Detector struct {
 	model                  func() *tagger.Model
+	version                int64
 	protected, identifiers *lexicon.Lexicon
 	learned                *learned
 }
@@ -44,6 +45,14 @@ func New(o Options) *Detector {
 		d.identifiers = lexicon.New(o.Identifiers)
 	}
 	return d
+}
+
+// WithModel returns a Detector with d's dictionaries and another model, whose
+// spans carry its version. A nil model is the built-in one.
+func (d *Detector) WithModel(model *tagger.Model, version int64) *Detector {
+	other := *d
+	other.model, other.version = New(Options{Model: model}).model, version
+	return &other
 }
 
 // Findings holds, for each field of a record, all that the rules, the built-in
@@ -91,6 +100,7 @@ func (d *Detector) examine(caption, runes []rune) []record.Span {
 		for _, span := range d.model().Tag(part, hints) {
 			// What lies in a margin alone is the next window's to judge.
 			if span = shift(span, window.From); span.End > window.Start && span.Start < window.End {
+				span.Model = d.version
 				found = append(found, span)
 			}
 		}

@@ -26,7 +26,7 @@ func (x examiner) work(ctx context.Context, job store.DetectJob) error {
 			return err
 		}
 		e := &batch[i]
-		e.Findings = tools.Detector.Examine(e.Record)
+		tools.Examine(e)
 		if e.Known != nil {
 			e.Known.Learn(e.Record, e.Findings)
 			e.Candidates = tools.Detector.Resolve(e.Record, e.Findings, e.Known)

@@ -1,5 +1,5 @@
-// Package jobs does a workspace's background work: reading uploads and examining
-// records. Several processes may run it on one workspace. A job's arguments are
+// Package jobs does a workspace's background work: reading uploads, examining
+// records and training. Several processes may run it on one workspace. A job's arguments are
 // ids only, and every job can safely run twice.
 package jobs
 
@@ -39,6 +39,8 @@ type Runner struct {
 func Start(ctx context.Context, st *store.Store, cache *project.Cache, reader *ingest.Service, workers int) (*Runner, error) {
 	all := river.NewWorkers()
 	river.AddWorker(all, &worker[store.DetectJob]{work: examiner{st, cache}.work})
+	river.AddWorker(all, &worker[store.RefreshJob]{work: examiner{st, cache}.refresh})
+	river.AddWorker(all, &worker[store.TrainJob]{work: trainer{st, cache}.work})
 	river.AddWorker(all, &worker[store.ReadJob]{work: reader.ReadUploads})
 	river.AddWorker(all, &worker[store.TreatJob]{work: func(ctx context.Context, job store.TreatJob) error {
 		_, err := st.TreatRecords(ctx, job.Project)
@@ -47,7 +49,7 @@ func Start(ctx context.Context, st *store.Store, cache *project.Cache, reader *i
 	client, err := st.JobClient(&river.Config{
 		Workers: all,
 		// Uploads are read one at a time, so that their records keep their order.
-		Queues:            map[string]river.QueueConfig{store.DetectQueue: {MaxWorkers: max(workers, 1)}, store.ReadQueue: {MaxWorkers: 1}},
+		Queues:            map[string]river.QueueConfig{store.DetectQueue: {MaxWorkers: max(workers, 1)}, store.ReadQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1}},
 		Logger:            slog.New(slog.DiscardHandler),
 		PollOnly:          true,
 		FetchCooldown:     5 * time.Millisecond,

@@ -16,9 +16,12 @@ import (
 type Tools struct {
 	Detector *detect.Detector
 	Table    *replace.Table
+	// Model is the live model, nil for the built-in one, and Version its number.
+	Model   *tagger.Model
+	Version int64
 }
 
-// A Cache builds Tools anew once any process has changed a dictionary or table.
+// A Cache builds Tools anew once any process has changed a dictionary, a table or the live model.
 type Cache struct {
 	store    *store.Store
 	model    *tagger.Model
@@ -29,9 +32,12 @@ type entry struct {
 	mutex    sync.Mutex
 	revision int64
 	tools    *Tools
+	// loaded is the trained version that was live last.
+	loaded        *tagger.Model
+	loadedVersion int64
 }
 
-// NewCache returns an empty cache. A nil model is the built-in one.
+// NewCache returns an empty cache. model is version 0, and nil the built-in one.
 func NewCache(st *store.Store, model *tagger.Model) *Cache { return &Cache{store: st, model: model} }
 
 // Get returns a project's current tools. It checks nobody's access.
@@ -45,7 +51,7 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.revision >= revision {
-		return e.tools, nil
+		return c.withLiveModel(ctx, projectID, e)
 	}
 	setup, err := c.store.Setup(ctx, projectID)
 	if err != nil {
@@ -56,9 +62,9 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 		return nil, err
 	}
 	setup.Identifiers = append(setup.Identifiers, Particulars(table)...)
-	detector := detect.New(detect.Options{Model: c.model, Protected: setup.Protected, Identifiers: setup.Identifiers})
-	e.revision, e.tools = setup.Revision, &Tools{detector, table}
-	return e.tools, nil
+	detector := detect.New(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers})
+	e.revision, e.tools = setup.Revision, &Tools{Detector: detector, Table: table}
+	return c.withLiveModel(ctx, projectID, e)
 }
 
 // Particulars returns the strings that a table names, for a detector to find.

@@ -1,5 +1,7 @@
 package record
 
+import "strings"
+
 // A Record is one unit of a file: a row, a JSON line or a whole text file.
 type Record struct {
 	// Line is where the record starts in its file or sheet, counted from 1.
@@ -34,6 +36,11 @@ type Field struct {
 	Text      string    `json:"text"`
 	Kind      Kind      `json:"kind,omitempty"`
 	Treatment Treatment `json:"treatment,omitempty"`
+}
+
+// IsProse reports whether f holds free text that people read and label.
+func (f Field) IsProse() bool {
+	return f.Treatment.Examined() && f.Kind != KindKey && strings.TrimSpace(f.Text) != ""
 }
 
 // A Kind says how the source stored a field.

@@ -14,6 +14,8 @@ type Span struct {
 	Label  Label   `json:"label"`
 	Score  float64 `json:"score"`
 	Reason Reason  `json:"reason"`
+	// Model is the version of the project's model that proposed the span. 0 is the built-in one.
+	Model int64 `json:"model,omitempty"`
 }
 
 // A Reason says why a span was proposed. It is a fixed code, never record text.

@@ -96,7 +96,7 @@ func (s *Service) examineImport(ctx context.Context, actor store.Actor, projectI
 			return err
 		}
 		for i := range batch {
-			batch[i].Findings = tools.Detector.Examine(batch[i].Record)
+			tools.Examine(&batch[i])
 		}
 		if err := s.store.SaveFindings(ctx, projectID, batch); err != nil {
 			return err

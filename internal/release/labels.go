@@ -23,11 +23,6 @@ const LabelsFile = "labels-with-identifiers.jsonl"
 // MaxLabelBytes is the size of the largest file of labels that is read.
 const MaxLabelBytes = 256 << 20
 
-// isLabelled reports whether a field has a line in a file of labels.
-func isLabelled(f record.Field) bool {
-	return f.Treatment.Examined() && f.Kind != record.KindKey && strings.TrimSpace(f.Text) != ""
-}
-
 // lineID is the same in every project that holds the record.
 func lineID(s store.Stored, field int) string { return s.Digest + ":" + strconv.Itoa(field) }
 
@@ -71,7 +66,7 @@ func writeLabels(w io.Writer, s store.Stored) error {
 		return err
 	}
 	for i, f := range s.Record.Fields {
-		if !isLabelled(f) {
+		if !f.IsProse() {
 			continue
 		}
 		id, _ := json.Marshal(lineID(s, i)) // A string always can be.
@@ -218,7 +213,7 @@ func (s *Service) applyLabels(ctx context.Context, actor store.Actor, projectID 
 // presetOf lays a file's lines over a pending record's candidates, and returns those that it used.
 func (r *renderer) presetOf(s store.Stored, file labelFile) (result review.Result, used []*line, err error) {
 	for i, f := range s.Record.Fields {
-		if !isLabelled(f) {
+		if !f.IsProse() {
 			continue
 		}
 		l := file.lineFor(s, i)

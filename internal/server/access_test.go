@@ -81,6 +81,12 @@ var accessRules = map[string]accessRule{
 	"GET P/export/summary":            {lowest: "manager"},
 	"GET P/export":                    {lowest: "manager"},
 
+	"GET P/model":                 {lowest: "manager"},
+	"PUT P/model":                 {lowest: "manager", body: `{"version":0}`},
+	"GET P/models":                {lowest: "manager"},
+	"POST P/models":               {lowest: "manager"},
+	"GET P/models/{model}/misses": {lowest: "manager"},
+
 	"GET P/members":           {lowest: "admin"},
 	"PUT P/members":           {lowest: "admin", body: `{"name":"guest","role":"admin"}`},
 	"DELETE P/members/{user}": {lowest: "admin"},
@@ -151,6 +157,10 @@ func newClinic(t *testing.T) clinic {
 	c.values["{confirmed}"], c.values["{record}"] = fmt.Sprint(records[0].ID), fmt.Sprint(records[1].ID)
 	maps.Copy(c.values, draftValues(reviewer("POST P/records/{confirmed}/open", "").want(http.StatusOK)))
 	reviewer("POST P/records/{confirmed}/confirm", `{`+draftBody+`,"skip":[{record}]}`).want(http.StatusOK)
+	c.values["{model}"] = "1"
+	if err := s.Store.SaveModel(t.Context(), store.TrainJob{Project: project.ID, Version: 1}, store.Trained{}); err != nil {
+		t.Fatal(err)
+	}
 	c.values["{labels}"] = root("GET P/labels", "").want(http.StatusOK).Body.String()
 	if err := s.Store.Close(); err != nil {
 		t.Fatal(err)

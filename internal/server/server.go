@@ -73,6 +73,7 @@ func New(st *store.Store, options Options) *Server {
 	s.tableRoutes()
 	s.dictionaryRoutes()
 	s.exportRoutes()
+	s.modelRoutes()
 	return s
 }
 

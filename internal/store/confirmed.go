@@ -2,5 +2,5 @@ package store
 
 // confirmed starts what follows from an agreed result, in the transaction that stores it.
 func (t *tx) confirmed(project, record int64) error {
-	return nil
+	return t.countForTraining(project)
 }

@@ -15,6 +15,8 @@ import (
 type Examination struct {
 	Record   record.Record
 	Findings detect.Findings
+	// Model is the version that made the findings.
+	Model int64
 	// Known is set if people began on the record before a column became free text.
 	// The job then gives Candidates too, of which that column's join their drafts.
 	Known      *detect.Known
@@ -65,7 +67,7 @@ func (s *Store) SaveFindings(ctx context.Context, project int64, batch []Examina
 				return err
 			}
 		}
-		return nil
+		return t.refreshOutdated(project, batch)
 	})
 }
 
@@ -79,6 +81,9 @@ func (w *recordWriter) saveFindings(e Examination) error {
 		return err
 	}
 	if err := w.exec(`UPDATE records SET state = $2, updated_at = $3 WHERE id = $1 AND state = 'detecting'`, e.id, undecidedState(e.Record), w.t.now); err != nil {
+		return err
+	}
+	if err := w.noteModel(e); err != nil {
 		return err
 	}
 	if len(e.unread) > 0 {
