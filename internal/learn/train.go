@@ -3,21 +3,37 @@ package learn
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"slices"
+	"strings"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/labelled"
 )
 
+// rehearsal is every 25th document of the built-in model's training corpus.
+//
+//go:generate sh -c "awk 'FNR % 25 == 0' ../../training/corpus/*.jsonl > rehearsal.jsonl"
+//go:embed rehearsal.jsonl
+var rehearsal string
+
 // Train returns the built-in model with site weights added. The built-in weights
-// stay as they are, and only features of the site's own text get additions.
+// stay as they are, and a sample of their corpus is trained on again, so that the
+// additions do not undo them on text unlike the site's.
 func Train(ctx context.Context, documents []labelled.Document) (*tagger.Model, error) {
 	if !slices.ContainsFunc(documents, func(d labelled.Document) bool { return len(d.Spans) > 0 }) {
 		return nil, errors.New("no document has a label, and a model trained on them would learn to mask nothing")
 	}
-	return tagger.Train(ctx, detect.Examples(documents), tagger.Recipe{
+	all := slices.Concat(documents, swapped(documents))
+	for d, err := range labelled.Read(strings.NewReader(rehearsal)) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, d)
+	}
+	return tagger.Train(ctx, detect.Examples(all), tagger.Recipe{
 		Base: tagger.Builtin(), Epochs: 6, Rate: 0.08, Dropout: 0.1, MinCount: 1, MinWeight: 0.02,
 	})
 }
