@@ -19,6 +19,7 @@ import (
 	"nanashi/internal/jobs"
 	"nanashi/internal/project"
 	"nanashi/internal/replace"
+	"nanashi/internal/review"
 	"nanashi/internal/store"
 )
 
@@ -29,6 +30,7 @@ type importCommand struct {
 	Key            string `placeholder:"HEADER" help:"The column that a record is known by. The default is its whole content."`
 	Table          string `env:"NANASHI_TABLE" placeholder:"NAME|FILE" help:"Switch the project to this replacement table: tags, letters, symbols, one of its own or a TOML file."`
 	Model          string `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
+	Reviewers      *int   `placeholder:"N" help:"Set how many people review each of the project's records."`
 	NoWait         bool   `help:"Leave detection to the server."`
 	Undo           int64  `placeholder:"N" help:"Remove import N, as status numbers it."`
 	DiscardReviews bool   `help:"Let --undo remove records that people have worked on."`
@@ -39,6 +41,8 @@ func (c importCommand) Run() error {
 	defer stop()
 	changesColumns := len(c.Column) > 0 || c.Subject != ""
 	switch {
+	case c.Reviewers != nil && (*c.Reviewers < 1 || *c.Reviewers > review.MaxReviewers):
+		return fmt.Errorf("--reviewers must be from 1 to %d", review.MaxReviewers)
 	case c.Undo != 0 && (len(c.Paths) > 0 || changesColumns):
 		return errors.New("--undo takes no files and no columns")
 	case c.Undo != 0:
@@ -65,6 +69,9 @@ func (c importCommand) Run() error {
 	}
 	defer st.Close() //nolint:errcheck // Every write is on disk already.
 	if err := c.switchTable(ctx, st, p.ID); err != nil {
+		return err
+	}
+	if err := c.setReviewers(ctx, st, p.ID); err != nil {
 		return err
 	}
 	run := importRun{importCommand: c, store: st, project: p.ID, cache: project.NewCache(st, model), reader: ingest.New(st)}
@@ -119,6 +126,18 @@ func (c importCommand) undo(ctx context.Context) error {
 		fmt.Fprintf(os.Stderr, "import %d undone: %s removed\n", c.Undo, count(int(removed), "record"))
 	}
 	return err
+}
+
+func (c importCommand) setReviewers(ctx context.Context, st *store.Store, projectID int64) error {
+	if c.Reviewers == nil {
+		return nil
+	}
+	settings, err := st.Settings(ctx, store.Local, projectID)
+	if err != nil {
+		return err
+	}
+	settings.Reviewers = *c.Reviewers
+	return st.SetSettings(ctx, store.Local, projectID, settings)
 }
 
 // switchTable saves a file's table in the project, under the file's name.

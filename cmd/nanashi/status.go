@@ -82,7 +82,7 @@ func (s projectStatus) print() {
 func describeProject(p store.Project) string {
 	total := 0
 	var parts []string
-	for _, state := range []review.State{review.Detecting, review.Pending, review.Confirmed, review.Held, review.Automatic} {
+	for _, state := range []review.State{review.Detecting, review.Pending, review.Disputed, review.Escalated, review.Confirmed, review.Held, review.Automatic} {
 		if n := p.Counts[state]; n > 0 {
 			total, parts = total+n, append(parts, fmt.Sprint(n, " ", state))
 		}

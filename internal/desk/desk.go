@@ -44,6 +44,9 @@ type Review struct {
 	Result     review.Result    `json:"result"`
 	NearMisses [][]record.Span  `json:"nearMisses" nullable:"false"`
 	Outputs    []replace.Output `json:"outputs" nullable:"false"`
+	// Submitted is set while the caller's result waits for those of others.
+	Submitted bool           `json:"submitted"`
+	Dispute   *store.Dispute `json:"dispute,omitempty"`
 }
 
 // Next is a reviewer's next record, nil if none is left, and the project's progress.
@@ -86,9 +89,23 @@ func (s *Service) Open(ctx context.Context, a store.Actor, project, id int64) (*
 	return s.present(ctx, a, project, id, opened)
 }
 
-// Reopen takes a decided record back into review, with its decision as the draft.
+// Reopen takes a decided record back into review, or the actor's own waiting result.
 func (s *Service) Reopen(ctx context.Context, a store.Actor, project, id int64) (*Review, error) {
 	opened, err := s.store.ReopenRecord(ctx, a, project, id, s.proposer(ctx, project))
+	if err == nil && opened.Editable {
+		var draft store.Draft
+		draft, err = s.store.MarkFlags(ctx, a, project, id, store.Draft{Version: opened.Version, Result: opened.Result})
+		opened.Version, opened.Result = draft.Version, draft.Result
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.present(ctx, a, project, id, opened)
+}
+
+// TakeOver opens a record for a manager, who decides it if it is disputed.
+func (s *Service) TakeOver(ctx context.Context, a store.Actor, project, id int64) (*Review, error) {
+	opened, err := s.store.TakeOver(ctx, a, project, id, s.proposer(ctx, project))
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +129,7 @@ func (s *Service) present(ctx context.Context, a store.Actor, project, id int64,
 	r := &Review{
 		ID: id, File: o.File, Line: o.Record.Line, State: o.State, HoldReason: o.HoldReason, Editable: o.Editable,
 		Fields: orEmpty(slices.Clone(o.Record.Fields)), Version: o.Version, Result: o.Result, Outputs: outputs,
-		NearMisses: review.Empty(o.Record).Spans,
+		NearMisses: review.Empty(o.Record).Spans, Submitted: o.Submitted, Dispute: o.Dispute,
 	}
 	for i, field := range r.Fields {
 		r.Fields[i].Treatment = cmp.Or(field.Treatment, record.FreeText)

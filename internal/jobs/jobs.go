@@ -16,6 +16,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"nanashi/internal/ingest"
+	"nanashi/internal/lessons"
 	"nanashi/internal/project"
 	"nanashi/internal/store"
 )
@@ -46,10 +47,11 @@ func Start(ctx context.Context, st *store.Store, cache *project.Cache, reader *i
 		_, err := st.TreatRecords(ctx, job.Project)
 		return err
 	}})
+	river.AddWorker(all, &worker[store.LessonJob]{work: lessons.Checker{Store: st, Projects: cache}.Work})
 	client, err := st.JobClient(&river.Config{
 		Workers: all,
 		// Uploads are read one at a time, so that their records keep their order.
-		Queues:            map[string]river.QueueConfig{store.DetectQueue: {MaxWorkers: max(workers, 1)}, store.ReadQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1}},
+		Queues:            map[string]river.QueueConfig{store.DetectQueue: {MaxWorkers: max(workers, 1)}, store.ReadQueue: {MaxWorkers: 1}, store.LessonQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1}},
 		Logger:            slog.New(slog.DiscardHandler),
 		PollOnly:          true,
 		FetchCooldown:     5 * time.Millisecond,
@@ -69,6 +71,7 @@ func Start(ctx context.Context, st *store.Store, cache *project.Cache, reader *i
 	}
 	r.every(ctx, store.Heartbeat, func(ctx context.Context) error { return st.TendJobs(ctx, client) })
 	r.every(ctx, sweepInterval, st.DeleteAbandonedUploads)
+	r.every(ctx, time.Minute, st.AdvanceCases)
 	return r, nil
 }
 

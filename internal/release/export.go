@@ -11,6 +11,7 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/fault"
 	"nanashi/internal/format"
+	"nanashi/internal/lessons"
 	"nanashi/internal/naming"
 	"nanashi/internal/replace"
 	"nanashi/internal/review"
@@ -28,11 +29,16 @@ type Summary struct {
 	UnfinishedFiles int `json:"unfinishedFiles"`
 }
 
-// LeftOut counts records by why they are not exported.
+// LeftOut counts records by why they are not exported. Pending includes those with
+// open differences, which no export holds.
 type LeftOut struct {
 	Detecting int `json:"detecting"`
 	Pending   int `json:"pending"`
+	Disputed  int `json:"disputed"`
+	Escalated int `json:"escalated"`
 	Held      int `json:"held"`
+	// Flagged records are confirmed, but leave a learned identifier unmarked.
+	Flagged int `json:"flagged"`
 }
 
 // count takes in a record, and reports whether it is exported.
@@ -47,6 +53,10 @@ func (s *Summary) count(state review.State, unreviewed bool) bool {
 		counter, exported = &s.Unreviewed, true
 	case state == review.Detecting:
 		counter = &s.LeftOut.Detecting
+	case state == review.Disputed:
+		counter = &s.LeftOut.Disputed
+	case state == review.Escalated:
+		counter = &s.LeftOut.Escalated
 	case state == review.Held:
 		counter = &s.LeftOut.Held
 	}
@@ -56,7 +66,7 @@ func (s *Summary) count(state review.State, unreviewed bool) bool {
 
 func (l LeftOut) nothingConfirmed() error {
 	return fault.New(fault.Conflict, "nothing-confirmed", "no record is confirmed, so there is nothing to export (%d pending, %d held, %d still being detected)",
-		l.Pending, l.Held, l.Detecting)
+		l.Pending+l.Disputed+l.Escalated, l.Held, l.Detecting)
 }
 
 // A plan lists what an export will write.
@@ -70,7 +80,10 @@ type plan struct {
 func newPlan(view *store.View, unreviewed bool) (plan, error) {
 	p := plan{lastOf: map[string]int64{}}
 	err := view.Outlines(func(o store.Outline) {
-		if !p.count(o.State, unreviewed) {
+		if o.Flagged {
+			p.LeftOut.Flagged++
+		}
+		if o.Flagged || !p.count(o.State, unreviewed) {
 			return
 		}
 		if p.Files == 0 || p.sources[p.Files-1] != o.Source {
@@ -84,8 +97,19 @@ func newPlan(view *store.View, unreviewed bool) (plan, error) {
 	return p, err
 }
 
+// catchUp flags what the background job has not got to, or would if a server ran.
+func (s *Service) catchUp(ctx context.Context, actor store.Actor, projectID int64) error {
+	if err := s.store.Require(ctx, actor, projectID, store.Manager); err != nil {
+		return err
+	}
+	return lessons.Checker{Store: s.store, Projects: s.projects}.Check(ctx, projectID)
+}
+
 // Summarize says what Export would do.
 func (s *Service) Summarize(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (Summary, error) {
+	if err := s.catchUp(ctx, actor, projectID); err != nil {
+		return Summary{}, err
+	}
 	var p plan
 	err := s.store.View(ctx, actor, projectID, store.Manager, func(view *store.View) (err error) {
 		p, err = newPlan(view, unreviewed)
@@ -105,6 +129,9 @@ type Destination interface {
 // Export writes the confirmed and automatic records as they stand at one moment,
 // each source as a file of its own format. unreviewed adds the pending ones.
 func (s *Service) Export(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool, to Destination) (Summary, error) {
+	if err := s.catchUp(ctx, actor, projectID); err != nil {
+		return Summary{}, err
+	}
 	e := &exporter{unreviewed: unreviewed, scopes: map[string]*replace.Scope{}}
 	err := s.render(ctx, actor, projectID, store.Manager, func(r *renderer) error {
 		e.renderer = r

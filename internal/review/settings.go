@@ -31,7 +31,7 @@ func (s Settings) Check() error {
 		{"the number of records between trainings", s.TrainEvery, 1, MaxTrainEvery},
 	} {
 		if limit.value < limit.least || limit.value > limit.most {
-			return fault.New(fault.Invalid, "bad-settings", "%s must be from %d to %d", limit.name, limit.least, limit.most)
+			return fault.New(fault.Invalid, "bad-review-settings", "%s must be from %d to %d", limit.name, limit.least, limit.most)
 		}
 	}
 	return nil

@@ -57,35 +57,46 @@ var accessRules = map[string]accessRule{
 	"POST P/records/{record}/hold":            {lowest: "reviewer", body: `{` + draftBody + `,"reason":"unsure"}`},
 	"POST P/records/{record}/preview":         {lowest: "reviewer", body: `{"result":{result}}`},
 	"POST P/records/{record}/occurrences":     {lowest: "reviewer", body: `{"field":1,"start":0,"end":2,"label":"NAME"}`},
+	"GET P/settings":                          {lowest: "reviewer"},
 	"GET P/tables":                            {lowest: "reviewer"},
 	"POST P/tables/preview":                   {lowest: "reviewer", body: `{"source":{source},"text":"a"}`},
 	"POST P/dictionaries/{dictionary}/search": {lowest: "reviewer", body: `{}`},
 	"GET P/dictionaries/{dictionary}/export":  {lowest: "reviewer"},
 
-	"PATCH P":                                {lowest: "manager", body: `{"table":"symbols"}`},
-	"PUT P/tables":                           {lowest: "manager", body: `{"name":"new","source":{source}}`},
-	"DELETE P/tables/{name}":                 {lowest: "manager"},
-	"POST P/dictionaries/{dictionary}/terms": {lowest: "manager", body: `{"term":"橋本病","label":"DISEASE"}`},
+	"POST P/records/{record}/take-over":               {lowest: "manager"},
+	"PUT P/settings":                                  {lowest: "manager", body: `{"reviewers":2,"secondShare":0,"maxRounds":2,"uncertainFirst":false,"learning":true,"trainEvery":50}`},
+	"PATCH P":                                         {lowest: "manager", body: `{"table":"symbols"}`},
+	"PUT P/tables":                                    {lowest: "manager", body: `{"name":"new","source":{source}}`},
+	"DELETE P/tables/{name}":                          {lowest: "manager"},
+	"POST P/dictionaries/{dictionary}/terms":          {lowest: "manager", body: `{"term":"橋本病","label":"DISEASE"}`},
 	"DELETE P/dictionaries/{dictionary}/terms/{term}": {lowest: "manager"},
 	"POST P/dictionaries/{dictionary}/import":         {lowest: "manager", body: "橋本病\n"},
-	"POST P/uploads":                  {lowest: "manager", body: uploadBody, header: uploadType},
-	"DELETE P/uploads/{upload}":       {lowest: "manager"},
-	"POST P/uploads/{upload}/preview": {lowest: "manager", body: `{}`},
-	"POST P/imports":                  {lowest: "manager", body: `{"uploads":[{upload}]}`},
-	"GET P/imports":                   {lowest: "manager"},
-	"DELETE P/imports/{import}":       {lowest: "manager", query: "?discardReviews=true"},
-	"GET P/columns":                   {lowest: "manager"},
-	"PUT P/columns":                   {lowest: "manager", body: `{"header":"患者ID","treatment":"drop"}`},
-	"GET P/labels":                    {lowest: "manager"},
-	"POST P/labels":                   {lowest: "manager", body: "{labels}"},
-	"GET P/export/summary":            {lowest: "manager"},
-	"GET P/export":                    {lowest: "manager"},
+	"POST P/uploads":                                  {lowest: "manager", body: uploadBody, header: uploadType},
+	"DELETE P/uploads/{upload}":                       {lowest: "manager"},
+	"POST P/uploads/{upload}/preview":                 {lowest: "manager", body: `{}`},
+	"POST P/imports":                                  {lowest: "manager", body: `{"uploads":[{upload}]}`},
+	"GET P/imports":                                   {lowest: "manager"},
+	"DELETE P/imports/{import}":                       {lowest: "manager", query: "?discardReviews=true"},
+	"GET P/columns":                                   {lowest: "manager"},
+	"PUT P/columns":                                   {lowest: "manager", body: `{"header":"患者ID","treatment":"drop"}`},
+	"GET P/labels":                                    {lowest: "manager"},
+	"POST P/labels":                                   {lowest: "manager", body: "{labels}"},
+	"GET P/dashboard":                                 {lowest: "manager"},
+	"GET P/export/summary":                            {lowest: "manager"},
+	"GET P/export":                                    {lowest: "manager"},
 
 	"GET P/model":                 {lowest: "manager"},
 	"PUT P/model":                 {lowest: "manager", body: `{"version":0}`},
 	"GET P/models":                {lowest: "manager"},
 	"POST P/models":               {lowest: "manager"},
 	"GET P/models/{model}/misses": {lowest: "manager"},
+
+	"POST P/lessons/search": {lowest: "reviewer", body: `{}`},
+	"GET P/lessons/waiting": {lowest: "manager"},
+	"POST P/lessons/accept": {lowest: "manager", body: `{"lesson":1}`},
+	"POST P/lessons/remove": {lowest: "manager", body: `{"lesson":1}`},
+	"GET P/flags":           {lowest: "manager"},
+	"POST P/flags/dismiss":  {lowest: "manager", body: `{"flag":1}`},
 
 	"GET P/members":           {lowest: "admin"},
 	"PUT P/members":           {lowest: "admin", body: `{"name":"guest","role":"admin"}`},
@@ -257,7 +268,7 @@ func TestEveryRouteAdmitsOnlyWhomItShould(t *testing.T) {
 }
 
 // ownedID matches the ids of what belongs to one project.
-var ownedID = regexp.MustCompile(` P.*\{(record|import|upload|term|name|user)\}`)
+var ownedID = regexp.MustCompile(` P.*\{(record|import|upload|term|name|user|model)\}`)
 
 // checkRefusals also has the outsider ask for the first project's things under their own project or account.
 func (c clinic) checkRefusals(s *site, route string, refused []string) {

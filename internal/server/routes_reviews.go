@@ -51,6 +51,11 @@ type holding struct {
 	Reason string `json:"reason"`
 }
 
+type settingsCall struct {
+	OfProject
+	Body review.Settings
+}
+
 type draftVersion struct {
 	Version int64 `json:"version"`
 }
@@ -88,6 +93,15 @@ func (s *Server) reviewRoutes() {
 	})
 	route(s, http.MethodPost, one+"/reopen", "Take a decided record back into review", func(ctx context.Context, a store.Actor, in *recordPath) (*jsonBody[*desk.Review], error) {
 		return respond(s.Desk.Reopen(ctx, a, in.Project, in.Record))
+	})
+	route(s, http.MethodPost, one+"/take-over", "Open a disputed record to decide it", func(ctx context.Context, a store.Actor, in *recordPath) (*jsonBody[*desk.Review], error) {
+		return respond(s.Desk.TakeOver(ctx, a, in.Project, in.Record))
+	})
+	route(s, http.MethodGet, project+"/settings", "Get the review settings", func(ctx context.Context, a store.Actor, in *OfProject) (*jsonBody[review.Settings], error) {
+		return respond(s.Store.Settings(ctx, a, in.Project))
+	})
+	route(s, http.MethodPut, project+"/settings", "Change the review settings", func(ctx context.Context, a store.Actor, in *settingsCall) (*jsonBody[review.Settings], error) {
+		return respond(in.Body, s.Store.SetSettings(ctx, a, in.Project, in.Body))
 	})
 	route(s, http.MethodPut, one+"/draft", "Save a draft", func(ctx context.Context, a store.Actor, in *recordCall[store.Draft]) (*jsonBody[draftVersion], error) {
 		version, err := s.Store.SaveDraft(ctx, a, in.Project, in.Record, in.Body)

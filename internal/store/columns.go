@@ -245,6 +245,11 @@ func (w *treatWriter) treatNext(id *int64) error {
 // moveState sends a record that gained free text back to be examined and read.
 // One on hold stays there, since it cannot leave without being read.
 func (w *treatWriter) moveState(id int64, state review.State, rec record.Record, gained bool) error {
+	if gained {
+		if err := w.t.restartCase(w.project, id); err != nil {
+			return err
+		}
+	}
 	switch {
 	case gained && state == review.Confirmed:
 		w.reopened++

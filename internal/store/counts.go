@@ -10,7 +10,7 @@ func (t *tx) counts(project int64) (map[review.State]int, error) {
 	}
 	rows, err := list(t, func(c *count) []any { return []any{&c.state, &c.records} },
 		`SELECT state, records FROM state_counts WHERE project_id = $1`, project)
-	counts := map[review.State]int{review.Detecting: 0, review.Pending: 0, review.Confirmed: 0, review.Held: 0, review.Automatic: 0}
+	counts := map[review.State]int{review.Detecting: 0, review.Pending: 0, review.Disputed: 0, review.Escalated: 0, review.Confirmed: 0, review.Held: 0, review.Automatic: 0}
 	for _, c := range rows {
 		counts[c.state] = c.records
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"nanashi/internal/fault"
 	"nanashi/internal/review"
@@ -43,10 +44,10 @@ func (s *Store) SaveDraft(ctx context.Context, a Actor, project, id int64, draft
 	return version, err
 }
 
-// Confirm makes the actor's work the final word on a record.
+// Confirm hands in the actor's work. The record is confirmed once all its reviews agree.
 func (s *Store) Confirm(ctx context.Context, a Actor, project, id int64, draft Draft) error {
 	return s.writeAs(ctx, a, project, Reviewer, func(t *tx) error {
-		return t.submitDraft(a, project, id, draft, review.Confirmed, "")
+		return t.submitDraft(a, project, id, draft, "")
 	})
 }
 
@@ -57,14 +58,14 @@ func (s *Store) Hold(ctx context.Context, a Actor, project, id int64, draft Draf
 		if err != nil {
 			return err
 		}
-		return t.submitDraft(a, project, id, draft, review.Held, reason)
+		return t.submitDraft(a, project, id, draft, reason)
 	})
 }
 
 // A matchedDraft is clean, and follows from the stored one.
 type matchedDraft struct {
 	Draft
-	state review.State
+	docket *docket
 	// repeated is set if it is stored already: the answer to it was lost.
 	repeated bool
 	// ended is set if the record no longer waits for this work.
@@ -73,7 +74,7 @@ type matchedDraft struct {
 }
 
 func (t *tx) matchDraft(a Actor, project, id int64, draft Draft) (matchedDraft, error) {
-	examined, err := t.examinedRecord(project, id)
+	d, err := t.docket(project, id)
 	if err != nil {
 		return matchedDraft{}, err
 	}
@@ -81,19 +82,19 @@ func (t *tx) matchDraft(a Actor, project, id int64, draft Draft) (matchedDraft, 
 	if err != nil {
 		return matchedDraft{}, err
 	}
-	work := matchedDraft{Draft: draft, state: examined.State, ended: own.closed || examined.State != review.Pending}
+	work := matchedDraft{Draft: draft, docket: d, ended: own.closed || !d.State.InReview()}
 	work.repeated = draft.Version == own.version-1 && own.version == own.lastSaved
 	if own.version == 0 || draft.Version != own.version && !work.repeated {
 		return work, errStaleDraft
 	}
-	work.Result, err = draft.Result.Clean(examined.Record)
+	work.Result, err = draft.Result.Clean(d.rules.Record)
 	if work.repeated && (err != nil || !work.Result.Equal(own.draft)) {
 		return work, errStaleDraft
 	}
 	if err != nil {
 		return work, err
 	}
-	work.leasedUntil, err = t.leaseFor(a, id)
+	work.leasedUntil, err = t.leaseFor(a, d, own)
 	return work, err
 }
 
@@ -103,38 +104,74 @@ func (t *tx) putDraft(a Actor, id int64, work matchedDraft) (version int64, err 
 		active_ms = CASE WHEN active_ms < $5 THEN $5 ELSE active_ms END WHERE record_id = $1 AND user_id = $2`, id, a.UserID, asJSON(work.Result), version, work.ActiveMs, work.leasedUntil)
 }
 
-func (t *tx) submitDraft(a Actor, project, id int64, draft Draft, state review.State, holdReason string) error {
+// submitDraft holds the record if there is a reason, and otherwise gives the work to its case.
+func (t *tx) submitDraft(a Actor, project, id int64, draft Draft, holdReason string) error {
 	work, err := t.matchDraft(a, project, id, draft)
 	switch {
 	case err != nil:
 		return err
 	case work.ended:
-		decision, err := t.decisionRow(id)
-		if err != nil || work.repeated && work.state == state && decision.user == a.UserID && decision.holdReason == holdReason && decision.result.Equal(work.Result) {
-			return err
-		}
-		return errStaleDraft
+		return t.acceptRetry(a, work, holdReason)
 	case work.leasedUntil == 0:
 		return errRecordTaken
 	}
 	if _, err := t.putDraft(a, id, work); err != nil {
 		return err
 	}
-	if err := t.exec(`UPDATE reviews SET submitted_at = $3 WHERE record_id = $1 AND user_id = $2`, id, a.UserID, t.now); err != nil {
+	if err := t.exec(`UPDATE reviews SET submitted_at = $3, closed = TRUE, asked = FALSE, leased_until = 0
+		WHERE record_id = $1 AND user_id = $2`, id, a.UserID, t.now); err != nil {
 		return err
 	}
-	if err := t.exec(`INSERT INTO decisions (record_id, user_id, result, hold_reason, decided_at) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (record_id) DO UPDATE SET user_id = excluded.user_id, result = excluded.result,
-			hold_reason = excluded.hold_reason, decided_at = excluded.decided_at`,
-		id, a.UserID, asJSON(work.Result), holdReason, t.now); err != nil {
+	if holdReason == "" {
+		return t.submitResult(a, work.docket, work.Result)
+	}
+	if err := t.putDecision(id, a.UserID, work.Result, holdReason); err != nil {
 		return err
 	}
-	if err := t.moveReviewed(id, state); err != nil {
+	work.docket.Hold(a.UserID)
+	if err := t.applyCase(a, work.docket); err != nil {
 		return err
 	}
-	action := "confirm"
-	if state == review.Held {
-		action = "hold"
+	return t.audit(a, "hold", project, id, "")
+}
+
+func (t *tx) submitResult(a Actor, d *docket, result review.Result) error {
+	if err := t.exec(`UPDATE reviews SET first_result = draft, first_at = submitted_at, first_active_ms = active_ms
+		WHERE record_id = $1 AND user_id = $2 AND NOT $3`, d.id, a.UserID, d.Compared); err != nil {
+		return err
 	}
-	return t.audit(a, action, project, id, "")
+	manager, err := t.manages(a, d.project)
+	if err != nil {
+		return err
+	}
+	if err := d.Submit(a.UserID, manager, result, d.rules); err != nil {
+		return err
+	}
+	if d.State != review.Confirmed {
+		if err := t.audit(a, "submit", d.project, d.id, ""); err != nil {
+			return err
+		}
+	}
+	return t.applyCase(a, d)
+}
+
+// acceptRetry refuses work that comes too late, unless it is what the actor handed in already.
+func (t *tx) acceptRetry(a Actor, work matchedDraft, holdReason string) error {
+	d := work.docket
+	decision, err := t.decisionRow(d.id)
+	if err != nil {
+		return err
+	}
+	var stored bool
+	switch d.State {
+	case review.Confirmed, review.Held:
+		stored = (decision.user == a.UserID || slices.Contains(d.Parties, a.UserID)) && decision.holdReason == holdReason &&
+			len(review.Differences(d.rules.Record, []review.Result{decision.result, work.Result})) == 0
+	default:
+		stored = holdReason == "" && !d.Asks(a.UserID, false) && slices.Contains(d.Reviewers(), a.UserID)
+	}
+	if !work.repeated || !stored {
+		return errStaleDraft
+	}
+	return nil
 }

@@ -14,13 +14,15 @@ type Outline struct {
 	ID, Source, Import int64
 	Subject            string
 	State              review.State
+	// Flagged is set for a confirmed record that waits for another look.
+	Flagged bool
 }
 
 // Outlines visits every record of the project, in the order of export.
 func (v *View) Outlines(visit func(Outline)) error {
-	return viewEach(v, func(o *Outline) []any { return []any{&o.ID, &o.Source, &o.Import, &o.Subject, &o.State} },
+	return viewEach(v, func(o *Outline) []any { return []any{&o.ID, &o.Source, &o.Import, &o.Subject, &o.State, &o.Flagged} },
 		func(o Outline) error { visit(o); return nil },
-		`SELECT r.id, s.id, s.import_id, r.subject, r.state FROM sources s JOIN records r ON r.source_id = s.id
+		`SELECT r.id, s.id, s.import_id, r.subject, r.state, `+withheld+` FROM sources s JOIN records r ON r.source_id = s.id
 		WHERE s.project_id = $1 ORDER BY s.id, r.position`, v.project)
 }
 
@@ -45,9 +47,9 @@ const sourceRows = `SELECT h.position, 0, '', '', h.body, NULL, NULL, NULL FROM 
 func positionedInto(s *Stored) []any { return append([]any{new(int64)}, storedInto(s)...) }
 
 // Exportable visits, in order, a source's headings and its confirmed and automatic
-// records, and the pending ones too if asked.
+// records but for the flagged, and the pending ones too if asked.
 func (v *View) Exportable(source int64, pending bool, visit func(Stored) error) error {
-	return viewEach(v, positionedInto, visit, sourceRows+` AND (`+released+` OR $3 AND r.state = 'pending') ORDER BY 1`, v.project, source, pending)
+	return viewEach(v, positionedInto, visit, sourceRows+` AND (`+released+` AND NOT `+withheld+` OR $3 AND r.state = 'pending') ORDER BY 1`, v.project, source, pending)
 }
 
 // Opening visits the first headings and records of a source, whatever their state.
@@ -65,7 +67,7 @@ func (v *View) Marked(source int64, visit func(record.Record, review.Result)) er
 	return viewEach(v, func(w *work) []any { return []any{asJSON(&w.record), asJSON(&w.result)} },
 		func(w work) error { visit(w.record, w.result); return nil },
 		`SELECT c.body, w.result FROM records r JOIN decisions`+ofSource+`w.result LIKE $3
-		UNION ALL SELECT c.body, w.draft FROM records r JOIN reviews`+ofSource+`r.state = 'pending' AND w.draft LIKE $3`,
+		UNION ALL SELECT c.body, w.draft FROM records r JOIN reviews`+ofSource+`r.state <> 'confirmed' AND w.draft LIKE $3`,
 		v.project, source, `%"`+string(record.ByReviewer)+`"%`)
 }
 

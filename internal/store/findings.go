@@ -133,6 +133,14 @@ func (w *recordWriter) proposeInUnread(e Examination) error {
 			return err
 		}
 	}
+	d, err := w.t.docket(w.project, e.id)
+	if err == nil && d.Agreed != nil {
+		fill(&d.Agreed.Result)
+		err = w.t.storeCase(d)
+	}
+	if err != nil {
+		return err
+	}
 	for _, place := range []struct{ table, column string }{{"decisions", "result"}, {"contents", "preset"}} {
 		var result review.Result
 		err := w.scan(`SELECT `+place.column+` FROM `+place.table+` WHERE record_id = $1 AND `+place.column+` IS NOT NULL`, []any{e.id}, asJSON(&result))

@@ -49,6 +49,9 @@ func (s *Store) RemoveMember(ctx context.Context, a Actor, project, user int64) 
 		if err := t.row(`DELETE FROM members WHERE project_id = $1 AND user_id = $2 RETURNING user_id`, project, user).scan(&user); err != nil {
 			return err
 		}
+		if err := t.markDisputesDue(); err != nil {
+			return err
+		}
 		return t.audit(a, "remove-member", project, 0, fmt.Sprintf("user=%d", user))
 	})
 }

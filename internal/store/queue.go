@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"nanashi/internal/review"
@@ -12,58 +13,137 @@ import (
 // Lease is how long a record stays with a reviewer after they open or save it.
 const Lease = 30 * time.Minute
 
-// queueIsFree is the condition that nobody but user $2 holds record r at time $3.
-const queueIsFree = `NOT EXISTS (SELECT 1 FROM reviews other
-	WHERE other.record_id = r.id AND other.user_id <> $2 AND other.leased_until > $3)`
+// leasedByOthers counts the people but user $2 who hold record r at time $3.
+const leasedByOthers = `(SELECT COUNT(*) FROM reviews other WHERE other.record_id = r.id AND other.user_id <> $2 AND other.leased_until > $3)`
 
-// The queue, in order: the reviewer's own unfinished records, then all that wait.
-// Each walks an index and passes over leased records only.
-var queueQueries = []string{
-	`SELECT r.id FROM reviews own CROSS JOIN records r
-	WHERE own.project_id = $1 AND own.user_id = $2 AND own.closed = FALSE AND r.id = own.record_id AND r.state = 'pending' AND ` + queueIsFree + `
-	ORDER BY own.record_id LIMIT $4`,
-	`SELECT r.id FROM records r WHERE r.project_id = $1 AND r.state = 'pending' AND ` + queueIsFree + ` ORDER BY r.id LIMIT $4`,
-}
+// The parts of the queue. Each walks an index and passes over leased records only.
+const (
+	queued        = `SELECT r.id, r.state, r.reviewed_by, ` + leasedByOthers + ` FROM `
+	ownReviews    = queued + `reviews own CROSS JOIN records r WHERE own.project_id = $1 AND own.user_id = $2 AND r.id = own.record_id `
+	ownDisputes   = ownReviews + `AND own.asked = TRUE ORDER BY own.record_id`
+	ownDrafts     = ownReviews + `AND own.closed = FALSE AND r.state IN ('pending', 'escalated') ORDER BY own.record_id`
+	escalations   = queued + `records r WHERE r.project_id = $1 AND r.state = 'escalated' ORDER BY r.id`
+	pendingOf     = queued + `records r WHERE r.project_id = $1 AND r.state = 'pending' AND r.reviewed_by = $4 `
+	oldestPending = pendingOf + `ORDER BY r.id`
+	leastSure     = pendingOf + `ORDER BY r.uncertainty DESC, r.id`
+
+	nextReviewerSet = `SELECT reviewed_by FROM records WHERE project_id = $1 AND state = 'pending' AND reviewed_by > $2 ORDER BY reviewed_by LIMIT 1`
+)
 
 // NextRecord returns the record that the actor should review now, or 0, and the
 // project's counts. The record is not theirs until OpenRecord says so.
 func (s *Store) NextRecord(ctx context.Context, a Actor, project int64, skip []int64) (id int64, counts map[review.State]int, err error) {
-	skip = slices.Sorted(slices.Values(skip))
+	if _, err := s.advanceSomeCases(ctx); err != nil {
+		return 0, nil, err
+	}
 	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
+		q := queue{t: t, project: project, user: a.UserID, skip: slices.Sorted(slices.Values(skip))}
 		if counts, err = t.counts(project); err != nil {
 			return err
 		}
-		for _, query := range queueQueries {
-			ids, err := list(t, func(id *int64) []any { return []any{id} }, query, project, a.UserID, t.now, len(skip)+1)
-			if err != nil {
-				return err
-			}
-			for _, next := range ids {
-				if _, skipped := slices.BinarySearch(skip, next); !skipped {
-					id = next
-					return nil
-				}
-			}
+		if q.settings, err = t.settings(project); err != nil {
+			return err
 		}
-		return nil
+		if q.manager, err = t.manages(a, project); err != nil {
+			return err
+		}
+		id, err = q.next()
+		return err
 	})
 	return id, counts, err
 }
 
-// leaseFor returns when a lease that the actor took now would end, or 0 if someone else has the record.
-func (t *tx) leaseFor(a Actor, record int64) (until int64, err error) {
-	err = t.row(`SELECT r.id FROM records r WHERE r.id = $1 AND `+queueIsFree, record, a.UserID, t.now).scan(new(int64))
-	if errors.Is(err, errNotFound) {
-		return 0, nil
-	}
-	return t.now + Lease.Milliseconds(), err
+// A queue is a project's records as they wait for one person.
+type queue struct {
+	t             *tx
+	project, user int64
+	manager       bool
+	settings      review.Settings
+	skip          []int64
 }
 
-// moveReviewed is the one place where people change a record's state. That ends
-// every lease and draft, though the drafts stay stored.
-func (t *tx) moveReviewed(record int64, to review.State) error {
-	if err := t.exec(`UPDATE reviews SET closed = TRUE, leased_until = 0 WHERE record_id = $1`, record); err != nil {
-		return err
+// next prefers differences, then the person's own drafts, then records that
+// others have reviewed, and then new ones.
+func (q queue) next() (int64, error) {
+	parts := []string{ownDisputes, ownDrafts}
+	if q.manager {
+		parts = []string{ownDisputes, escalations, ownDrafts}
 	}
-	return t.exec(`UPDATE records SET state = $2, updated_at = $3 WHERE id = $1`, record, to, t.now)
+	for _, part := range parts {
+		if id, err := q.first(part); id != 0 || err != nil {
+			return id, err
+		}
+	}
+	// Going from one set of reviewers to the next passes all of a person's own reviews in one step.
+	for set := ""; ; {
+		switch err := q.t.row(nextReviewerSet, q.project, set).scan(&set); {
+		case errors.Is(err, errNotFound):
+			return q.firstUnreviewed()
+		case err != nil:
+			return 0, err
+		case strings.Contains(set, reviewedBy(q.user)):
+			continue
+		}
+		if id, err := q.first(oldestPending, set); id != 0 || err != nil {
+			return id, err
+		}
+	}
+}
+
+func (q queue) firstUnreviewed() (int64, error) {
+	if q.settings.UncertainFirst {
+		return q.first(leastSure, "")
+	}
+	return q.first(oldestPending, "")
+}
+
+// first returns the first record of a part that has room for the person, or 0.
+func (q queue) first(part string, args ...any) (int64, error) {
+	rows, err := q.t.sql.QueryContext(q.t.ctx, q.t.dialect(part), append([]any{q.project, q.user, q.t.now}, args...)...)
+	if err != nil {
+		return 0, err
+	}
+	defer rows.Close() //nolint:errcheck // Err reports it.
+	for rows.Next() {
+		var (
+			id     int64
+			state  review.State
+			set    string
+			leased int
+		)
+		if err := rows.Scan(&id, &state, &set, &leased); err != nil {
+			return 0, err
+		}
+		_, skipped := slices.BinarySearch(q.skip, id)
+		if !skipped && (q.manager || state != review.Escalated) && hasRoom(state, q.settings.Needed(id), strings.Count(set, "<"), leased) {
+			return id, nil
+		}
+	}
+	return 0, rows.Err()
+}
+
+// hasRoom reports whether one more person can take a record that so many others hold.
+func hasRoom(state review.State, needed, reviews, leased int) bool {
+	return state == review.Disputed || leased == 0 || state == review.Pending && leased < review.FreeSlots(needed, reviews)
+}
+
+func (t *tx) manages(a Actor, project int64) (bool, error) {
+	role, err := t.roleIn(a, project)
+	return role.Includes(Manager), err
+}
+
+// leaseFor returns when a lease that the actor took now would end, or 0 if the
+// record does not ask for them or others have its slots.
+func (t *tx) leaseFor(a Actor, d *docket, own reviewRow) (until int64, err error) {
+	manager, err := t.manages(a, d.project)
+	if err != nil || !d.Asks(a.UserID, manager) {
+		return 0, err
+	}
+	var leased int
+	err = t.row(`SELECT `+leasedByOthers+` FROM records r WHERE r.id = $1`, d.id, a.UserID, t.now).scan(&leased)
+	// A running lease holds even if the project has since lowered its number of reviewers.
+	if err != nil || own.leasedUntil <= t.now && !hasRoom(d.State, d.rules.Needed, len(d.Seats), leased) {
+		return 0, err
+	}
+	return t.now + Lease.Milliseconds(), nil
 }

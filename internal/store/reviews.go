@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
@@ -29,6 +30,10 @@ type Opened struct {
 	HoldReason string
 	// Editable is set if the record waits for review and the actor holds its lease.
 	Editable bool
+	// Submitted is set while the actor's result waits for those of others.
+	Submitted bool
+	// Dispute is set only if the actor is to settle it now.
+	Dispute *Dispute
 }
 
 // Propose returns the machine's candidates for a record. It runs outside any transaction.
@@ -53,17 +58,32 @@ type decisionRow struct {
 // OpenRecord shows a record. One that waits and is free becomes the actor's, with
 // the candidates as their first draft.
 func (s *Store) OpenRecord(ctx context.Context, a Actor, project, id int64, propose Propose) (Opened, error) {
-	return s.openReview(ctx, a, project, id, propose, false)
+	return s.openReview(ctx, a, project, id, propose, nil)
 }
 
-// ReopenRecord is OpenRecord that first takes a decided record back into review.
+// ReopenRecord is OpenRecord that first takes a decided record back into review,
+// or the actor's own result while it waits for those of others.
 func (s *Store) ReopenRecord(ctx context.Context, a Actor, project, id int64, propose Propose) (Opened, error) {
-	return s.openReview(ctx, a, project, id, propose, true)
+	return s.openReview(ctx, a, project, id, propose, (*tx).reopenReview)
 }
+
+// TakeOver is OpenRecord for a manager, which first ends the rounds of a disputed record.
+func (s *Store) TakeOver(ctx context.Context, a Actor, project, id int64, propose Propose) (Opened, error) {
+	return s.openReview(ctx, a, project, id, propose, func(t *tx, a Actor, d *docket) error {
+		if err := t.require(a, project, Manager); err != nil {
+			return err
+		}
+		d.TakeOver()
+		return t.applyCase(a, d)
+	})
+}
+
+// A move changes a record's case just before it is opened.
+type move func(*tx, Actor, *docket) error
 
 var errExaminedAgain = errors.New("the record changed while it was opened")
 
-func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, propose Propose, reopen bool) (opened Opened, err error) {
+func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, propose Propose, first move) (opened Opened, err error) {
 	for {
 		var basis Examined
 		if err := s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
@@ -84,7 +104,14 @@ func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, prop
 			if !reflect.DeepEqual(opened.Examined, basis) {
 				return errExaminedAgain
 			}
-			return t.showReview(a, project, id, &opened, candidates.Fitted(basis.Record), reopen)
+			d, err := t.docket(project, id)
+			if err == nil && first != nil {
+				err = first(t, a, d)
+			}
+			if err != nil {
+				return err
+			}
+			return t.showReview(a, d, &opened, candidates.Fitted(basis.Record))
 		})
 		if !errors.Is(err, errExaminedAgain) {
 			return opened, err
@@ -92,91 +119,123 @@ func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, prop
 	}
 }
 
-func (t *tx) showReview(a Actor, project, id int64, opened *Opened, candidates review.Result, reopen bool) error {
-	decision, err := t.decisionRow(id)
+func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Result) error {
+	decision, err := t.decisionRow(d.id)
 	if err != nil {
 		return err
 	}
-	if reopen && opened.State != review.Pending {
-		if err := t.reopenReview(a, project, id, opened.State, decision); err != nil {
-			return err
-		}
-		opened.State = review.Pending
-	}
-	own, err := t.reviewRow(a, id)
+	own, err := t.reviewRow(a, d.id)
 	if err != nil {
 		return err
 	}
-	opened.Version = own.version
-	own = own.resumed(candidates, decision, t.now)
-	opened.Result = own.draft.Fitted(opened.Record)
-	switch opened.State {
-	case review.Held:
+	until, err := t.leaseFor(a, d, own)
+	if err != nil {
+		return err
+	}
+	*opened = Opened{Examined: opened.Examined, Version: own.version, Editable: until != 0, Submitted: d.Submitted(a.UserID)}
+	own = own.resumed(candidates, d.startFor(a.UserID, opened.Editable, decision), t.now)
+	opened.State, opened.Result = d.State, own.draft.Fitted(opened.Record)
+	if d.State == review.Held {
 		opened.HoldReason = decision.holdReason
-		fallthrough
-	case review.Confirmed:
+	}
+	if d.State == review.Confirmed || d.State == review.Held && d.rules.Needed == 1 {
 		opened.Result = decision.result.Fitted(opened.Record)
-	case review.Pending:
-		if opened.Editable, err = t.claimReview(a, project, id, own); err != nil {
-			return err
-		}
 	}
 	if opened.Editable {
 		opened.Version = own.version
+		if err := t.claimReview(a, d, own, until); err != nil {
+			return err
+		}
 	}
-	return t.audit(a, "view", project, id, "")
+	if opened.Editable && d.State != review.Pending {
+		if opened.Dispute, err = t.dispute(a, d); err != nil {
+			return err
+		}
+	}
+	return t.audit(a, "view", d.project, d.id, "")
+}
+
+// startFor returns the work of others, if any, that a person may start from.
+// With several reviewers it is only what they know already, or are to decide on.
+func (d *docket) startFor(user int64, editable bool, decision decisionRow) *review.Result {
+	seat := slices.Index(d.Reviewers(), user)
+	switch {
+	case d.State == review.Escalated && editable:
+		return &d.Seats[max(seat, 0)].Result
+	case seat >= 0 || d.State == review.Disputed || d.State == review.Escalated:
+		return nil
+	case d.rules.Needed == 1 && decision.exists:
+		return &decision.result
+	case slices.Contains(d.Parties, user) && d.Agreed != nil:
+		return &d.Agreed.Result
+	}
+	return nil
 }
 
 // resumed returns the work that a person takes up on opening a record.
-func (r reviewRow) resumed(candidates review.Result, decision decisionRow, now int64) reviewRow {
+func (r reviewRow) resumed(candidates review.Result, start *review.Result, now int64) reviewRow {
 	switch isNew := r.version == 0; {
-	case decision.exists && (isNew || r.closed):
+	case start != nil && (isNew || r.closed):
 		if isNew {
 			r.candidates = candidates
 		}
-		r.draft, r.touched = decision.result, true
+		r.draft, r.touched = *start, true
 	case isNew, !r.touched && r.leasedUntil <= now && !r.draft.Equal(candidates):
 		r.candidates, r.draft = candidates, candidates
-	default:
+	case !r.closed:
 		return r
 	}
 	r.version++
 	return r
 }
 
-func (t *tx) claimReview(a Actor, project, id int64, r reviewRow) (bool, error) {
-	until, err := t.leaseFor(a, id)
-	if err != nil || until == 0 {
-		return false, err
-	}
-	return true, t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until)
+func (t *tx) claimReview(a Actor, d *docket, r reviewRow, until int64) error {
+	return t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (record_id, user_id) DO UPDATE SET candidates = excluded.candidates, draft = excluded.draft, version = excluded.version,
-			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL`,
-		id, a.UserID, project, asJSON(r.candidates), asJSON(r.draft), r.version, r.touched, until)
+			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL, asked = $9`,
+		d.id, a.UserID, d.project, asJSON(r.candidates), asJSON(r.draft), r.version, r.touched, until, d.State == review.Disputed)
 }
 
-func (t *tx) reopenReview(a Actor, project, id int64, state review.State, decision decisionRow) error {
-	if !state.Decided() {
+func (t *tx) reopenReview(a Actor, d *docket) error {
+	state := d.State
+	switch {
+	case d.Submitted(a.UserID):
+		return t.withdrawReview(a, d)
+	case state.InReview():
+		return nil
+	case !state.Decided():
 		return fault.New(fault.Conflict, "not-decided", "only a confirmed or held record can be reopened")
-	}
-	if state == review.Confirmed && decision.user != a.UserID {
-		if err := t.require(a, project, Manager); err != nil {
+	case state == review.Confirmed && !slices.Contains(d.Parties, a.UserID):
+		if err := t.require(a, d.project, Manager); err != nil {
 			return err
 		}
 	}
 	// A held record stays held while a column that has become free text is examined.
 	var examined bool
-	if err := t.row(`SELECT findings IS NOT NULL FROM contents WHERE record_id = $1`, id).scan(&examined); err != nil {
+	if err := t.row(`SELECT findings IS NOT NULL FROM contents WHERE record_id = $1`, d.id).scan(&examined); err != nil {
 		return err
 	}
 	if !examined {
 		return fault.New(fault.Conflict, "still-detecting", "the record is being examined again: try in a moment")
 	}
-	if err := t.moveReviewed(id, review.Pending); err != nil {
+	d.Reopen(a.UserID)
+	if err := t.applyCase(a, d); err != nil {
 		return err
 	}
-	return t.audit(a, "reopen", project, id, string(state))
+	return t.audit(a, "reopen", d.project, d.id, string(state))
+}
+
+func (t *tx) withdrawReview(a Actor, d *docket) error {
+	d.Withdraw(a.UserID)
+	if err := t.applyCase(a, d); err != nil {
+		return err
+	}
+	if err := t.exec(`UPDATE reviews SET first_result = NULL, first_at = NULL, first_active_ms = NULL
+		WHERE record_id = $1 AND user_id = $2 AND NOT $3`, d.id, a.UserID, d.Compared); err != nil {
+		return err
+	}
+	return t.audit(a, "withdraw", d.project, d.id, "")
 }
 
 // ConsultRecord returns a record for a preview or a search in it. Those follow each

@@ -121,7 +121,7 @@ func TestQueueGivesOwnWorkFirstAndNobodyElses(t *testing.T) {
 	r.sees(r.bob, 2, r.candidates, false)
 	r.refused(r.save(r.bob, 2, 1, reviewMarks()), "stale-draft")
 	r.must(r.confirm(r.ann, 2, 1, r.candidates))
-	if counts := r.nextIs(r.ann, 1); counts[review.Pending] != 2 || counts[review.Confirmed] != 1 || len(counts) != 5 {
+	if counts := r.nextIs(r.ann, 1); counts[review.Pending] != 2 || counts[review.Confirmed] != 1 || len(counts) != 7 {
 		t.Errorf("got %v", counts)
 	}
 	r.must(r.s.write(t.Context(), func(t *tx) error { return t.exec(`DELETE FROM records WHERE id < 3`) }))
@@ -132,11 +132,11 @@ func TestQueueGivesOwnWorkFirstAndNobodyElses(t *testing.T) {
 
 func TestQueueReadsIndexesInOrder(t *testing.T) {
 	r := newReviewRoom(t, 1)
-	for _, query := range queueQueries {
+	for query, key := range map[string]string{ownDisputes: "asked=?", ownDrafts: "closed=?", escalations: "state=?", oldestPending: "reviewed_by=?", nextReviewerSet: "reviewed_by>?"} {
+		args := []any{1, 1, 0, ""}[:2+strings.Count(query, "$3")+strings.Count(query, "$4")]
 		r.must(r.s.read(t.Context(), func(tx *tx) error {
-			steps, err := list(tx, func(step *string) []any { return []any{new(int), new(int), new(int), step} }, `EXPLAIN QUERY PLAN `+query, 1, 1, 0, 1)
-			if plan := strings.Join(steps, "\n"); strings.Contains(plan, "SCAN") || strings.Contains(plan, "TEMP") ||
-				!strings.Contains(plan, "closed=?") && !strings.Contains(plan, "state=?") {
+			steps, err := list(tx, func(step *string) []any { return []any{new(int), new(int), new(int), step} }, `EXPLAIN QUERY PLAN `+query, args...)
+			if plan := strings.Join(steps, "\n"); strings.Contains(plan, "SCAN") || strings.Contains(plan, "TEMP") || !strings.Contains(plan, key) {
 				t.Errorf("the plan grows with the project:\n%s", plan)
 			}
 			return err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"nanashi/internal/review"
 )
@@ -21,13 +22,31 @@ func (t *tx) settings(project int64) (s review.Settings, err error) {
 	return s, err
 }
 
-// SetSettings changes how a project is reviewed, for its managers.
+// SetSettings changes how a project is reviewed, for its managers. Records that
+// now have enough reviews are confirmed or compared.
 func (s *Store) SetSettings(ctx context.Context, a Actor, project int64, to review.Settings) error {
-	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+	err := s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		if err := to.Check(); err != nil {
+			return err
+		}
+		from, err := t.settings(project)
+		if err != nil {
+			return err
+		}
+		if to.Reviewers < from.Reviewers || to.SecondShare < from.SecondShare || to.MaxRounds < from.MaxRounds {
+			if err := t.exec(`UPDATE cases SET due = 0 WHERE record_id IN (SELECT id FROM records
+				WHERE project_id = $1 AND state IN ('pending', 'disputed') AND reviewed_by > '')`, project); err != nil {
+				return err
+			}
+		}
+		if err := t.audit(a, "change-settings", project, 0, fmt.Sprintf("reviewers=%d share=%d rounds=%d learning=%t", to.Reviewers, to.SecondShare, to.MaxRounds, to.Learning)); err != nil {
 			return err
 		}
 		return t.exec(`UPDATE projects SET reviewers = $2, second_share = $3, max_rounds = $4, uncertain_first = $5, learning = $6, train_every = $7 WHERE id = $1`,
 			project, to.Reviewers, to.SecondShare, to.MaxRounds, to.UncertainFirst, to.Learning, to.TrainEvery)
 	})
+	if err != nil {
+		return err
+	}
+	return s.AdvanceCases(ctx)
 }

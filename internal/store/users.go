@@ -156,6 +156,9 @@ func (s *Store) ChangeUser(ctx context.Context, a Actor, id int64, change UserCh
 				return err
 			}
 		}
+		if err := t.markDisputesDue(); err != nil {
+			return err
+		}
 		return t.audit(a, "change-user", 0, 0, fmt.Sprintf("user=%d admin=%t disabled=%t reset=%t", id, user.Admin, user.Disabled, newHash != nil))
 	})
 	return user, err

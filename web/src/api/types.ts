@@ -27,9 +27,9 @@ export interface Member { userId: number; name: string; role: Role }
 export interface AuditEntry { id: number; at: number; user: string; action: string; projectId: number; recordId: number; detail: string }
 
 // GET /projects → Project[]   POST /projects {name} → Project   GET P → Project   PATCH P {table?} → Project
-export interface Project { id: number; name: string; role: Role; table: string; encoding: string; counts: Record<State, number> }
+export interface Project { id: number; name: string; role: Role; table: string; encoding: string; attention: number; counts: Record<State, number> }
 
-// GET P/settings → Settings   PUT P/settings Settings → Settings, for managers; 422 "bad-settings"
+// GET P/settings → Settings   PUT P/settings Settings → Settings, for managers; 422 "bad-review-settings"
 export interface Settings {
   /** How many people review each record, 1 to 5. */
   reviewers: number;
@@ -43,7 +43,8 @@ export interface Settings {
   trainEvery: number;
 }
 
-export interface Span { start: number; end: number; label: Label; score: number; reason: string }
+/** model is the version that proposed the span, and is left out for the base model. */
+export interface Span { start: number; end: number; label: Label; score: number; reason: string; model?: number }
 export interface Override { original: string; replacement: string }
 /** spans has a list for each field. A span that a person made has the reason "reviewer". */
 export interface Result { spans: Span[][]; overrides: Override[] }
@@ -59,7 +60,7 @@ export interface Output { text: string; replacements: Replacement[] }
 // POST P/records/{id}/hold {version, result, activeMs, reason} → Next
 // Both also take skip, as next does. activeMs counts from the opening.
 // POST P/records/{id}/reopen → Review, pending again with its decision as the draft
-// POST P/records/{id}/take-over → Review; a manager makes a disputed record theirs to decide; 409 "not-disputed"
+// POST P/records/{id}/take-over → Review; a manager makes a disputed record theirs to decide, and opens any other as open does
 // POST P/records/{id}/preview {result, table?: TOML to try} → {outputs}; 422 "override-contains-original", "bad-table"
 // POST P/records/{id}/occurrences {field, start, end, label} → {spans: Span[][]}, the string's whole-word occurrences
 export interface Review {
@@ -137,6 +138,21 @@ export interface Import {
 
 // GET P/export/summary?unreviewed= → ExportSummary
 // GET P/export?unreviewed= → the one file, or a zip of several; 409 "nothing-confirmed"
-export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; leftOut: { detecting: number; pending: number; held: number } }
+export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; leftOut: { detecting: number; pending: number; disputed: number; escalated: number; held: number } }
+
+// GET P/dashboard → Dashboard, for managers. Its results come from even samples of at most 1,000 records.
+export interface Dashboard {
+  progress: { at: number; confirmed: number }[];
+  overall: Period;
+  periods: Period[];
+  agreement: { records: number; total: number; labels: { label: Label; marks: number; matched: number }[] };
+}
+/** first and last count in the order of confirmation. added, changed and removed are sums over the records measured. */
+export interface Period { first: number; last: number; records: number; medianMs: number; added: number; changed: number; removed: number }
 
 // POST /detect {text} → {spans}       POST /anonymize {text, table?} → Output
+
+export interface Excerpt { record: number; before: string; text: string; after: string; label: Label }
+export interface Flag { id: number; excerpt: Excerpt; exports: { id: number; at: number; user: string }[] }
+export interface FlagPage { flags: Flag[]; after: number }
+export interface WaitingTerm extends Term { risks: ("records" | "subjects" | "dictionary" | "name")[]; records: number; excerpts: Excerpt[] }
