@@ -59,8 +59,9 @@ func printExport(s release.Summary) {
 		fmt.Fprintf(os.Stderr, "%d of the files are imported only in part, and their other rows are missing: see status\n", s.UnfinishedFiles)
 	}
 	if left := s.LeftOut; left != (release.LeftOut{}) {
-		fmt.Fprintf(os.Stderr, "left out %s: %s\n", count(left.Pending+left.Held+left.Detecting, "record"),
-			listCounts([]int{left.Pending, left.Held, left.Detecting}, "pending", "held", "still being detected"))
+		fmt.Fprintf(os.Stderr, "left out %s: %s\n", count(left.Pending+left.Disputed+left.Escalated+left.Held+left.Flagged+left.Detecting, "record"),
+			listCounts([]int{left.Pending, left.Disputed, left.Escalated, left.Held, left.Flagged, left.Detecting},
+				"pending", "with differences", "waiting for a manager", "held", "flagged for another look", "still being detected"))
 	}
 }
 

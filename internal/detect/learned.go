@@ -2,9 +2,11 @@ package detect
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/detect/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -99,9 +101,37 @@ func (d *Detector) Unmarked(r record.Record, findings Findings, marks [][]record
 	return spans
 }
 
+// exposes counts a protected mark as cover if it is a longer term, or a person's own word on the occurrence.
 func (p *passage) exposes(span record.Span, marks []record.Span) bool {
 	marks = slices.DeleteFunc(marks, func(mark record.Span) bool {
-		return mark.Label.IsProtected() && (!mark.Contains(span) || mark.Len() == span.Len())
+		return mark.Label.IsProtected() && (!mark.Contains(span) || mark.Len() == span.Len() && mark.Reason != record.ByReviewer)
 	})
 	return slices.ContainsFunc(subtract(span, marks), func(rest record.Span) bool { return p.trim(rest).Len() > 0 })
+}
+
+// HoldsListedName reports whether a term is or contains a personal name that the Japanese
+// dictionary lists, or a Latin word that is mostly written with a capital.
+func HoldsListedName(term string) bool {
+	const personal, longestSurname = text.Surname | text.GivenName, 4
+	p := &passage{runes: text.Fold(term).Runes}
+	if len(p.runes) > 0 && p.isListedName(record.Span{End: len(p.runes)}) {
+		return true
+	}
+	for _, w := range text.Words(p.runes) {
+		if w.Kind&personal != 0 {
+			return true
+		}
+	}
+	// The tokenizer takes 橋本病 for one word.
+	for start, r := range p.runes {
+		for end := start + 2; text.IsKanji(r) && end <= min(len(p.runes), start+longestSurname); end++ {
+			if text.Kinds(string(p.runes[start:end]))&text.Surname != 0 {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(string(p.runes)), func(r rune) bool { return !text.IsLatin(r) }), func(word string) bool {
+		class := wordclass.Lookup([]rune(word))
+		return len(word) > 1 && class.CapitalRarity() > 0 && (class.Rarity() == 0 || class.CapitalRarity() < class.Rarity())
+	})
 }

@@ -32,6 +32,7 @@ type entry struct {
 	mutex    sync.Mutex
 	revision int64
 	tools    *Tools
+	lessons  store.LessonMark
 	// loaded is the trained version that was live last.
 	loaded        *tagger.Model
 	loadedVersion int64
@@ -51,7 +52,7 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.revision >= revision {
-		return c.withLiveModel(ctx, projectID, e)
+		return c.follow(ctx, projectID, e)
 	}
 	setup, err := c.store.Setup(ctx, projectID)
 	if err != nil {
@@ -64,7 +65,8 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	setup.Identifiers = append(setup.Identifiers, Particulars(table)...)
 	detector := detect.New(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers})
 	e.revision, e.tools = setup.Revision, &Tools{Detector: detector, Table: table}
-	return c.withLiveModel(ctx, projectID, e)
+	e.lessons = store.LessonMark{}
+	return c.follow(ctx, projectID, e)
 }
 
 // Particulars returns the strings that a table names, for a detector to find.

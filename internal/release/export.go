@@ -65,8 +65,8 @@ func (s *Summary) count(state review.State, unreviewed bool) bool {
 }
 
 func (l LeftOut) nothingConfirmed() error {
-	return fault.New(fault.Conflict, "nothing-confirmed", "no record is confirmed, so there is nothing to export (%d pending, %d held, %d still being detected)",
-		l.Pending+l.Disputed+l.Escalated, l.Held, l.Detecting)
+	return fault.New(fault.Conflict, "nothing-confirmed", "no record is confirmed, so there is nothing to export (%d pending, %d held, %d flagged for another look, %d still being detected)",
+		l.Pending+l.Disputed+l.Escalated, l.Held, l.Flagged, l.Detecting)
 }
 
 // A plan lists what an export will write.

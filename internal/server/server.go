@@ -73,6 +73,8 @@ func New(st *store.Store, options Options) *Server {
 	s.tableRoutes()
 	s.dictionaryRoutes()
 	s.exportRoutes()
+	s.lessonRoutes()
+	s.dashboardRoutes()
 	s.modelRoutes()
 	return s
 }

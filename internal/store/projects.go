@@ -21,6 +21,8 @@ type Project struct {
 	// Encoding is the one that the last import named.
 	Encoding string               `json:"encoding"`
 	Counts   map[review.State]int `json:"counts"`
+	// Attention counts the flagged records and the terms that wait for a manager.
+	Attention int `json:"attention"`
 }
 
 const maxTitleRunes = 100
@@ -112,6 +114,9 @@ func (t *tx) projectFor(a Actor, id int64) (p Project, err error) {
 		return p, err
 	}
 	if err := t.row(`SELECT id, name, table_name, encoding FROM projects WHERE id = $1`, id).scan(&p.ID, &p.Name, &p.Table, &p.Encoding); err != nil {
+		return p, err
+	}
+	if p.Attention, err = t.attention(id); err != nil {
 		return p, err
 	}
 	p.Counts, err = t.counts(id)

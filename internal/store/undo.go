@@ -30,6 +30,9 @@ func (s *Store) UndoImport(ctx context.Context, a Actor, project, id int64, disc
 		if removed, err = t.removeImport(project, id); err != nil {
 			return err
 		}
+		if err := t.enqueueLessonJob(project); err != nil {
+			return err
+		}
 		return t.audit(a, "undo-import", project, 0, strconv.FormatInt(id, 10))
 	})
 	if err == nil {

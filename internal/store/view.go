@@ -114,7 +114,7 @@ func (v *View) Earlier(subject string, recordID int64, visit func(Stored) error)
 	if err := v.t.row(`SELECT source_id, position FROM records WHERE project_id = $1 AND id = $2`, v.project, recordID).scan(&source, &position); err != nil {
 		return err
 	}
-	return viewEach(v, storedInto, visit, `SELECT `+storedColumns+storedTables+`WHERE r.project_id = $1 AND r.subject = $2 AND `+released+`
+	return viewEach(v, storedInto, visit, `SELECT `+storedColumns+storedTables+`WHERE r.project_id = $1 AND r.subject = $2 AND `+released+` AND NOT `+flagged+`
 		AND (r.source_id, r.position) < ($3, $4) ORDER BY r.source_id, r.position`, v.project, subject, source, position)
 }
 

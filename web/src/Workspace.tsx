@@ -4,8 +4,11 @@ import { api } from "./api/client";
 import type { Project, Role, User } from "./api/types";
 import { Brand, LanguageButton } from "./components/Chrome";
 import { Await, Empty, ErrorNotice } from "./components/Page";
+import { DashboardPage } from "./dashboard/DashboardPage";
 import { useAction, useLoad } from "./hooks";
 import { messages } from "./i18n";
+import { ModelPage } from "./model/ModelPage";
+import { LearningPage } from "./learning/LearningPage";
 import { hasRole, pagePath } from "./names";
 import { AccountPage } from "./pages/AccountPage";
 import { AuditPage } from "./pages/AuditPage";
@@ -15,6 +18,7 @@ import { ImportPage } from "./pages/ImportPage";
 import { MembersPage } from "./pages/MembersPage";
 import { ProjectsPage } from "./pages/ProjectsPage";
 import { RecordsPage } from "./pages/RecordsPage";
+import { SettingsPage } from "./pages/SettingsPage";
 import { TablesPage } from "./pages/TablesPage";
 import { UsersPage } from "./pages/UsersPage";
 import { ReviewPage } from "./review/ReviewPage";
@@ -22,12 +26,14 @@ import { ReviewPage } from "./review/ReviewPage";
 const t = messages({
   en: {
     projects: "Projects", users: "Users", account: "Account", signOut: "Sign out",
-    review: "Review", records: "Records", import: "Import", dictionaries: "Dictionaries", tables: "Tables", export: "Export", members: "Members", audit: "Audit log",
+    review: "Review", records: "Records", import: "Import", dictionaries: "Dictionaries", learning: "Learning", tables: "Tables", model: "Model", export: "Export", members: "Members", audit: "Audit log",
+    dashboard: "Dashboard", settings: "Settings",
     missing: "There is no such page", missingHint: "The address may be wrong, or your role may not include it.", home: "Go to the projects",
   },
   ja: {
     projects: "プロジェクト", users: "ユーザー", account: "アカウント", signOut: "サインアウト",
-    review: "確認", records: "レコード", import: "取り込み", dictionaries: "辞書", tables: "置換表", export: "書き出し", members: "メンバー", audit: "監査ログ",
+    review: "確認", records: "レコード", import: "取り込み", dictionaries: "辞書", learning: "学習", tables: "置換表", model: "モデル", export: "書き出し", members: "メンバー", audit: "監査ログ",
+    dashboard: "ダッシュボード", settings: "設定",
     missing: "ページが見つかりません", missingHint: "アドレスが違うか、あなたの権限では開けないページです。", home: "プロジェクト一覧へ",
   },
 });
@@ -61,10 +67,14 @@ function projectSections(project: Project, detail: string | undefined, changed: 
   return [
     ...section("review", "reviewer", <ReviewPage project={project} recordId={Number(detail) || undefined} />),
     ...section("records", "reviewer", <RecordsPage project={project} filter={detail} />),
+    ...section("dashboard", "manager", <DashboardPage project={project} changed={changed} />),
     ...section("import", "manager", <ImportPage project={project} changed={changed} />),
     ...section("dictionaries", "reviewer", <DictionariesPage project={project} which={detail} />),
+    ...section("learning", "manager", <LearningPage project={project} changed={changed} />),
     ...section("tables", "reviewer", <TablesPage project={project} changed={changed} />),
+    ...section("model", "manager", <ModelPage project={project} />),
     ...section("export", "manager", <ExportPage project={project} changed={changed} />),
+    ...section("settings", "manager", <SettingsPage project={project} />),
     ...section("members", "admin", <MembersPage project={project} changed={changed} />),
     ...section("audit", "admin", <AuditPage project={project} />),
   ];
@@ -86,7 +96,7 @@ function Frame({ user, switchLanguage, project, sections, current, fallback }: P
       <header class="top-bar">
         <a href="#/" title={t("projects")}><Brand /></a>
         {project && <span class="project-name" title={project.name}>{project.name}</span>}
-        <nav>{sections.map(({ name, href }) => <a key={name} href={href} aria-current={name === current ? "page" : undefined}>{t(name)}</a>)}</nav>
+        <nav>{sections.map(({ name, href }) => <a key={name} href={href} aria-current={name === current ? "page" : undefined}>{t(name)}{name === "learning" && !!project?.attention && <span class="nav-count">{project.attention}</span>}</a>)}</nav>
         <LanguageButton onClick={switchLanguage} />
         <a class="button quiet" href="#/account" title={t("account")}><span class="user-name">{user.name}</span></a>
         <button name="sign-out" class="quiet" onClick={() => action.run(signOut)}>{t("signOut")}</button>

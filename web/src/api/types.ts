@@ -138,7 +138,7 @@ export interface Import {
 
 // GET P/export/summary?unreviewed= → ExportSummary
 // GET P/export?unreviewed= → the one file, or a zip of several; 409 "nothing-confirmed"
-export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; leftOut: { detecting: number; pending: number; disputed: number; escalated: number; held: number } }
+export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; leftOut: { detecting: number; pending: number; disputed: number; escalated: number; held: number; flagged: number } }
 
 // GET P/dashboard → Dashboard, for managers. Its results come from even samples of at most 1,000 records.
 export interface Dashboard {

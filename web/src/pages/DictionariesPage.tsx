@@ -1,35 +1,36 @@
 import { useState } from "preact/hooks";
 import { api, download } from "../api/client";
 import type { Label, Project, Term, TermPage } from "../api/types";
-import { EncodingField } from "../components/Encoding";
-import { Dialog, FileButton, Select } from "../components/Form";
+import { FileButton, Select } from "../components/Form";
 import { PagedList } from "../components/List";
 import { Empty, ErrorNotice, Page } from "../components/Page";
 import { useAction, usePaged, useSettled } from "../hooks";
 import { labelName, messages } from "../i18n";
+import { Learned } from "../learning/Learned";
 import { apiPath, hasRole, identifierLabels, pagePath, protectedLabels } from "../names";
+import { TermImport } from "./TermImport";
 
 const t = messages({
   en: {
     title: "Dictionaries", lead: "A change reaches every record that no reviewer has opened yet.",
-    protected: "Protected terms", identifiers: "Identifiers",
+    protected: "Protected terms", identifiers: "Identifiers", learned: "Learned",
+    learnedLead: "What reviewers added to confirmed records. A protected term that you remove is not learned again.",
     protectedLead: "Words that must survive although they look like a name: drugs, diseases, tests, regimens and outcomes.",
     identifiersLead: "Words that are proposed wherever they occur: staff, nearby clinics, local place names.",
     search: "Search the terms", terms: "{n} {n|term|terms}", label: "Label", newTerm: "New term", add: "Add", remove: "Remove", putBack: "Put it back",
-    added: "Added “{term}”.", removed: "Removed “{term}”.", imported: "Added {added} {added|term|terms}; {present} {present|was|were} already here.",
-    import: "Import a file", export: "Export as CSV", importTitle: "Import {file}", importVerb: "Import",
-    format: "One term a line. A label may follow after a comma or a tab; without one, a term counts as {label}.",
+    added: "Added “{term}”.", removed: "Removed “{term}”.",
+    import: "Import a file", export: "Export as CSV",
     none: "No terms of your own yet", noneHint: "The built-in word lists apply in any case.", noMatch: "Nothing found",
   },
   ja: {
     title: "辞書", lead: "変更は、まだ誰も開いていないすべてのレコードに反映されます。",
-    protected: "保護辞書", identifiers: "識別子辞書",
+    protected: "保護辞書", identifiers: "識別子辞書", learned: "学習した語",
+    learnedLead: "確定したレコードで確認担当者が追加した語。削除した保護語は再び学習されません。",
     protectedLead: "人名などに似ていても残すべき語：薬剤、病名、検査、レジメン、治療結果。",
     identifiersLead: "どこに現れても候補にする語：職員の氏名、近隣の施設、地元の地名など。",
     search: "語を検索", terms: "{n}語", label: "ラベル", newTerm: "追加する語", add: "追加", remove: "削除", putBack: "元に戻す",
-    added: "「{term}」を追加しました。", removed: "「{term}」を削除しました。", imported: "{added}語を追加しました（登録済み {present}語）。",
-    import: "ファイルから取り込む", export: "CSV で書き出す", importTitle: "{file} を取り込む", importVerb: "取り込む",
-    format: "1行に1語を書きます。カンマかタブに続けてラベルを指定できます。省略すると「{label}」になります。",
+    added: "「{term}」を追加しました。", removed: "「{term}」を削除しました。",
+    import: "ファイルから取り込む", export: "CSV で書き出す",
     none: "独自の語はまだありません", noneHint: "組み込みの語彙リストは常に使われます。", noMatch: "見つかりませんでした",
   },
 });
@@ -41,15 +42,15 @@ const dictionaries = {
 type Kind = keyof typeof dictionaries;
 
 export function DictionariesPage({ project, which }: { project: Project; which?: string }) {
-  const kind: Kind = which === "identifiers" ? which : "protected";
-  const tab = (target: Kind) => <a href={pagePath(project, `dictionaries/${target}`)} aria-current={target === kind ? "page" : undefined}>{t(target)}</a>;
+  const kind = which === "identifiers" || which === "learned" ? which : "protected";
+  const tab = (target: typeof kind) => <a href={pagePath(project, `dictionaries/${target}`)} aria-current={target === kind ? "page" : undefined}>{t(target)}</a>;
   return (
     <Page title={t("title")} lead={t("lead")}>
       <div class="row">
-        <nav class="tabs">{tab("protected")}{tab("identifiers")}</nav>
+        <nav class="tabs">{tab("protected")}{tab("identifiers")}{tab("learned")}</nav>
         <p class="muted grow beside-tabs">{t(`${kind}Lead`)}</p>
       </div>
-      <Dictionary key={kind} project={project} kind={kind} />
+      {kind === "learned" ? <Learned project={project} /> : <Dictionary key={kind} project={project} kind={kind} />}
     </Page>
   );
 }
@@ -70,7 +71,6 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
   const [term, setTerm] = useState("");
   const [label, setLabel] = useState<Label>(usual);
   const [file, setFile] = useState<File>();
-  const [encoding, setEncoding] = useState("utf-8");
   const [outcome, setOutcome] = useState<{ text: string; removed?: Term }>();
   const action = useAction();
   const report = (text: string, removed?: Term) => {
@@ -85,7 +85,6 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
     await api("DELETE", `${path}/terms/${entry.id}`);
     report(t("removed", { term: entry.term }), entry);
   };
-  const importFile = async () => report(t("imported", await api<{ added: number; present: number }>("POST", `${path}/import?encoding=${encoding}`, file)));
 
   const removed = outcome?.removed;
   return (
@@ -118,12 +117,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
           </tr>
         )}
       </PagedList>
-      {file && (
-        <Dialog title={t("importTitle", { file: file.name })} verb={t("importVerb")} submit={importFile} close={() => setFile(undefined)}>
-          <p class="muted">{t("format", { label: labelName(usual) })}</p>
-          <EncodingField value={encoding} set={setEncoding} />
-        </Dialog>
-      )}
+      {file && <TermImport file={file} path={path} labels={labels} usual={usual} published={kind === "protected"} done={report} close={() => setFile(undefined)} />}
     </>
   );
 }

@@ -12,7 +12,8 @@ const t = messages({
     title: "Export", lead: "Records leave in the format they came in, with their identifiers replaced.",
     included: "In the export", leftOut: "Left out", unfinished: "Files not yet imported to their end",
     confirmed: "Confirmed by a reviewer", automatic: "No free text, so no review needed", unreviewed: "Checked by the machine alone",
-    pending: "Not reviewed yet", held: "Held, and never exported", detecting: "Still being examined",
+    pending: "Not fully reviewed yet", disputed: "Reviewers are settling differences", escalated: "Waiting for a manager's decision",
+    held: "Held, and never exported", flagged: "Flagged for another look", detecting: "Still being examined",
     machine: "Also export the records that nobody has reviewed",
     machineWarning: "The machine misses some identifiers. Unreviewed records may still hold names, and the output does not mark which records they are.",
     table: "Replacement table:", download: "Download {n} {n|record|records}", preparing: "Preparing the download…", zip: "{n} files in a zip", saved: "The export was handed to your browser's downloads.",
@@ -25,7 +26,8 @@ const t = messages({
     title: "書き出し", lead: "識別子を置き換えたレコードを、取り込んだときと同じ形式で書き出します。",
     included: "書き出すレコード", leftOut: "書き出さないレコード", unfinished: "取り込みが途中のファイル",
     confirmed: "確認担当者が確定", automatic: "自由記述がなく確認不要", unreviewed: "自動検出のみ（未確認）",
-    pending: "まだ確認されていない", held: "保留中（常に除外）", detecting: "検出処理中",
+    pending: "確認が終わっていない", disputed: "担当者が相違を照合中", escalated: "管理者の判断待ち",
+    held: "保留中（常に除外）", flagged: "再確認が必要", detecting: "検出処理中",
     machine: "誰も確認していないレコードも書き出す",
     machineWarning: "自動検出には見落としがあります。未確認のレコードには氏名などが残っているおそれがあり、出力では確定済みのレコードと区別できません。",
     table: "置換表：", download: "{n}件をダウンロード", preparing: "ダウンロードを準備中…", zip: "{n}個のファイルを zip にまとめます", saved: "書き出しました。ブラウザーのダウンロードを確認してください。",
@@ -47,8 +49,8 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
     await download(apiPath(project, `export${query}`));
     setSaved(true);
   };
-  const line = (name: Parameters<typeof t>[0], count: number, state: string) => (
-    <a class={count ? "tally" : "tally zero"} data-tally={name} href={pagePath(project, `records/${state}`)}><span>{t(name)}</span><b>{formatNumber(count)}</b></a>
+  const line = (name: Parameters<typeof t>[0], count: number, state?: string) => (
+    <a class={count ? "tally" : "tally zero"} data-tally={name} href={pagePath(project, state ? `records/${state}` : "learning")}><span>{t(name)}</span><b>{formatNumber(count)}</b></a>
   );
   return (
     <Page title={t("title")} lead={t("lead")}>
@@ -67,7 +69,10 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
                 <div>
                   <h2>{t("leftOut")}</h2>
                   {line("pending", leftOut.pending, "pending")}
+                  {leftOut.disputed > 0 && line("disputed", leftOut.disputed, "disputed")}
+                  {leftOut.escalated > 0 && line("escalated", leftOut.escalated, "escalated")}
                   {line("held", leftOut.held, "held")}
+                  {line("flagged", leftOut.flagged)}
                   {line("detecting", leftOut.detecting, "detecting")}
                   {unfinishedFiles > 0 && line("unfinished", unfinishedFiles, "detecting")}
                 </div>

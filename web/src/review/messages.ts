@@ -3,7 +3,8 @@ import { messages } from "../i18n";
 export const t = messages({
   en: {
     loading: "Loading…", retry: "Try again", cancel: "Cancel", close: "Close",
-    doneTitle: "Nothing is left to review", doneText: "Every record is decided, or open with another reviewer.",
+    doneTitle: "Nothing is left to review", doneText: "Every record is decided.",
+    waitingTitle: "Your part is done for now", waitingText: "{n} {n|record waits|records wait} for a colleague. If one comes back to you, it opens here by itself.",
     emptyTitle: "This project has no records yet", emptyText: "They appear here once a file has been imported.",
     detectingTitle: "Detection is still running", detectingText: "{n} {n|record is|records are} being read. The next one opens here by itself.",
     skippedTitle: "Only skipped records are left", showSkipped: "Review skipped records", records: "Record list",
@@ -32,6 +33,15 @@ export const t = messages({
     pending: "Someone else has this record open, so it is read-only.", detecting: "Detection is still reading this record.",
     confirmed: "This record is confirmed. Reopen it to make changes.", held: "On hold: {reason}",
     automatic: "This record has no free text and needs no review.",
+    submitted: "Your review is in, and waits for a colleague's. The record comes back to you only if you differ.",
+    disputed: "Its reviewers are settling their differences.", escalated: "This record waits for a manager's decision.", takeOver: "Decide it yourself",
+    differ: "The reviews differ in {n} {n|place|places}", round: "Round {round} of {rounds}", managerDecides: "Manager's decision", disputedCount: "{n} with differences",
+    roundLead: "Pick the right version of each. The record is confirmed once everyone's answers are the same.",
+    lastRoundLead: "Pick the right version of each. If the answers still differ, a manager decides.", managerLead: "Pick the right version of each. Your decision is final.",
+    you: "{name} (you)", differenceOf: "Difference {n} of {total}", settledOf: "{n} of {total} settled", unsettled: "Open", left: "{n} to settle",
+    unmarked: "Not marked: stays in the output", byTable: "The table's replacement", settleFirst: "Settle every difference first: press a side's number.",
+    mend: "Mend in the editor", mended: "Mended in the editor", mending: "This is your result, with the versions that you picked.", toDifferences: "To the differences",
+    helpDifferences: "Differences", keyPick: "Take that side's version", keyDifferences: "Previous, next difference", keyMend: "To the editor and back", keySettled: "Confirm, once all are settled",
     holdTitle: "Put this record on hold", holdText: "A held record is never exported. It stays in the list of held records until someone reopens it.", holdReason: "Reason",
     helpMark: "Marking", helpMove: "Moving", helpRecord: "The record",
     keyIdentifier: "Label as an identifier", keyProtected: "Label as a protected term", keyRemove: "Remove the mark",
@@ -43,7 +53,8 @@ export const t = messages({
   },
   ja: {
     loading: "読み込み中…", retry: "再試行", cancel: "キャンセル", close: "閉じる",
-    doneTitle: "確認するレコードはありません", doneText: "すべて処理済みか、ほかの担当者が確認中です。",
+    doneTitle: "確認するレコードはありません", doneText: "すべてのレコードが処理済みです。",
+    waitingTitle: "いま確認するレコードはありません", waitingText: "{n}件がほかの担当者の確認を待っています。あなたの確認が必要になると、自動で表示します。",
     emptyTitle: "レコードがまだありません", emptyText: "ファイルを取り込むと、ここに表示されます。",
     detectingTitle: "検出処理を実行中です", detectingText: "残り{n}件を処理しています。準備ができると自動で表示します。",
     skippedTitle: "残りはスキップしたレコードだけです", showSkipped: "スキップしたレコードを確認", records: "レコード一覧",
@@ -72,6 +83,15 @@ export const t = messages({
     pending: "ほかの担当者が確認中のため、閲覧のみできます。", detecting: "このレコードは検出処理中です。",
     confirmed: "確定済みのレコードです。変更するには確認をやり直してください。", held: "保留中：{reason}",
     automatic: "自由記述がないため、確認は不要です。",
+    submitted: "あなたの確認は提出済みで、ほかの担当者を待っています。相違があったときだけ戻ってきます。",
+    disputed: "担当者が相違を照合しています。", escalated: "管理者の判断を待っています。", takeOver: "自分で判断する",
+    differ: "確認結果に{n}か所の相違があります", round: "照合 {round}回目（全{rounds}回）", managerDecides: "管理者の判断", disputedCount: "相違あり {n}件",
+    roundLead: "それぞれ正しいものを選んでください。全員の回答がそろうと確定します。",
+    lastRoundLead: "それぞれ正しいものを選んでください。今回も一致しなければ、管理者が判断します。", managerLead: "それぞれ正しいものを選んでください。この判断で確定します。",
+    you: "{name}（あなた）", differenceOf: "相違 {n} / {total}", settledOf: "{total}か所中 {n}か所を選択済み", unsettled: "未選択", left: "残り{n}か所",
+    unmarked: "マークなし（出力に残る）", byTable: "置換表のとおり", settleFirst: "未選択の相違があります。番号のキーで選んでください。",
+    mend: "編集画面で直す", mended: "編集画面で修正済み", mending: "選んだ内容を反映した、あなたの結果です。", toDifferences: "相違に戻る",
+    helpDifferences: "相違", keyPick: "その番号の結果を選ぶ", keyDifferences: "前・次の相違", keyMend: "編集画面との切り替え", keySettled: "すべて選んだら確定",
     holdTitle: "このレコードを保留にする", holdText: "保留したレコードは出力されません。確認をやり直すまで保留の一覧に残ります。", holdReason: "理由",
     helpMark: "マーク", helpMove: "移動と表示", helpRecord: "レコード",
     keyIdentifier: "識別子のラベルを付ける", keyProtected: "保護語のラベルを付ける", keyRemove: "マークを外す",
@@ -85,6 +105,7 @@ export const t = messages({
 
 const reasons = {
   en: {
+    "learned": "Marked by a reviewer in another record",
     "model": "The model, from the context", "column": "The column's treatment", "subject": "Known from this person's other data",
     "repetition": "Marked elsewhere in the text", "identifier-dictionary": "In the identifier dictionary",
     "protected-dictionary": "In the protected dictionary", "protected-shape": "Formed like a medical term",
@@ -96,6 +117,7 @@ const reasons = {
     "rule:plate": "Written like a number plate", "rule:id": "Given as an ID", "rule:code": "Written like a code or serial number",
   },
   ja: {
+    "learned": "ほかのレコードで確認担当者が追加",
     "model": "モデルが文脈から判定", "column": "列の設定", "subject": "同じ対象者のほかのデータと一致",
     "repetition": "本文中のほかのマークと一致", "identifier-dictionary": "識別子辞書に登録済み",
     "protected-dictionary": "保護語辞書に登録済み", "protected-shape": "医学用語の語形",

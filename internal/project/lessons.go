@@ -1,0 +1,19 @@
+package project
+
+import "context"
+
+// follow brings an entry's detector up to the project's lessons and live model. Lessons are kept
+// apart from the dictionaries, which are too large to build again after each confirmation.
+func (c *Cache) follow(ctx context.Context, projectID int64, e *entry) (*Tools, error) {
+	entries, anew, mark, err := c.store.LessonsSince(ctx, projectID, e.lessons)
+	switch {
+	case err != nil:
+		return nil, err
+	case anew:
+		e.tools.Detector.Relearn(entries)
+	case len(entries) > 0:
+		e.tools.Detector.Learn(entries)
+	}
+	e.lessons = mark
+	return c.withLiveModel(ctx, projectID, e)
+}

@@ -1,0 +1,287 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nanashi/internal/record"
+	"nanashi/internal/review"
+	"nanashi/internal/text"
+)
+
+const (
+	// flagged is true of a record r that waits for another look.
+	flagged = `(r.state = 'confirmed' AND EXISTS (SELECT 1 FROM flags WHERE record_id = r.id AND NOT dismissed))`
+	// withheld adds the records that were confirmed a moment ago and may yet be flagged.
+	withheld = `(` + flagged + ` OR r.state = 'confirmed' AND EXISTS (SELECT 1 FROM unchecked_records WHERE record_id = r.id))`
+)
+
+// A Place is a span in one field of a record.
+type Place struct {
+	Record int64
+	Field  int
+	Span   record.Span
+}
+
+func (p *Place) columns() []any {
+	return []any{&p.Record, &p.Field, &p.Span.Start, &p.Span.End, &p.Span.Label}
+}
+
+const placeColumns = `record_id, field, span_start, span_end, label`
+
+type flagRow struct {
+	Place
+	id        int64
+	dismissed bool
+}
+
+func (t *tx) flagRows(id int64) ([]flagRow, error) {
+	return list(t, func(f *flagRow) []any { return append(f.columns(), &f.id, &f.dismissed) },
+		`SELECT `+placeColumns+`, id, dismissed FROM flags WHERE record_id = $1 ORDER BY field, span_start`, id)
+}
+
+type bounds struct{ field, start, end int }
+
+func (t *tx) setFlags(project int64, s Stored, unmarked [][]record.Span) error {
+	rows, err := t.flagRows(s.ID)
+	if err != nil {
+		return err
+	}
+	stale := map[bounds]flagRow{}
+	for _, row := range rows {
+		stale[bounds{row.Field, row.Span.Start, row.Span.End}] = row
+	}
+	raised := false
+	for field, spans := range unmarked {
+		runes := []rune(s.Record.Fields[field].Text)
+		for _, span := range spans {
+			at := bounds{field, span.Start, span.End}
+			if _, present := stale[at]; present {
+				delete(stale, at)
+				continue
+			}
+			raised = true
+			if err := t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, term_key) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+				project, s.ID, field, span.Start, span.End, span.Label, text.Key(string(runes[span.Start:span.End]))); err != nil {
+				return err
+			}
+		}
+	}
+	for _, row := range stale {
+		if err := t.exec(`DELETE FROM flags WHERE id = $1 AND NOT dismissed`, row.id); err != nil {
+			return err
+		}
+	}
+	if !raised {
+		return nil
+	}
+	// The log names the exports still when the flag is long settled.
+	exports, err := t.exportsHolding(s.ID)
+	if err != nil {
+		return err
+	}
+	var numbers []string
+	for _, export := range exports {
+		numbers = append(numbers, "#"+strconv.FormatInt(export.ID, 10))
+	}
+	return t.audit(Local, "flag", project, s.ID, strings.Join(numbers, " "))
+}
+
+// noteSeen dismisses the learned identifiers that a record's reviewers were shown and left unmarked.
+func (t *tx) noteSeen(project, id int64, result review.Result) error {
+	if err := t.exec(`UPDATE flags SET dismissed = TRUE WHERE record_id = $1
+		AND shown_to IN (SELECT user_id FROM reviews WHERE record_id = $1 AND submitted_at IS NOT NULL)`, id); err != nil {
+		return err
+	}
+	// Whoever began from a decision never saw their candidates.
+	proposals, err := t.proposals(id, `first_at IS NOT NULL`)
+	if err != nil {
+		return err
+	}
+	kept := map[bounds]bool{}
+	for field, spans := range result.Spans {
+		for _, span := range spans {
+			kept[bounds{field, span.Start, span.End}] = span.Label.IsIdentifier()
+		}
+	}
+	for _, candidates := range proposals {
+		for field, spans := range candidates.Spans {
+			for _, span := range spans {
+				if span.Reason != record.ByLearned || kept[bounds{field, span.Start, span.End}] {
+					continue
+				}
+				if err := t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, dismissed) VALUES ($1, $2, $3, $4, $5, $6, TRUE)
+					ON CONFLICT (record_id, field, span_start, span_end) DO UPDATE SET dismissed = TRUE`, project, id, field, span.Start, span.End, span.Label); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// MarkFlags adds a reopened record's flagged occurrences to the actor's draft, and
+// returns the draft as it is stored.
+func (s *Store) MarkFlags(ctx context.Context, a Actor, project, id int64, draft Draft) (Draft, error) {
+	var rows []flagRow
+	err := s.readAs(ctx, a, project, Reviewer, func(t *tx) (err error) {
+		rows, err = t.flagRows(id)
+		return err
+	})
+	if rows = slices.DeleteFunc(rows, func(f flagRow) bool { return f.dismissed }); err != nil || len(rows) == 0 {
+		return draft, err
+	}
+	for _, row := range rows {
+		row.Span.Score, row.Span.Reason = 1, record.ByLearned
+		draft.Result.Spans[row.Field] = withMark(draft.Result.Spans[row.Field], row.Span)
+	}
+	if draft.Version, err = s.SaveDraft(ctx, a, project, id, draft); err != nil {
+		return draft, err
+	}
+	return draft, s.write(ctx, func(t *tx) error {
+		for _, row := range rows {
+			if err := t.exec(`UPDATE flags SET shown_to = $2 WHERE id = $1`, row.id, a.UserID); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// withMark adds mark to sorted spans. It takes in the identifiers that it overlaps, so
+// that nothing is unmasked.
+func withMark(spans []record.Span, mark record.Span) []record.Span {
+	from, _ := slices.BinarySearchFunc(spans, mark.Start, func(s record.Span, start int) int { return s.End - 1 - start })
+	to := from
+	for ; to < len(spans) && spans[to].Overlaps(mark); to++ {
+		if spans[to].Label.IsIdentifier() {
+			mark.Start, mark.End = min(mark.Start, spans[to].Start), max(mark.End, spans[to].End)
+		}
+	}
+	return slices.Replace(spans, from, to, mark)
+}
+
+// An Excerpt shows a span of a record amid its neighbours.
+type Excerpt struct {
+	Record int64        `json:"record"`
+	Before string       `json:"before"`
+	Text   string       `json:"text"`
+	After  string       `json:"after"`
+	Label  record.Label `json:"label"`
+}
+
+func (t *tx) excerpt(p Place) (Excerpt, error) {
+	const around = 24
+	var rec record.Record
+	if err := t.row(`SELECT body FROM contents WHERE record_id = $1`, p.Record).scan(asJSON(&rec)); err != nil {
+		return Excerpt{}, err
+	}
+	runes, start, end := []rune(rec.Fields[p.Field].Text), p.Span.Start, p.Span.End
+	return Excerpt{p.Record, string(runes[max(0, start-around):start]), string(runes[start:end]), string(runes[end:min(len(runes), end+around)]), p.Span.Label}, nil
+}
+
+func (s *Store) auditExcerpts(ctx context.Context, a Actor, project int64, excerpts []Excerpt) error {
+	return s.write(ctx, func(t *tx) error {
+		for _, e := range excerpts {
+			logged, err := t.auditedLately(a, "list", e.Record)
+			if err == nil && !logged {
+				err = t.audit(a, "list", project, e.Record, "")
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// A PastExport is one that has left the workspace.
+type PastExport struct {
+	ID int64 `json:"id"`
+	At int64 `json:"at"`
+	// User is empty for the command line.
+	User string `json:"user"`
+}
+
+func (t *tx) exportsHolding(id int64) ([]PastExport, error) {
+	return list(t, func(e *PastExport) []any { return []any{&e.ID, &e.At, &e.User} },
+		`SELECT e.id, e.created_at, COALESCE(u.name, '') FROM exported_records x JOIN exports e ON e.id = x.export_id
+		LEFT JOIN users u ON u.id = e.user_id WHERE x.record_id = $1 AND e.kind <> $2 ORDER BY e.id`, id, LabelExport)
+}
+
+// A Flag is a learned identifier that a confirmed record leaves unmarked.
+type Flag struct {
+	ID      int64        `json:"id"`
+	Excerpt Excerpt      `json:"excerpt"`
+	Exports []PastExport `json:"exports" nullable:"false"`
+}
+
+// A FlagPage is part of a project's flags, the oldest first.
+type FlagPage struct {
+	Flags []Flag `json:"flags" nullable:"false"`
+	// After asks for the next page, and is 0 on the last.
+	After int64 `json:"after"`
+}
+
+const (
+	flagsPerPage = 50
+	openFlags    = ` FROM flags WHERE project_id = $1 AND dismissed = FALSE AND (SELECT state FROM records WHERE id = record_id) = 'confirmed'`
+)
+
+// Flags returns a page of what waits for another look.
+func (s *Store) Flags(ctx context.Context, a Actor, project, after int64) (FlagPage, error) {
+	page := FlagPage{Flags: []Flag{}}
+	var shown []Excerpt
+	err := s.readAs(ctx, a, project, Manager, func(t *tx) error {
+		rows, err := list(t, func(f *flagRow) []any { return append(f.columns(), &f.id) },
+			`SELECT `+placeColumns+`, id`+openFlags+` AND id > $2 ORDER BY id LIMIT $3`, project, after, flagsPerPage+1)
+		if err != nil {
+			return err
+		}
+		if len(rows) > flagsPerPage {
+			rows, page.After = rows[:flagsPerPage], rows[flagsPerPage-1].id
+		}
+		for _, row := range rows {
+			flag := Flag{ID: row.id}
+			if flag.Excerpt, err = t.excerpt(row.Place); err != nil {
+				return err
+			}
+			if flag.Exports, err = t.exportsHolding(row.Record); err != nil {
+				return err
+			}
+			page.Flags, shown = append(page.Flags, flag), append(shown, flag.Excerpt)
+		}
+		return nil
+	})
+	if err != nil {
+		return page, err
+	}
+	return page, s.auditExcerpts(ctx, a, project, shown)
+}
+
+// DismissFlag says that an occurrence is no identifier or, with everywhere, that none
+// now flagged for the same string is. A flag that has gone meanwhile is no fault.
+func (s *Store) DismissFlag(ctx context.Context, a Actor, project, id int64, everywhere bool) error {
+	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
+		records, err := list(t, integer, `UPDATE flags SET dismissed = TRUE WHERE id IN (SELECT id`+openFlags+`
+			AND (id = $2 OR $3 AND term_key = (SELECT term_key FROM flags WHERE id = $2 AND project_id = $1))) RETURNING record_id`, project, id, everywhere)
+		if err != nil {
+			return err
+		}
+		slices.Sort(records)
+		for _, id := range slices.Compact(records) {
+			if err := t.audit(a, "dismiss-flag", project, id, ""); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// attention counts a project's flagged records and waiting terms.
+func (t *tx) attention(project int64) (count int, err error) {
+	err = t.row(`SELECT (SELECT COUNT(DISTINCT record_id)`+openFlags+`) + (SELECT COUNT(*)`+waitingTerms+`)`, project).scan(&count)
+	return count, err
+}
