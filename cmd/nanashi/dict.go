@@ -16,6 +16,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/termlist"
 )
 
 type dictCommand struct {
@@ -93,17 +94,24 @@ func (c dictRemoveCommand) Run() error {
 
 type dictImportCommand struct {
 	dictFlags
-	File     string `arg:"" help:"A term a line, optionally with a label after a tab or comma."`
+	File     string `arg:"" help:"A term a line, optionally with a label after a tab or comma; or a table, with --list or --column."`
+	List     string `placeholder:"LIST" help:"The published list that the file is: yakka, byomei, iyakuhin, shinryo or manbyo."`
+	Column   string `placeholder:"HEADER|NUMBER" help:"The column of a CSV file or workbook that holds the terms."`
+	Label    string `placeholder:"LABEL" help:"The label of terms that bring none. The default is DISEASE or NAME."`
 	Encoding string `placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
 }
 
 func (c dictImportCommand) Run() error {
 	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
 		counts, err := parseFile(c.File, func(r io.Reader) (project.TermCounts, error) {
-			return project.ImportTerms(ctx, st, store.Local, p.ID, c.Dictionary, r, c.Encoding)
+			return project.ImportTerms(ctx, st, store.Local, p.ID, c.Dictionary, r,
+				termlist.Source{List: c.List, Column: c.Column, Encoding: c.Encoding, Label: record.Label(c.Label)})
 		})
 		if err == nil {
 			fmt.Fprintf(os.Stderr, "%s added, %d already there\n", count(counts.Added, "term"), counts.Present)
+		}
+		if counts.Skipped > 0 {
+			fmt.Fprintf(os.Stderr, "%s skipped that could be a name; \"dict add\" protects one all the same\n", count(counts.Skipped, "term"))
 		}
 		return err
 	})

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -8,7 +9,9 @@ import (
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
+	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/termlist"
 )
 
 // MaxDictionaryBytes is the size of the largest dictionary file that is read.
@@ -18,31 +21,51 @@ const MaxDictionaryBytes = 64 << 20
 type TermCounts struct {
 	Added   int `json:"added"`
 	Present int `json:"present"`
+	// Skipped counts the protected terms that could as well be a name.
+	Skipped int `json:"skipped"`
 }
 
 // ImportTerms adds a file's terms to a dictionary. A faulty file adds none.
-func ImportTerms(ctx context.Context, st *store.Store, actor store.Actor, projectID int64, d store.Dictionary, file io.Reader, encoding string) (TermCounts, error) {
+func ImportTerms(ctx context.Context, st *store.Store, actor store.Actor, projectID int64, d store.Dictionary, file io.Reader, source termlist.Source) (TermCounts, error) {
 	if err := st.Require(ctx, actor, projectID, store.Manager); err != nil {
 		return TermCounts{}, err
 	}
-	entries, err := ParseText(file, encoding, MaxDictionaryBytes, func(r io.Reader) ([]lexicon.Entry, error) {
-		return lexicon.ReadList(r, d.DefaultLabel())
+	label, known := record.ParseLabel(cmp.Or(string(source.Label), string(d.DefaultLabel())))
+	if !known || label.IsProtected() != (d == store.Protected) {
+		return TermCounts{}, fault.New(fault.Invalid, "bad-label", "this dictionary does not take that label")
+	}
+	source.Label = label
+	var skipped int
+	entries, err := parseFile(file, MaxDictionaryBytes, func(r io.Reader) (entries []lexicon.Entry, err error) {
+		content, err := io.ReadAll(r)
+		if err != nil || len(content) > MaxDictionaryBytes {
+			return nil, err // parseFile reports the size.
+		}
+		entries, skipped, err = termlist.Read(content, source)
+		return entries, err
 	})
 	if err != nil {
 		return TermCounts{}, err
 	}
 	added, err := st.AddTerms(ctx, actor, projectID, d, entries)
-	return TermCounts{added, len(entries) - added}, err
+	return TermCounts{added, len(entries) - added, skipped}, err
 }
 
 // ParseText decodes a user's file of up to limit bytes for parse, whose errors
 // must quote none of it, and turns them into faults.
-func ParseText[T any](file io.Reader, encoding string, limit int64, parse func(io.Reader) (T, error)) (value T, err error) {
+func ParseText[T any](file io.Reader, encoding string, limit int64, parse func(io.Reader) (T, error)) (T, error) {
+	return parseFile(file, limit, func(r io.Reader) (value T, err error) {
+		decoded, err := charset.NewReader(r, encoding)
+		if err != nil {
+			return value, err
+		}
+		return parse(decoded)
+	})
+}
+
+func parseFile[T any](file io.Reader, limit int64, parse func(io.Reader) (T, error)) (T, error) {
 	source := &watchedReader{Reader: io.LimitReader(file, limit+1)}
-	decoded, err := charset.NewReader(source, encoding)
-	if err == nil {
-		value, err = parse(decoded)
-	}
+	value, err := parse(source)
 	switch cause, garbled := errors.AsType[*charset.Error](err); {
 	case source.count > limit:
 		err = fault.New(fault.TooLarge, "too-large", "the file is larger than %d MB: split it", limit>>20)

@@ -12,6 +12,7 @@ import (
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/termlist"
 )
 
 func must[T any](value T, err error) T {
@@ -46,7 +47,7 @@ func TestDictionarySurvivesExportAndImport(t *testing.T) {
 	}
 	to := must(st.CreateProject(t.Context(), store.Local, "other")).ID
 	for _, counts := range []TermCounts{{Added: len(terms)}, {Present: len(terms)}} {
-		if got := must(ImportTerms(t.Context(), st, store.Local, to, store.Identifiers, bytes.NewReader(file.Bytes()), "cp932")); got != counts {
+		if got := must(ImportTerms(t.Context(), st, store.Local, to, store.Identifiers, bytes.NewReader(file.Bytes()), termlist.Source{Encoding: "cp932"})); got != counts {
 			t.Errorf("got %+v, want %+v", got, counts)
 		}
 	}
@@ -58,7 +59,7 @@ func TestDictionarySurvivesExportAndImport(t *testing.T) {
 func TestFaultyDictionaryAddsNothing(t *testing.T) {
 	st, id := newProject(t)
 	for _, file := range []string{"橋本病\n山田\tNAME\n", "橋本病\n\x8eR\x93c\n"} {
-		if _, err := ImportTerms(t.Context(), st, store.Local, id, store.Protected, strings.NewReader(file), ""); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "line 2") {
+		if _, err := ImportTerms(t.Context(), st, store.Local, id, store.Protected, strings.NewReader(file), termlist.Source{}); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -77,7 +78,7 @@ func numberedTerms(n int) string {
 
 func TestSearchTerms(t *testing.T) {
 	st, id := newProject(t)
-	must(ImportTerms(t.Context(), st, store.Local, id, store.Protected, strings.NewReader(numberedTerms(250)+"5%液\n"), ""))
+	must(ImportTerms(t.Context(), st, store.Local, id, store.Protected, strings.NewReader(numberedTerms(250)+"5%液\n"), termlist.Source{}))
 	for query, want := range map[string]int{"": 251, "ＴＥＲＭ　１": 111, "%": 1, "_": 0} {
 		seen := map[int64]bool{}
 		for page := (store.TermPage{}); ; {
@@ -145,6 +146,6 @@ func BenchmarkImportTerms(b *testing.B) {
 	file := numberedTerms(400_000)
 	for b.Loop() {
 		st, id := newProject(b)
-		must(ImportTerms(b.Context(), st, store.Local, id, store.Protected, strings.NewReader(file), ""))
+		must(ImportTerms(b.Context(), st, store.Local, id, store.Protected, strings.NewReader(file), termlist.Source{}))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/termlist"
 )
 
 type (
@@ -121,14 +122,20 @@ func (s *Server) dictionaryRoutes() {
 	route(s, http.MethodPost, dictionary+"/import", "Add the terms of the file in the body", func(ctx context.Context, actor store.Actor, in *struct {
 		OfDictionary
 		Encoding string `query:"encoding"`
+		List     string `query:"list" doc:"A published list: yakka, byomei, iyakuhin, shinryo or manbyo."`
+		Column   string `query:"column" doc:"The header or number of a table's column."`
+		Label    string `query:"label" doc:"The label of terms that bring none."`
 	}) (*jsonBody[project.TermCounts], error) {
-		return respond(project.ImportTerms(ctx, s.Store, actor, in.Project, in.Dictionary, exchangeOf(ctx).request.Body, in.Encoding))
+		source := termlist.Source{List: in.List, Column: in.Column, Encoding: in.Encoding, Label: record.Label(in.Label)}
+		return respond(project.ImportTerms(ctx, s.Store, actor, in.Project, in.Dictionary, exchangeOf(ctx).request.Body, source))
 	}, bodyLimit(project.MaxDictionaryBytes), takesFile)
 	route(s, http.MethodGet, dictionary+"/export", "Download a dictionary as CSV", func(ctx context.Context, actor store.Actor, in *OfDictionary) (*download, error) {
 		entries, err := s.Store.Terms(ctx, actor, in.Project, in.Dictionary)
 		if err != nil {
 			return nil, err
 		}
-		return newDownload(func(w io.Writer) (string, error) { return string(in.Dictionary) + ".csv", lexicon.WriteList(w, entries) })
+		return newDownload(func(w io.Writer) (string, error) {
+			return string(in.Dictionary) + ".csv", lexicon.WriteList(w, entries)
+		})
 	}, givesFile)
 }
