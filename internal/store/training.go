@@ -120,9 +120,11 @@ func (s *Store) TrainingRecords(ctx context.Context, job TrainJob) (records []Ag
 		if err := t.row(`SELECT EXISTS (SELECT 1 FROM models WHERE project_id = $1 AND version = $2)`, job.Project, job.Version).scan(&done); err != nil || done {
 			return err
 		}
+		// A flagged record probably leaves an identifier unmarked, and would teach the model to miss it.
 		latest, err := list(t, func(id *int64) []any { return []any{id} },
 			`SELECT r.id FROM records r JOIN decisions d ON d.record_id = r.id
-			WHERE r.project_id = $1 AND r.state = 'confirmed' ORDER BY d.decided_at DESC, r.id DESC LIMIT $2`, job.Project, trainingRecords)
+			WHERE r.project_id = $1 AND r.state = 'confirmed' AND NOT EXISTS (SELECT 1 FROM flags WHERE record_id = r.id AND NOT dismissed)
+			ORDER BY d.decided_at DESC, r.id DESC LIMIT $2`, job.Project, trainingRecords)
 		if err != nil {
 			return err
 		}

@@ -17,4 +17,4 @@ ALTER TABLE projects ADD COLUMN untrained BIGINT NOT NULL DEFAULT 0;     -- conf
 
 ALTER TABLE records ADD COLUMN model BIGINT NOT NULL DEFAULT 0;       -- the version that made the findings
 ALTER TABLE records ADD COLUMN uncertainty BIGINT NOT NULL DEFAULT 0; -- detect.Uncertainty of the findings
-CREATE INDEX records_by_uncertainty ON records (project_id, state, uncertainty DESC, id);
+CREATE INDEX records_by_uncertainty ON records (project_id, state, reviewed_by, uncertainty DESC, id);

@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Label, Result, Span } from "../api/types";
 import { labelName, problemText } from "../i18n";
+import { versionName } from "../model/messages";
 import { KeyButton } from "./Bars";
 import type { Draft } from "./draft";
 import { override, overrideOf, spanAt } from "./edits";
@@ -47,7 +48,7 @@ function Why({ span }: { span: Span | undefined }) {
     <p class="review-why">
       <b>{t("why")}</b>
       {reasonText(span.reason)}
-      {span.reason === "model" && <small>{t("score", { percent: Math.round(span.score * 100) })}</small>}
+      {span.reason === "model" && <small>{t("score", { percent: Math.round(span.score * 100) })} · {versionName(span.model ?? 0)}</small>}
     </p>
   );
 }
