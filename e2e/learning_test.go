@@ -3,30 +3,32 @@ package e2e
 import (
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"nanashi/internal/store"
 )
 
 func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 	site := newSite(t)
-	notes := "note\n午後はひだまりへ行く予定。橋本法の説明を受けた。\n退院後はひだまりを利用する。橋本法で経過をみる。\n週に二回ひだまりで入浴している。\n"
+	notes := "note\n若いころの駅伝優勝を話す。鈴木体操の説明を受けた。\n退院後も駅伝優勝の話が多い。鈴木体操を続ける。\n入浴中に駅伝優勝の話をした。\n"
 	s := &screen{site: site, user: site.addUser("admin", true), project: site.addProject("ward", "notes.csv", notes)}
 	s.open()
-	s.confirm()
+	s.press(kb.Enter)
 	s.waitText(".review-text", "退院後")
 	s.visit(projectPage(s.project, "export"))
 	s.download("[name=download]")
 
 	s.visit(projectPage(s.project, "review"))
 	s.waitText(".review-text", "退院後")
-	s.drag("original", "橋本法")
+	s.drag("original", "鈴木体操")
 	s.click(`.review-labels [name=REGIMEN]`)
-	s.press("\x1b")
-	s.drag("original", "ひだまり")
-	s.click(`.review-labels [name=FACILITY]`)
-	s.wantMarks("ひだまり/FACILITY 橋本法/REGIMEN")
-	s.confirm()
+	s.press(kb.Escape)
+	s.drag("original", "駅伝優勝")
+	s.click(`.review-labels [name=RARE]`)
+	s.wantMarks("駅伝優勝/RARE 鈴木体操/REGIMEN")
+	s.press(kb.Enter)
 	s.waitText(".review-text", "入浴")
-	s.wantMarks("ひだまり/FACILITY")
+	s.wantMarks("駅伝優勝/RARE")
 
 	if !eventually(func() bool {
 		project, err := site.Store.Project(t.Context(), store.Local, s.project)
@@ -37,19 +39,19 @@ func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 	s.visit(projectPage(s.project, "learning"))
 	for _, language := range []string{"ja", "en"} {
 		s.speak(language)
-		s.waitText("#flags mark", "ひだまり")
+		s.waitText("#flags mark", "駅伝優勝")
 		s.waitText("#flags .caution", "#1")
-		s.waitText("#waiting", "橋本法")
+		s.waitText("#waiting", "鈴木体操")
 		s.waitText(".nav-count", "2")
 		s.screenshot("learning-" + language)
 	}
 	s.click("#waiting [name=accept]")
 	s.waitText(".nav-count", "1")
 	s.click("#flags [name=reopen]")
-	s.waitText("[data-side=original] mark", "ひだまり")
+	s.waitText("[data-side=original] mark", "駅伝優勝")
 
 	s.visit(projectPage(s.project, "dictionaries/learned"))
-	s.waitText("tbody", "ひだまり")
+	s.waitText("tbody", "駅伝優勝")
 	s.screenshot("learned")
 	s.click("[name=remove]")
 	s.want(`document.querySelectorAll("tbody tr").length`, "1")
