@@ -29,8 +29,7 @@ type Summary struct {
 	UnfinishedFiles int `json:"unfinishedFiles"`
 }
 
-// LeftOut counts records by why they are not exported. Pending includes those with
-// open differences, which no export holds.
+// LeftOut counts records by why they are not exported.
 type LeftOut struct {
 	Detecting int `json:"detecting"`
 	Pending   int `json:"pending"`
