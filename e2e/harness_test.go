@@ -68,11 +68,11 @@ var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 // A site is a server with its background jobs, on loopback, over an empty workspace.
 type site struct {
 	*server.Server
-	t   *testing.T
+	t   testing.TB
 	url string
 }
 
-func newSite(t *testing.T) *site {
+func newSite(t testing.TB) *site {
 	t.Helper()
 	if findChromium() == "" {
 		if os.Getenv("CI") != "" {
@@ -92,7 +92,7 @@ func newSite(t *testing.T) *site {
 	return &site{handler, t, listening.URL}
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

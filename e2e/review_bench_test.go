@@ -2,18 +2,8 @@ package e2e
 
 import (
 	"fmt"
-	"io"
-	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
-
-	"nanashi/internal/ingest"
-	"nanashi/internal/jobs"
-	"nanashi/internal/server"
-	"nanashi/internal/store"
 )
 
 // timeReview opens the review screen and removes ten spans in it. It gives the
@@ -45,9 +35,6 @@ const timeReview = `(async project => {
 
 // BenchmarkReviewLongRecord shows 50,000 characters and 1,000 spans side by side with their output.
 func BenchmarkReviewLongRecord(b *testing.B) {
-	if findChromium() == "" {
-		b.Skip("Chromium is not installed")
-	}
 	for name, end := range map[string]string{"lines": "\n", "one-line": "。"} {
 		b.Run(name, func(b *testing.B) {
 			var long note
@@ -55,57 +42,15 @@ func BenchmarkReviewLongRecord(b *testing.B) {
 				long.text += fmt.Sprintf("検体K%04dを提出%sと判断%s", i, strings.Repeat("、経過は良好である", 4), end)
 				long.marks += fmt.Sprintf("K%04d/ID ", i)
 			}
-			link, project := serveNote(b, long)
-			shared, err := sharedBrowser()
-			stopOn(b, err)
-			ctx, closeTab := chromedp.NewContext(shared, chromedp.WithNewBrowserContext())
-			defer closeTab()
-			stopOn(b, chromedp.Do(ctx, chromedp.EmulateViewport(1366, 768), chromedp.Navigate(link)))
+			s := newScreen(b, long)
 			var draw, edit float64
 			for b.Loop() {
-				ms, err := chromedp.Run(ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(timeReview, project), chromedp.EvalAwaitPromise))
-				stopOn(b, err)
+				ms := eval[[2]float64](s.tab, fmt.Sprintf(timeReview, s.project))
 				draw, edit = draw+ms[0], edit+ms[1]
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(draw/float64(b.N), "ms/draw")
 			b.ReportMetric(edit/float64(b.N), "ms/edit")
 		})
-	}
-}
-
-// serveNote serves a project of one record, and returns a link that signs in.
-func serveNote(b *testing.B, n note) (link string, project int64) {
-	ctx := b.Context()
-	st, err := store.Create(ctx, filepath.Join(b.TempDir(), "workspace"))
-	stopOn(b, err)
-	b.Cleanup(func() { stopOn(b, st.Close()) })
-	handler := server.New(st, server.Options{})
-	runner, err := jobs.Start(ctx, st, handler.Projects, ingest.New(st), 1)
-	stopOn(b, err)
-	defer runner.Stop()
-
-	created, err := st.CreateProject(ctx, store.Local, "long")
-	stopOn(b, err)
-	file := ingest.File{Path: "long.txt", Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(n.text)), nil }}
-	_, err = ingest.New(st).Import(ctx, store.Local, created.ID, []ingest.File{file}, ingest.Settings{})
-	stopOn(b, err)
-	stopOn(b, runner.Wait(ctx, created.ID, nil))
-	_, err = handler.Release.ImportLabels(ctx, store.Local, created.ID, strings.NewReader(n.doccano()), "")
-	stopOn(b, err)
-
-	user, err := st.AddUser(ctx, store.Local, "admin", password, true)
-	stopOn(b, err)
-	secret, err := st.EntryLink(ctx, user.ID)
-	stopOn(b, err)
-	listening := httptest.NewServer(handler)
-	b.Cleanup(listening.Close)
-	return listening.URL + "/#/enter/" + secret, created.ID
-}
-
-func stopOn(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
 	}
 }

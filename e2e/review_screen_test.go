@@ -46,17 +46,24 @@ type screen struct {
 	first string
 }
 
-func newScreen(t *testing.T, notes ...note) *screen {
-	t.Helper()
-	site := newSite(t)
+// addNotes makes a project of notes, with their candidates.
+func (s *site) addNotes(notes ...note) int64 {
+	s.t.Helper()
 	var records, labels strings.Builder
 	for _, n := range notes {
 		records.WriteString(`"` + n.text + "\"\n")
 		labels.WriteString(n.doccano())
 	}
-	s := &screen{site: site, user: site.addUser("admin", true), project: site.addProject("notes", "notes.csv", "note\n"+records.String())}
-	_, err := site.Release.ImportLabels(t.Context(), store.Local, s.project, strings.NewReader(labels.String()), "")
-	check(t, err)
+	project := s.addProject("notes", "notes.csv", "note\n"+records.String())
+	_, err := s.Release.ImportLabels(s.t.Context(), store.Local, project, strings.NewReader(labels.String()), "")
+	check(s.t, err)
+	return project
+}
+
+func newScreen(t testing.TB, notes ...note) *screen {
+	t.Helper()
+	site := newSite(t)
+	s := &screen{site: site, user: site.addUser("admin", true), project: site.addNotes(notes...)}
 	s.open()
 	s.wantMarks(strings.TrimSpace(notes[0].marks))
 	return s

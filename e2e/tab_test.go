@@ -18,7 +18,7 @@ import (
 // A tab has cookies of its own, and a window of 1366x768. Any console error,
 // a breach of the content security policy included, fails its test.
 type tab struct {
-	t         *testing.T
+	t         testing.TB
 	ctx       context.Context
 	downloads string
 }

@@ -6,7 +6,7 @@ import { Await, Empty, Page } from "../components/Page";
 import { Progress } from "../components/Progress";
 import { useLoad } from "../hooks";
 import { messages } from "../i18n";
-import { hasRole, pagePath, recordCount, roleName } from "../names";
+import { hasRole, inReview, pagePath, recordCount, roleName } from "../names";
 import { navigate } from "../router";
 
 const t = messages({
@@ -45,7 +45,7 @@ export function ProjectsPage({ user }: { user: User }) {
 function ProjectCard({ project }: { project: Project }) {
   const total = recordCount(project);
   const done = project.counts.confirmed + project.counts.automatic;
-  const waiting = project.counts.pending + project.counts.detecting > 0;
+  const waiting = inReview(project.counts) + project.counts.detecting > 0;
   const manages = hasRole(project, "manager");
   const link = (page: "review" | "records" | "import" | "export", primary: boolean) => <a class={primary ? "button primary" : "button"} href={pagePath(project, page)}>{t(page)}</a>;
   return (

@@ -5,11 +5,14 @@ import { PagedList } from "../components/List";
 import { Empty, Page } from "../components/Page";
 import { usePaged, useSettled } from "../hooks";
 import { formatNumber, formatTime, messages } from "../i18n";
-import { apiPath, hasRole, pagePath, recordCount, stateName } from "../names";
+import { apiPath, hasRole, inReview, pagePath, recordCount, stateName } from "../names";
 
 const t = messages({
   en: {
     title: "Records", lead: "Open any record to read it, or to review it again.", heldLead: "Held records are never exported. Open one to mend and confirm it.",
+    disputedLead: "Their reviewers are settling the differences. If one is away, a manager can open a record and decide.",
+    escalatedLead: "Their reviewers did not reach one result. A manager opens each and decides.",
+    forYou: "{n} {n|record waits|records wait} for your decision.", show: "Show the list",
     review: "Start reviewing", all: "All", search: "Search the text",
     record: "Record", text: "Text", state: "State", reason: "Reason", updated: "Last change", line: "{file}, line {line}",
     none: "No records yet", noneHint: "Records appear here as soon as they are imported.", import: "Import files",
@@ -17,6 +20,9 @@ const t = messages({
   },
   ja: {
     title: "レコード", lead: "レコードを開いて、内容を読んだり確認をやり直したりできます。", heldLead: "保留中のレコードは書き出されません。開いて修正し、確定してください。",
+    disputedLead: "担当者が相違を照合しています。担当者が不在のときは、管理者が開いて判断できます。",
+    escalatedLead: "担当者の結果が一致しなかったレコードです。管理者が開いて判断します。",
+    forYou: "あなたの判断を待つレコードが{n}件あります。", show: "一覧を表示",
     review: "確認を始める", all: "すべて", search: "本文を検索",
     record: "レコード", text: "本文", state: "状態", reason: "保留の理由", updated: "最終更新", line: "{file}・{line}行目",
     none: "レコードはまだありません", noneHint: "ファイルを取り込むと、ここに表示されます。", import: "ファイルを取り込む",
@@ -24,7 +30,7 @@ const t = messages({
   },
 });
 
-const filters: State[] = ["pending", "confirmed", "held", "automatic", "detecting"];
+const filters: State[] = ["pending", "confirmed", "held", "disputed", "escalated", "automatic", "detecting"];
 
 export function RecordsPage({ project, filter }: { project: Project; filter?: string }) {
   const state = filters.find((each) => each === filter);
@@ -47,7 +53,10 @@ export function RecordsPage({ project, filter }: { project: Project; filter?: st
     </a>
   );
   return (
-    <Page title={t("title")} lead={t(held ? "heldLead" : "lead")} actions={project.counts.pending > 0 && <a class="button primary" href={pagePath(project, "review")}>{t("review")}</a>}>
+    <Page title={t("title")} lead={t(held || state === "disputed" || state === "escalated" ? `${state}Lead` : "lead")} actions={inReview(project.counts) > 0 && <a class="button primary" href={pagePath(project, "review")}>{t("review")}</a>}>
+      {hasRole(project, "manager") && project.counts.escalated > 0 && state !== "escalated" && (
+        <p class="notice">{t("forYou", { n: project.counts.escalated })} <a href={pagePath(project, "records/escalated")}><b>{t("show")}</b></a></p>
+      )}
       <div class="row">
         <nav class="tabs">
           {tab(undefined, total)}

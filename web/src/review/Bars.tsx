@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Label, Next, Result, Review } from "../api/types";
 import { labelName } from "../i18n";
+import { inReview } from "../names";
 import type { Draft, SaveState } from "./draft";
 import { spanAt } from "./edits";
 import { isComposing } from "./keys";
@@ -50,22 +51,30 @@ interface RecordBarProps {
 }
 
 export function RecordBar({ review, draft, marking, view, onView, onFind, onTable, onDone }: RecordBarProps) {
-  const travel = (direction: "undo" | "redo", possible: boolean, path: string) => (
-    <button type="button" class="quiet small" name={direction} title={t(direction)} aria-label={t(direction)} disabled={!possible} onClick={() => marking.travel(direction)}>
-      <svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>
-    </button>
-  );
   return (
     <header class="review-bar">
       <span class="review-source">{t("source", { file: review.file, line: review.line })}</span>
       {marking.focus.query === null ? <KeyButton class="quiet small" name="search" keyName="F" onClick={onFind}>{t("find")}</KeyButton> : <FindBox marking={marking} onDone={onDone} />}
       <KeyButton class="quiet small" name="tables" keyName="P" onClick={onTable}>{t("table")}</KeyButton>
-      {travel("undo", draft.canUndo, "M5.5 3 2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7")}
-      {travel("redo", draft.canRedo, "m10.5 3 3 3-3 3M13 6H6a3.5 3.5 0 0 0 0 7h3")}
+      <TravelButtons draft={draft} onTravel={marking.travel} />
       <div class="review-views" role="group" aria-label={t("view")}>
         {views.map((each) => <button key={each} type="button" class="small" name={each} aria-pressed={each === view} onClick={() => onView(each)}>{t(each)}</button>)}
       </div>
     </header>
+  );
+}
+
+export function TravelButtons({ draft, onTravel }: { draft: Draft; onTravel: (direction: "undo" | "redo") => void }) {
+  const button = (direction: "undo" | "redo", possible: boolean, path: string) => (
+    <button type="button" class="quiet small" name={direction} title={t(direction)} aria-label={t(direction)} disabled={!possible} onClick={() => onTravel(direction)}>
+      <svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>
+    </button>
+  );
+  return (
+    <>
+      {button("undo", draft.canUndo, "M5.5 3 2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7")}
+      {button("redo", draft.canRedo, "m10.5 3 3 3-3 3M13 6H6a3.5 3.5 0 0 0 0 7h3")}
+    </>
   );
 }
 
@@ -91,15 +100,16 @@ interface FooterProps {
   review: Review;
   counts: Next["counts"];
   saveState: SaveState;
-  seenEnd: boolean;
+  /** What Enter does or waits for, while it does not confirm. */
+  notYet: string | undefined;
   /** A move that is missing is not possible now. */
   moves: Partial<Record<"back" | "skip" | "hold" | "confirm" | "reopen", () => void>>;
   onHelp: () => void;
 }
 
-export function Footer({ review, counts, saveState, seenEnd, moves, onHelp }: FooterProps) {
+export function Footer({ review, counts, saveState, notYet, moves, onHelp }: FooterProps) {
   const total = Object.values(counts).reduce((sum, n) => sum + n, 0);
-  const done = total - counts.pending - counts.detecting;
+  const done = total - inReview(counts) - counts.detecting;
   return (
     <footer class="review-footer">
       <KeyButton name="back" keyName="B" onClick={moves.back}>{t("back")}</KeyButton>
@@ -107,6 +117,7 @@ export function Footer({ review, counts, saveState, seenEnd, moves, onHelp }: Fo
       <div class="review-progress">
         <progress max={total} value={done} aria-hidden="true" />
         <span>{t("progress", { done, total })}</span>
+        {counts.disputed + counts.escalated > 0 && <span>{t("disputedCount", { n: counts.disputed + counts.escalated })}</span>}
         {counts.held > 0 && <span>{t("heldCount", { n: counts.held })}</span>}
       </div>
       {review.editable ? (
@@ -114,7 +125,7 @@ export function Footer({ review, counts, saveState, seenEnd, moves, onHelp }: Fo
           <span class={`review-save is-${saveState}`}>{t(saveState)}</span>
           <KeyButton name="skip" keyName="S" onClick={moves.skip}>{t("skip")}</KeyButton>
           <KeyButton name="hold" keyName="H" onClick={moves.hold}>{t("hold")}</KeyButton>
-          <KeyButton class={seenEnd ? "review-go primary" : "review-go"} name="confirm" keyName="Enter" onClick={moves.confirm}>{t(seenEnd ? "confirm" : "readOn")}</KeyButton>
+          <KeyButton class={notYet ? "review-go" : "review-go primary"} name="confirm" keyName="Enter" onClick={moves.confirm}>{notYet ?? t("confirm")}</KeyButton>
         </>
       ) : (
         <>

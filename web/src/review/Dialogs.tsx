@@ -45,11 +45,16 @@ const help: [Text, [string, Text][]][] = [
   ["helpRecord", [["Enter", "keyConfirm"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["O", "keyReopen"], ["P", "keyTable"], ["?", "keyHelp"]]],
 ];
 
-export function HelpDialog({ onClose }: { onClose: () => void }) {
+const differencesHelp: typeof help = [
+  ["helpDifferences", [["1–5", "keyPick"], ["← →", "keyDifferences"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["M", "keyMend"], ["↑ ↓", "keyScroll"]]],
+  ["helpRecord", [["Enter", "keySettled"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["?", "keyHelp"]]],
+];
+
+export function HelpDialog({ differences, onClose }: { differences?: boolean; onClose: () => void }) {
   return (
     <Modal title={t("help")} onClose={onClose}>
       <div class="review-help">
-        {help.map(([heading, rows]) => (
+        {(differences ? differencesHelp : help).map(([heading, rows]) => (
           <section key={heading}>
             <h3>{t(heading)}</h3>
             <dl>{rows.map(([keys, text]) => <div key={text}><dt>{t(text)}</dt><dd>{keys.split(" ").map((key) => <kbd key={key}>{key}</kbd>)}</dd></div>)}</dl>

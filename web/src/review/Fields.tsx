@@ -35,17 +35,11 @@ export function Fields(props: Props) {
     if (chosen) scroller.current?.querySelector(".is-chosen, .is-selected")?.scrollIntoView({ block: "nearest" });
   }, [chosen, view]);
 
-  const fields = review.fields.map((field, index) => ({ field, index })).filter(({ field }) => field.text.trim());
-  const texts = fields.filter(({ field }) => field.treatment === "text");
-  const context = fields.filter(({ field }) => field.treatment !== "text");
+  const texts = review.fields.map((field, index) => ({ field, index })).filter(({ field }) => field.treatment === "text" && field.text.trim());
   return (
     <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
       <div>
-        {context.length > 0 && (
-          <dl class="review-context">
-            {context.map(({ field, index }) => <ContextField key={index} field={field} output={preview.outputs[index]} />)}
-          </dl>
-        )}
+        <ContextStrip fields={review.fields} outputs={preview.outputs} />
         <div class={`review-columns view-${view}`}>
           {view !== "output" && <h2>{t("original")}</h2>}
           {view !== "original" && (
@@ -104,6 +98,12 @@ function useGestures(props: Props) {
     // The button may come up anywhere on the page.
     addEventListener("mouseup", (up) => release(up, pressed), { once: true });
   };
+}
+
+/** The fields that are not free text, and so need no action. */
+export function ContextStrip({ fields, outputs }: { fields: Field[]; outputs: Output[] }) {
+  const shown = fields.flatMap((field, i) => (field.treatment !== "text" && field.text.trim() ? [<ContextField key={i} field={field} output={outputs[i]} />] : []));
+  return shown.length ? <dl class="review-context">{shown}</dl> : null;
 }
 
 function ContextField({ field, output }: { field: Field; output: Output | undefined }) {

@@ -5,12 +5,15 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Next, Project, Review } from "../api/types";
 import { problemText } from "../i18n";
+import { inReview } from "../names";
 import { flushDrafts } from "./draft";
 import { useShortcuts } from "./keys";
 import { t } from "./messages";
-import { type QueueActions, RecordScreen } from "./RecordScreen";
+import { RecordScreen } from "./RecordScreen";
+import type { QueueActions } from "./useLeaving";
 
-const pollMs = 2000;
+const detectionPollMs = 2000;
+const colleaguePollMs = 5000;
 
 export function ReviewPage({ project, recordId }: { project: Project; recordId?: number }) {
   return <Queue key={project.id} initial={project} recordId={recordId} />;
@@ -37,7 +40,7 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     show(next);
   };
   const fetchNext = (background = false) => api<Next>("POST", `${path}/next`, { skip: trail.skipped }, { background });
-  const fetchRecord = async (id: number, verb: "open" | "reopen" = "open"): Promise<Next> => {
+  const fetchRecord = async (id: number, verb: "open" | "reopen" | "take-over" = "open"): Promise<Next> => {
     const review = await api<Review>("POST", `${path}/records/${id}/${verb}`);
     return { review, counts: (await api<Project>("GET", path)).counts };
   };
@@ -59,10 +62,10 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     if (recordId === undefined ? !current?.editable : recordId !== current?.id) load(() => (recordId === undefined ? fetchNext() : fetchRecord(recordId)));
   }, [recordId]);
 
-  const waiting = shown && !current && shown.counts.detecting > 0 && !failure;
+  const waiting = shown && !current && shown.counts.detecting + inReview(shown.counts) > 0 && !failure;
   useEffect(() => {
     if (!waiting) return;
-    const timer = setTimeout(() => load(() => fetchNext(true)), pollMs);
+    const timer = setTimeout(() => load(() => fetchNext(true)), shown.counts.detecting ? detectionPollMs : colleaguePollMs);
     return () => clearTimeout(timer);
   }, [waiting, shown]);
 
@@ -95,6 +98,7 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     back: canGoBack ? async () => show(await fetchLast()) : undefined,
     reload: async () => show(await fetchRecord(current.id)),
     reopen: async () => show(await fetchRecord(current.id, "reopen")),
+    takeOver: async () => show(await fetchRecord(current.id, "take-over")),
   };
   return <RecordScreen key={shown.serial} project={project} onProject={setProject} review={current} counts={shown.counts} queue={queue} />;
 }
@@ -103,12 +107,12 @@ interface EmptyProps { project: Project; counts: Next["counts"]; onBack: (() => 
 
 function EmptyQueue({ project, counts, onBack, onShowSkipped }: EmptyProps) {
   useShortcuts({ B: onBack });
-  const kind = counts.detecting ? "detecting" : onShowSkipped ? "skipped" : Object.values(counts).some(Boolean) ? "done" : "empty";
+  const kind = counts.detecting ? "detecting" : onShowSkipped ? "skipped" : inReview(counts) ? "waiting" : Object.values(counts).some(Boolean) ? "done" : "empty";
   return (
     <section class="review-empty" data-queue={kind} role="status">
-      <div class="review-empty-sign" aria-hidden="true">{kind === "done" ? "✓" : "…"}</div>
+      <div class="review-empty-sign" aria-hidden="true">{kind === "done" || kind === "waiting" ? "✓" : "…"}</div>
       <h1>{t(`${kind}Title`)}</h1>
-      {kind !== "skipped" && <p class="muted">{t(`${kind}Text`, { n: counts.detecting })}</p>}
+      {kind !== "skipped" && <p class="muted">{t(`${kind}Text`, { n: counts.detecting || inReview(counts) })}</p>}
       <div class="row">
         {onBack && <button type="button" onClick={onBack}>{t("back")} <kbd>B</kbd></button>}
         <a class="button" href={`#/p/${project.id}/records`}>{t("records")}</a>

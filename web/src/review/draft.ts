@@ -8,7 +8,7 @@ import { type Chars, type Place, samePlace } from "./ranges";
 export type SaveState = "saved" | "saving" | "offline" | "conflict" | "failed";
 
 /** resized is the place of a span that took its label from the one it replaced. */
-interface Step { result: Result; resized?: Place | undefined }
+interface Step { result: Result; picked: number[]; resized?: Place | undefined }
 /** A marked string whose other occurrences have yet to join its step. */
 interface Lookup { step: Step; place: Place; label: Label; former: Label | undefined }
 
@@ -52,10 +52,12 @@ export class Draft {
     this.texts = review.fields.map((field) => Array.from(field.text));
     this.version = review.version;
     this.stored = { spans: review.fields.map((_, i) => review.result.spans[i] ?? []), overrides: review.result.overrides };
-    this.steps = [{ result: this.stored }];
+    this.steps = [{ result: this.stored, picked: [] }];
   }
 
   get result(): Result { return this.step.result; }
+  /** The differences of a dispute for which a side was picked, in the order of picking. */
+  get picked(): number[] { return this.step.picked; }
   get canUndo(): boolean { return this.at > 0; }
   get canRedo(): boolean { return this.at < this.steps.length - 1; }
   private get step(): Step { return this.steps[this.at]!; }
@@ -65,6 +67,12 @@ export class Draft {
 
   edit(result: Result): void {
     this.push(result);
+    void this.flush();
+  }
+
+  /** An edit that settles a difference. It is a step of its own even if the marks stay. */
+  pick(difference: number, result: Result): void {
+    this.push({ ...result }, [...this.picked, difference]);
     void this.flush();
   }
 
@@ -93,9 +101,9 @@ export class Draft {
   /** Gives up: the record was changed elsewhere. */
   conflict(): void { this.setState("conflict"); }
 
-  private push(result: Result): boolean {
+  private push(result: Result, picked = this.picked): boolean {
     if (result === this.result) return false;
-    this.steps.splice(++this.at, Infinity, { result: withoutStrayOverrides(result, this.texts) });
+    this.steps.splice(++this.at, Infinity, { result: withoutStrayOverrides(result, this.texts), picked });
     return true;
   }
 

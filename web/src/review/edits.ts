@@ -19,7 +19,12 @@ export const spanAt = (result: Result, place: Place) => spansOver(result, place)
 /** Labels a place, instead of whatever overlapped it. */
 export function mark(result: Result, place: Place, label: Label): Result {
   if (spanAt(result, place)?.label === label) return result;
-  return withField(result, place.field, (spans) => inOrder([...spans.filter((span) => !overlaps(span, place)), byReviewer(place, label)]));
+  return replaceSpans(result, place, [byReviewer(place, label)]);
+}
+
+/** Puts some spans instead of all that overlap a place. */
+export function replaceSpans(result: Result, place: Place, others: Span[]): Result {
+  return withField(result, place.field, (spans) => inOrder([...spans.filter((span) => !overlaps(span, place)), ...others]));
 }
 
 export function remove(result: Result, place: Place): Result {

@@ -33,3 +33,8 @@ export function useShortcuts(shortcuts: Shortcuts): void {
     return () => document.removeEventListener("keydown", onKeyDown);
   }, []);
 }
+
+/** A clicked button must not take the focus, or Enter would press it again. */
+export function keepFocus(event: MouseEvent): void {
+  if (event.target instanceof Element && event.target.closest("button") && !event.target.closest("form")) event.preventDefault();
+}

@@ -20,9 +20,9 @@ export async function fetchOutputs(path: string, result: Result, table?: string)
   return (await api<{ outputs: Output[] }>("POST", `${path}/preview`, { result, table })).outputs;
 }
 
-/** Keeps the server's output in step with a result. initial belongs to the first result and table. */
-export function usePreview(path: string, result: Result, table: TableChoice, initial: Output[]): Preview {
-  const [shown, setShown] = useState({ result, table, outputs: initial });
+/** Keeps the server's output in step with a result. initial, if known, belongs to the first result and table. */
+export function usePreview(path: string, result: Result, table: TableChoice, initial: Output[] | null): Preview {
+  const [shown, setShown] = useState({ result: initial && result, table, outputs: initial ?? [] });
   const [error, setError] = useState<unknown>(null);
   const current = shown.result === result && shown.table === table;
 

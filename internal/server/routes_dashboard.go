@@ -1,0 +1,17 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"nanashi/internal/dashboard"
+	"nanashi/internal/store"
+)
+
+func (s *Server) dashboardRoutes() {
+	route(s, http.MethodGet, "/projects/{project}/dashboard", "Measure a project's review", func(ctx context.Context, actor store.Actor, in *struct {
+		Project int64 `path:"project"`
+	}) (*jsonBody[dashboard.Dashboard], error) {
+		return respond(s.Store.Dashboard(ctx, actor, in.Project))
+	})
+}

@@ -1,0 +1,102 @@
+// A disputed record: its sides next to each other, and one key for each difference.
+import "./differences.css";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Dispute, Next, Review } from "../api/types";
+import { Footer, KeyButton, TravelButtons } from "./Bars";
+import { HelpDialog, HoldDialog } from "./Dialogs";
+import { ChoicePanel, DifferenceList } from "./DifferencePanels";
+import { nextOpen, pick, settledIn } from "./differences";
+import type { Draft } from "./draft";
+import { keepFocus, useShortcuts } from "./keys";
+import { t } from "./messages";
+import { Notice } from "./Notice";
+import { Sides } from "./Sides";
+import { useHint } from "./useHint";
+import { type QueueActions, useLeaving } from "./useLeaving";
+
+interface Props { review: Review; dispute: Dispute; draft: Draft; counts: Next["counts"]; queue: QueueActions; onMend: () => void }
+
+export function DifferencesScreen({ review, dispute, draft, counts, queue, onMend }: Props) {
+  const { sides, differences } = dispute;
+  const { busy, error, leave, decide } = useLeaving(draft, queue);
+  const [hint, setHint] = useHint();
+  const [open, setOpen] = useState<"help" | "hold" | null>(null);
+  const settled = settledIn(draft, dispute);
+  const left = settled.filter((each) => !each).length;
+  // Keys may come faster than the screen is drawn, so they read the cursor and the draft, not the last drawing.
+  const cursor = useRef(Math.max(settled.indexOf(false), 0));
+  const [current, setCurrent] = useState(cursor.current);
+  const goTo = (index: number) => index >= 0 && setCurrent((cursor.current = index));
+  const scroller = useRef<HTMLDivElement>(null);
+  const toText = () => scroller.current?.focus({ preventScroll: true });
+  useLayoutEffect(toText, []);
+
+  const editable = draft.state !== "conflict" && !busy;
+  const choose = (side: number) => {
+    const difference = differences[cursor.current];
+    if (!editable || !difference) return;
+    draft.pick(cursor.current, pick(draft.result, difference, difference.versions[side]!));
+    goTo(nextOpen(settledIn(draft, dispute), cursor.current));
+  };
+  const travel = (direction: "undo" | "redo") => {
+    if (!editable) return;
+    const before = draft.picked;
+    draft[direction]();
+    if (draft.picked !== before) goTo((direction === "undo" ? before : draft.picked).at(-1) ?? -1);
+  };
+  const step = (by: number) => goTo((cursor.current + by + differences.length) % differences.length);
+  const confirm = () => {
+    const unsettled = nextOpen(settledIn(draft, dispute), cursor.current);
+    if (unsettled < 0) return decide("confirm");
+    goTo(unsettled);
+    setHint(t("settleFirst"));
+  };
+  const close = () => {
+    setOpen(null);
+    toText();
+  };
+  const mend = editable ? onMend : undefined;
+  const moves = {
+    confirm: draft.state !== "conflict" ? confirm : undefined,
+    hold: editable ? () => setOpen("hold") : undefined,
+    skip: leave(queue.skip),
+    back: queue.back && leave(queue.back),
+  };
+  useShortcuts({
+    ...Object.fromEntries(sides.map((_, side) => [side + 1, () => choose(side)])),
+    ArrowLeft: () => step(-1), ArrowRight: () => step(1),
+    "Ctrl+Z": () => travel("undo"), "Ctrl+Y": () => travel("redo"), "Ctrl+Shift+Z": () => travel("redo"),
+    Enter: moves.confirm, H: moves.hold, S: moves.skip, B: moves.back, M: mend,
+    "Shift+Slash": () => setOpen("help"),
+  });
+
+  const shown = { dispute, draft, settled, current };
+  return (
+    <div class="review differences" data-record={review.id} data-state={review.state} data-save={draft.state} data-left={left} onMouseDown={keepFocus}>
+      <header class="differences-head">
+        <h1>{t("differ", { n: differences.length })}</h1>
+        <span class={`badge state-${review.state}`}>{dispute.asManager ? t("managerDecides") : t("round", { round: dispute.round, rounds: dispute.maxRounds })}</span>
+        <p class="muted">{t(dispute.asManager ? "managerLead" : dispute.round < dispute.maxRounds ? "roundLead" : "lastRoundLead")}</p>
+      </header>
+      <div class="review-body">
+        <section class="review-card">
+          <header class="review-bar">
+            <span class="review-source">{t("source", { file: review.file, line: review.line })}</span>
+            <TravelButtons draft={draft} onTravel={travel} />
+            <KeyButton class="small" name="mend" keyName="M" onClick={mend}>{t("mend")}</KeyButton>
+          </header>
+          <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} />
+          <Sides {...shown} scroller={scroller} review={review} onGoTo={goTo} />
+          <div class="review-status" role="status">{hint && left > 0 && <p>{hint}</p>}</div>
+        </section>
+        <aside class="review-side">
+          <ChoicePanel {...shown} onChoose={choose} />
+          <DifferenceList {...shown} onGoTo={goTo} />
+        </aside>
+      </div>
+      <Footer review={review} counts={counts} saveState={draft.state} notYet={left ? t("left", { n: left }) : undefined} moves={moves} onHelp={() => setOpen("help")} />
+      {open === "help" && <HelpDialog differences onClose={close} />}
+      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => decide("hold", reason)} />}
+    </div>
+  );
+}
