@@ -11,12 +11,12 @@ import (
 
 func TestLearnedIdentifiersAreSoughtLikeKnownValues(t *testing.T) {
 	d := New(Options{Learned: []lexicon.Entry{{Term: "橋本 花子", Label: record.Name}, {Term: "原", Label: record.Name}}})
-	d.Learn([]lexicon.Entry{{Term: "090-0000-1234", Label: record.Phone}, {Term: "a_b@example.jp", Label: record.Email}})
+	d.Learn([]lexicon.Entry{{Term: "090-0000-1234", Label: record.Phone}, {Term: "a_b+c@example.jp", Label: record.Email}})
 	for text, want := range map[string]string{
-		"橋本より連絡。花子も同席。":                "橋本 花子",
-		"ハシモトハナコ、Hashimoto に連絡":        "ハシモトハナコ Hashimoto",
-		"橋本病の原因は不明。原さんに伝えた。":           "原",
-		"０９０ ００００ １２３４ a_b@example.jp": "０９０ ００００ １２３４ a_b@example.jp",
+		"橋本より連絡。花子も同席。":                  "橋本 花子",
+		"ハシモトハナコ、Hashimoto に連絡":          "ハシモトハナコ Hashimoto",
+		"橋本病の原因は不明。原さんに伝えた。":             "原",
+		"０９０ ００００ １２３４ a_b+c@example.jp": "０９０ ００００ １２３４ a_b+c@example.jp",
 	} {
 		r := record.Record{Fields: []record.Field{{Text: text}}}
 		var got []string

@@ -147,7 +147,7 @@ func (s *search) appendSpellings(found []record.Span, p *passage, i int) []recor
 		if sp, ok := s.spellings[node]; ok {
 			found = p.appendMatch(found, i, end, sp)
 		}
-		for gap := 0; gap < widestGap && strings.ContainsRune(" ・-.,'()=&#/@_:", p.at(end)); gap++ {
+		for gap := 0; gap < widestGap && strings.ContainsRune(" ・-.,'()=&#/@_:+、「」", p.at(end)); gap++ {
 			end++
 		}
 		node = s.next[edge{node, plain(p.at(end))}]

@@ -126,11 +126,17 @@ func (t *tx) noteSeen(project, id int64, result review.Result) error {
 // returns the draft as it is stored.
 func (s *Store) MarkFlags(ctx context.Context, a Actor, project, id int64, draft Draft) (Draft, error) {
 	var rows []flagRow
-	err := s.readAs(ctx, a, project, Reviewer, func(t *tx) (err error) {
+	err := s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
+		e, err := t.examinedRecord(project, id)
+		if err != nil {
+			return err
+		}
 		rows, err = t.flagRows(id)
+		// A column may have ceased to be free text since it was flagged.
+		rows = slices.DeleteFunc(rows, func(f flagRow) bool { return f.dismissed || !e.Record.Fields[f.Field].Treatment.Examined() })
 		return err
 	})
-	if rows = slices.DeleteFunc(rows, func(f flagRow) bool { return f.dismissed }); err != nil || len(rows) == 0 {
+	if err != nil || len(rows) == 0 {
 		return draft, err
 	}
 	for _, row := range rows {
