@@ -33,7 +33,8 @@ func Train(ctx context.Context, documents []labelled.Document) (*tagger.Model, e
 		}
 		all = append(all, d)
 	}
+	// Longer or bolder training fits the site a little better, and leaks more elsewhere.
 	return tagger.Train(ctx, detect.Examples(all), tagger.Recipe{
-		Base: tagger.Builtin(), Epochs: 6, Rate: 0.08, Dropout: 0.1, MinCount: 1, MinWeight: 0.02,
+		Base: tagger.Builtin(), Epochs: 4, Rate: 0.04, Dropout: 0.1, MinCount: 1, MinWeight: 0.02,
 	})
 }
