@@ -56,7 +56,7 @@ export function RecordBar({ review, draft, marking, view, onView, onFind, onTabl
       <span class="review-source">{t("source", { file: review.file, line: review.line })}</span>
       {marking.focus.query === null ? <KeyButton class="quiet small" name="search" keyName="F" onClick={onFind}>{t("find")}</KeyButton> : <FindBox marking={marking} onDone={onDone} />}
       <KeyButton class="quiet small" name="tables" keyName="P" onClick={onTable}>{t("table")}</KeyButton>
-      <TravelButtons draft={draft} onTravel={marking.travel} />
+      <TravelButtons draft={draft} onTravel={(direction) => marking.travel(direction)} />
       <div class="review-views" role="group" aria-label={t("view")}>
         {views.map((each) => <button key={each} type="button" class="small" name={each} aria-pressed={each === view} onClick={() => onView(each)}>{t(each)}</button>)}
       </div>
