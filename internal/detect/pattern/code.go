@@ -18,7 +18,7 @@ var (
 		`d(?:\d{1,2}h?\d?|[xy])s\d+.*|\d{1,2}[pq]\d.*|` + // loci
 		`\d{7}[a-z][\dx]{4}|\d{6}[x\d]{2}\d\d[x\d]{3}x|[a-z]\d\d[a-z]{2}\d\d|` + // YJ, DPC and ATC codes
 		`[a-z]\d\d(?:\.[\da-z]{1,4})?(?:-[a-z]\d\d(?:\.\d+)?)?|` + // ICD codes and ranges
-		`[ycpr]{0,2}t[\dx].*n[\dx].*|g\dp\d.*|.*\dx\d{1,3}(?:[a-z]{1,3})?` + // stages, parity, sizes
+		`[ycpr]{0,2}t[\dx].*n[\dx].*|g\dp\d.*|g\dr\db\d.*|.*\dx\d{1,3}(?:[a-z]{1,3})?` + // stages, parity, sizes
 		`)$`)
 )
 

@@ -37,6 +37,10 @@ func (s *scan) monthFirstDate(start int) {
 		s.add(dateRule, start, end, certain)
 		return
 	}
+	// A journal's month stands between its year and its volume: 2019 Mar 3;380.
+	if year, _ := s.number(start - len("2024 ")); isYear(year) && s.continued(s.match(dayAfterMonth, month), ";") {
+		return
+	}
 	if s.continues(start, "-/") && s.count(start-4, start, text.IsDigit) < 3 && s.is(month, "-/") {
 		return // The middle of 15-Jan-24.
 	}

@@ -12,18 +12,22 @@ var (
 		appt appointment visit effective as_of timestamp datetime created_at updated_at birthdate birthday
 		mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday`)
 	// dateLeads go before a date far more often than before a fraction.
-	dateLeads = newWords(`labs_from note_from booked ending biopsy surgery trial 採卵 排便 入浴 報告 on since until till til thru through by before after starting started last next scheduled f/u done`)
+	dateLeads = newWords(`labs_from note_from booked ending biopsy surgery trial 採卵 排便 入浴 報告 on since until till til thru through by before after starting started last next scheduled f/u done
+		カンファ 検討会 会議 面談 次 lands arrives`)
 	// dateTails follow a date.
 	dateTails = newWords(`~ am pm showed shows revealed の採血 の検査 の受診 の外来 の手術 の予定 の朝 の夜 の時点 には より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
 		入院 退院 転院 転棟 受診 来院 初診 再診 外来 手術 施行 実施 開始 中止 終了 再開 発症 死亡 永眠 採血 採取 検査 訪問 面談 入所 退所 提出 受付 予約
-		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ 当院 当科`)
+		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ 当院 当科
+		希望 を最後 逝去`)
 	// scales take a score or a fraction.
 	scales = newWords(`mmt nrs vas gcs jcs mmse hds-r hds moca fab phq phq-9 gad-7 apgar apgars ap lawton katz adl iadl barthel berg tinetti slums mrc nihss allred beighton psv ps/peep bipap ivc levine ps gleason snellen va visual_acuity acuity vision
 		strength power motor grip pain painful ache headache severity rated rates rating score scored scores scale grade murmur sem systolic diastolic
 		reflex reflexes dtr dtrs pulses nodes node cores ratio titer bp recall oriented deltoid biceps triceps flexion extension abduction dorsiflexion
-		計 症状 基準 項目 血培 呼称 正答 復唱 再生 筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後`)
+		計 症状 基準 項目 血培 呼称 正答 復唱 再生 筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後
+		ishihara named naming cues trials correct fluency wheal flare histamine grass ragweed pollen mite dander birch ささやき声 聴取 石原 コア 後方 前方 上方 下方`)
 	fractionTails = newWords(`of pain strength power murmur systolic diastolic sem holosystolic bilaterally bilat throughout nodes cores positive
-		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残し 残す 残り 陽性 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ`)
+		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残し 残す 残り 陽性 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ
+		項目 領域 domains items criteria trials correct plates words sites`)
 	clockTime  = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
 	toFraction = anchored(`(?:から|→|~)[1-3]/[2-4](?:へ|に|量|錠|程)`)
 	weekday    = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
@@ -88,7 +92,7 @@ func (s *scan) numericDate(start int) {
 	case isYear(a) && isMonthDay(b, c/100) && end-bEnd == 5 && s.at(end) == ':':
 		// The hour is run into the day: 2024/04/0110:30.
 		s.add(dateRule, start, end-2, certain)
-	case s.continued(end, string(separator)), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_', cycleDays.precedes(s, start):
+	case s.continued(end, string(separator)+"."), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_', cycleDays.precedes(s, start):
 	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c):
 		score := doubtful
 		padded := s.at(start) == '0' || s.at(aEnd+1) == '0' || s.at(bEnd+1) == '0' && c > 0
@@ -125,10 +129,16 @@ var versions = newWords(`v ver version section sec chapter release build バー�
 // twoPartDate judges 4/12, 2024/4, 04/2024 and the like. The separator is at middle.
 func (s *scan) twoPartDate(start, end, a, b, middle int) {
 	slash := s.at(middle) == '/'
+	if hour := end - 2; slash && end-middle == 5 && s.at(end) == '時' && s.matches(clockTime, hour) && isMonthDay(a, b/100) {
+		// The hour is run into the day: 2/1310時.
+		s.add(dateRule, start, hour, likely)
+		return
+	}
 	if s.unitAfter(end) && s.at(end) != '分' || s.continued(end, "./") || isLetter(s.at(end)) && !isUpper(s.at(end)) && !dateTails.follows(s, end) {
 		return
 	}
 	switch short := middle-start <= 2 && end-middle <= 3; {
+	case isYear(a) && s.matches(citationTail, end):
 	case isYear(a) && between(b, 1, 12) && end-middle <= 3:
 		score := doubtful
 		if slash || s.hasDateContext(start, end) || a >= 1950 && a <= 2040 && !quantities.precedes(s, start) && (s.at(middle) == '.' || s.at(middle+1) == '0') {
@@ -165,6 +175,9 @@ func (s *scan) isDottedDate(start, middle, end int) bool {
 	if s.at(start-1) == '\n' && end-middle == 3 && s.at(end) == ' ' && text.IsJapanese(s.at(end+1)) {
 		return true
 	}
+	if end-middle == 3 && s.at(end) == 'を' && dateTails.end(s, end) > end {
+		return true
+	}
 	return end-middle == 3 && (s.at(start-1) == '、' && s.at(end) == 'に' || text.IsJapanese(s.at(start-1)) && dateCaptions.precedes(s, start))
 }
 
@@ -176,9 +189,11 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 	}
 	// The denominators of doses, grades, pain scores and British durations.
 	fraction := a <= b && (b <= 10 || b == 12) && s.at(start) != '0' && s.at(end-2) != '0'
-	mixed := fraction && a < b && s.at(start-1) == ' ' && text.IsDigit(s.at(start-2)) && !s.follows(dateRule, start)
+	mixed := fraction && a < b && s.at(start-1) == ' ' && text.IsDigit(s.at(start-2)) && s.at(start-3) != '#' && !s.is(start-3, "NM") && !s.follows(dateRule, start)
 	scale := scales.precedes(s, start)
 	switch {
+	case a <= b && s.isTally(start) && !dateTails.follows(s, end):
+		return doubtful
 	case s.is(start-1, "+±") || s.is(end, "+週") || fraction && (scale || fractionTails.follows(s, end)):
 		return 0
 	case !monthFirst && !isMonthDay(b, a):
@@ -196,7 +211,7 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 			return doubtful
 		}
 		return likely
-	case s.follows(dateRule, start) && s.is(start-1, "-~→ ,、・"):
+	case s.follows(dateRule, start) && s.is(start-1, "-~→ ,、・"), s.slice(start-4, start) == " to " && s.follows(dateRule, start-2):
 		return likely
 	case scales.near(s, start, 20) && (fraction || b%5 == 0 || a == 6), fractionTails.follows(s, end):
 		return doubtful
@@ -280,4 +295,26 @@ func (s *scan) compactScore(start int, uncaptioned float64) float64 {
 		return certain
 	}
 	return uncaptioned
+}
+
+var (
+	// tallyHead is a nodal stage, a station or a core with its Gleason sum.
+	tallyHead = anchored(`(?:[ycp]{0,2}n[0-3][a-c]?(?:mi)?|#\d{1,3}[a-z]{0,4}(?: \d\+\d)?|\d\+\d(?:=\d+)?)[ :(]{1,2}$`)
+	// citationTail is the issue or the pages after a year and a volume.
+	citationTail = anchored(`\(\d{1,2}\): ?\d|: ?\d+-\d`)
+)
+
+// isTally reports whether the ratio at i counts nodes or cores: pN1(2/18), #241 2/11.
+func (s *scan) isTally(i int) bool {
+	if !s.is(i-1, " :(") || s.count(i-6, i, text.IsDigit) == 0 {
+		return false
+	}
+	for head := max(i-12, 0); head < i-2; head++ {
+		// #1 4/12 is a problem of a list, with its date.
+		problem := s.at(head) == '#' && i-head < 5 && !scales.near(s, i, 40)
+		if !problem && (!isLetter(s.at(head-1)) || s.at(head) == '#') && tallyHead.MatchString(s.slice(head, i)) {
+			return true
+		}
+	}
+	return false
 }

@@ -86,3 +86,22 @@ func (s *scan) japanesePlate(i int) {
 	}
 	s.add(plateRule, start, end, certain)
 }
+
+var rowKey = anchored(`([a-z]{1,2}0\d{2,4})[ /\t]`)
+
+// prefixedID reads the short codes that their place or their padding gives
+// away: a row's key before a name, and YK-0246.
+func (s *scan) prefixedID(start, end int) bool {
+	if s.is(end, "./:") && text.IsDigit(s.at(end+1)) || s.unitAfter(end) || end-start > 8 {
+		return false
+	}
+	dash := s.skip(start, isUpper)
+	padded := between(dash-start, 1, 3) && s.at(dash) == '-' && s.at(dash+1) == '0' && end-dash > 4 && s.skip(dash+1, text.IsDigit) == end
+	// Without initials after it, a key may be the code of a diagnosis.
+	key := s.at(start-1) == '\n' && dash > start && s.match(rowKey, start) == end && s.count(end+1, end+3, isUpper) == 2 && !isLetter(s.at(end+3))
+	if !padded && !key || s.isClinicalCode(start, end) || s.idCaption(start) != noCaption {
+		return false
+	}
+	s.add(codeRule, start, end, plausible)
+	return true
+}

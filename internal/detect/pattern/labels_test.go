@@ -39,7 +39,7 @@ func TestAges(t *testing.T) {
 		年齢: «94»
 		F/«94»、(«94»・女)、«90台»女性, a «92» yr male
 		«94» y/o, «94»yo, «94»yoF, «94»-year-old, aged «94», «94» years of age, «ninety-four»-year-old, «91» M, in her «90s»
-		a «one hundred and two» year old, her «100»th birthday, Mrs Carbone, «96», and his father is «92»
+		a «one hundred and two» year old, her «100th» birthday, Mrs Carbone, «96», and his father is «92»
 		真田氏(«95»)、房江さんは«90»になり`)
 }
 
@@ -113,4 +113,50 @@ func TestIDs(t *testing.T) {
 		«4111 1111 1111 1111», «4980-1122-7364-0058», «3782 822463 10005», «550e8400-e29b-41d4-a716-446655440000», «A4:5E:60:C2:19:7B»
 		password: «hunter», PW «Tr0ub4dor&3», PIN «4821», パスワードは「«さくら2024»」、暗証番号は«1234»です、username: «kmakabe»
 		車は«品川 300 あ 12-34»、«なにわ580さ1234»、plate «8KLT402», plate «JRW 5528»`)
+}
+
+func TestBareAges(t *testing.T) {
+	check(t, record.Age, `
+		Pearl is «101» and well. PT IS «93», BROUGHT IN. At «94» she still gardens. Not bad for «92».
+		A FEMALE OF «NINETY-SIX» SEATED. RM 92 MALE «95». He lived to «a hundred and two».
+		Happy «90th»! She is in her «ninety-third» year and will be «94» in the spring.
+		«94»で手術は無理。母は今年«97»。御年«98»。«卒寿»の祝い、«百寿»を迎えた。満«九十»。父は«90»超。フミは«93»、独居
+		Chloride is 101. Her pulse is 96. She was tachycardic at 104. He is ninety two kilos. She is 94 on room air.
+		Weight on the 90th centile, in nineteen ninety-two, pressure one forty over ninety.
+		白寿荘に入所。鎖骨上(104)、頸部傍食道(101)。サチュは94で経過。血糖は朝、98で安定`)
+}
+
+func TestAccountsAndHosts(t *testing.T) {
+	check(t, record.URL, `
+		インスタなら «mio_k.0101»、Xのアカウントは«tarou99»、Discord «kuro#4412», my insta is «jo.bakes», gamertag «NightOwl77»
+		«emr.ward5.internal», «hana.clinic», server «emr-db01», website: «okafor.bakery», «\\files01\\ward\\list.xlsx»
+		PICC line 5Fr, Zoom meeting today, Instagram use daily, x 10days, ラインはCVC1本, Ig G4, Facebook: uses it daily`)
+}
+
+func TestShortNumbers(t *testing.T) {
+	check(t, record.Phone, `
+		短縮番号«12»、bleep «2231», speed dial «44»、見かけたら«31-5520»へ、«98860 41273»`)
+	check(t, record.ID, `
+		見守り(«AB-0135»)、armband «CCT5512», ticket #«48213», user «j.okoro» locked`)
+}
+
+func TestTalliesAndCitationsAreKept(t *testing.T) {
+	check(t, "", `
+		pN1(2/18)、川崎病 5/6項目、後方1/3、ささやき声4/6、#251 3/14、#3 4+3 7/15
+		Timothy grass 8/20, Ishihara 9/14, hydrocortisone 10/5/2.5, Lancet 2019 Mar 3;393:12-19, G2R2B1A0S1`)
+}
+
+func TestLookalikesAreKept(t *testing.T) {
+	check(t, "", `
+		Potassium is 4.1 and Bicarb is 24. Lactate is 95. Osmolality is 100. Vitamin D is 92. Folate is 96. Compliance is 95.
+		Her B12 is 98. PT is 93% of normal. He walked 100 and rested. She is on 100 of sertraline. He is at 100 mg.
+		Increase sertraline, she will be on 100 daily. Lantus will be 100 nightly. Keep him at 90 for the transfer.
+		Dispense ninety. Quantity, ninety. Head of bed at 90. Ninety percent of meals. Ninety-day supply. She is ninety minutes late.
+		IV drug user x10yrs, heroin user 20yrs, wheelchair user s/p THA, check HbA1c, check CA125, check 1200, CAD s/p CABG2019
+		Zoom H1N1 lecture, signal T2-weighted, Facebook COVID19 group, link between.them, host CD34 cells, portal vein.patent
+		CAD 3VD, transmitter G6, 登録 2019年、連絡 1430、連絡 10:30、店 1500円、短縮 20mm、QT短縮 320、下肢短縮 15、paged 1430, paged x2
+		ケアは100で実施。リハは90で終了。母の血圧は高く、今朝は98だった。妻は100だけ払った。ヘパ 100、テオ 100、
+		ラインはPICC、LINEはOK、インスタはNG、Zoom: done, X線 T2WI、dial 100`)
+	check(t, record.Date, `
+		#1 «4/12»より発熱、cN0 «4/12»手術、次«5/20»、後方視的に«4/12»から`)
 }

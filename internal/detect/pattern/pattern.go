@@ -75,6 +75,8 @@ func Find(runes []rune) []record.Span {
 		case r == '@':
 			s.email(i)
 			s.handle(i)
+		case r == '\\':
+			s.share(i)
 		case r == ':':
 			s.ipv6(i)
 		case r > 0x3000:
@@ -118,12 +120,15 @@ func (s *scan) tryWord(i int) {
 	s.url(i)
 	s.code(i)
 	s.secret(i)
+	s.account(i)
 }
 
 func (s *scan) tryJapanese(i int) {
 	if !isKanjiNumeral(s.at(i)) {
 		s.japaneseDate(i)
 		s.kanaDate(i)
+		s.jubilee(i)
+		s.account(i)
 		s.caseNumber(i)
 		s.insuranceSymbol(i)
 		s.spokenNumber(i)
@@ -131,6 +136,7 @@ func (s *scan) tryJapanese(i int) {
 	} else if !isKanjiNumeral(s.at(i - 1)) {
 		s.japaneseDate(i)
 		s.age(i)
+		s.jubilee(i)
 		s.phone(i)
 		s.postcode(i)
 		s.japaneseAddress(i)

@@ -8,10 +8,12 @@ import (
 
 var (
 	phoneCaptions = newWords(`電話 でんわ 携帯 ケータイ 連絡先 ファックス ファクス 直通 代表 自宅 外線 ダイヤル 折返し 折り返し ☎ 📞 📱
-		tel telephone phone ph fax cell cellphone mobile mob landline callback call_back cb call call_at text contact hotline whatsapp`)
-	extensionCaptions = newWords(`内線 (内) (内 _内 phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep`)
-	numberWords       = newWords(`番号 番 ナンバー no nos nr num number numbers # №`)
-	extensionAfter    = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5}|[/~]\d{4})(?:$|[^\w/-])`)
+		tel telephone phone ph fax cell cellphone mobile mob landline callback call_back cb call call_at text contact hotline whatsapp
+		連絡 店 会社 職場 勤務先 実家 ring dial rang text_me call_me ring_me call_me_on ring_me_on reach_me_at gpay`)
+	extensionCaptions = newWords(`内線 (内) (内 _内 phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep
+		短縮番号 短縮ダイヤル 内線電話 speed_dial short_dial blp bleep_me_on dect vocera ascom spectralink`)
+	numberWords    = newWords(`番号 番 ナンバー no nos nr num number numbers # №`)
+	extensionAfter = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5}|[/~]\d{4})(?:$|[^\w/-])`)
 )
 
 // hasCaption reports whether one of captions stands before i, with or without
@@ -161,6 +163,11 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 		return groups[2].end, likely
 	case lead > 1 && begins(3, 3, 4):
 		return groups[2].end, certain
+	case lead > 5 && begins(5, 5) && len(groups) == 2 && s.at(groups[0].end) == ' ' && !s.isSeries(first, groups[1].end) && !quantities.precedes(s, first):
+		return groups[1].end, plausible // An Indian mobile.
+	case lead > 1 && len(groups) == 2 && between(sizes[0], 2, 4) && sizes[1] == 4 && s.at(groups[0].end) == '-' && !s.isRange(first, groups[1].end) &&
+		(s.is(groups[1].end, "へ") || phoneTails.follows(s, groups[1].end)):
+		return groups[1].end, plausible // A local number.
 	case lead > 1 && begins(3, 7) && s.at(groups[0].end) == ')':
 		return groups[1].end, certain
 	case lead > 1 && begins(3, 4) && s.at(groups[0].end) == '-' && !s.isRange(first, groups[1].end) && s.isEnglish(first):
@@ -204,7 +211,8 @@ func (s *scan) extension(start int, groups []group) bool {
 var movements = newWords(`extension ext page`)
 
 // phoneTails say that the number before them is one to ring.
-var phoneTails = newWords(`へ電話 に電話 へ連絡 まで連絡 までご連絡 までお電話 コール`)
+var phoneTails = newWords(`へ電話 に電話 へ連絡 まで連絡 までご連絡 までお電話 コール
+		へお電話 にお電話 に連絡 にかけ へかけ まで電話 へご連絡 にご連絡`)
 
 var (
 	spokenDigits = newWords(`zero oh one two three four five six seven eight nine double triple

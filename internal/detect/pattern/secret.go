@@ -1,18 +1,20 @@
 package pattern
 
-import "nanashi/internal/text"
+import (
+	"strings"
+
+	"nanashi/internal/text"
+)
 
 var (
 	passwordCaptions = newWords(`password passwd passcode passphrase pwd pw pass pin pin_code pin_number cvv cvc security_code door_code gate_code access_code
-		lockbox lockbox_code key_safe keysafe otp api_key token secret
+		alarm_code lockbox lockbox_code key_safe keysafe otp api_key token secret
 		パスワード パスコード パス 暗証番号 暗証 暗号 合言葉 セキュリティコード キーボックス pinコード`)
-	loginCaptions = newWords(`username user_name user_id userid login login_id logon ユーザー名 ユーザ名 ユーザーid ユーザid ログインid ログイン名 アカウント アカウント名`)
-	// Accounts on these services are handles even without an @.
-	handleCaptions = newWords(`line_id lineid instagram twitter tiktok skype telegram インスタ ツイッター`)
+	loginCaptions = newWords(`user creds credentials username user_name user_id userid login login_id logon ユーザー名 ユーザ名 ユーザーid ユーザid ログインid ログイン名 アカウント アカウント名`)
 	// wordlikeCaptions also mean a clinical pathway, a nail or a pressure.
-	wordlikeCaptions = newWords(`pass パス pw pin token secret lockbox login アカウント 暗号 instagram twitter tiktok skype telegram インスタ ツイッター`)
+	wordlikeCaptions = newWords(`pass パス pw pin token secret lockbox login アカウント 暗号 user creds credentials`)
 	secretStates     = newWords(`wrong incorrect invalid expired required unknown locked lost correct missing weak reset changed working needed`)
-	secretLinks      = newWords(`is was to reset_to set_to changed_to is_now now は を が`)
+	secretLinks      = newWords(`is are was to reset_to set_to changed_to is_now is_still now は を が`)
 )
 
 // secret reads the password or account name after the caption that begins at i.
@@ -21,9 +23,6 @@ func (s *scan) secret(i int) {
 	r, caption := passwordRule, passwordCaptions.end(s, i)
 	if caption == i {
 		r, caption = idRule, loginCaptions.end(s, i)
-	}
-	if caption == i {
-		r, caption = handleRule, handleCaptions.end(s, i)
 	}
 	if caption == i || text.IsKatakana(s.at(i)) && text.IsKatakana(s.at(i-1)) && caption-i < 3 {
 		return
@@ -49,7 +48,8 @@ func (s *scan) secret(i int) {
 	if end-start < 3 || s.at(start) == '@' || start == caption && digits < end-start && isLetter(s.at(i)) || s.unitAfter(end) && digits > 0 {
 		return
 	}
-	if wordlikeCaptions.end(s, i) == caption && (end-start < 4 || digits == 0 && (plain || !declared) || s.count(start, end, isSlashOrDot) > 0 && digits > end-start-3 || s.unitAfter(s.skip(start, text.IsDigit))) {
+	dottedName := r == idRule && isLower(s.at(start)) && end-start > 4 && strings.ContainsAny(s.slice(start, end), "._")
+	if !dottedName && wordlikeCaptions.end(s, i) == caption && (end-start < 4 || digits == 0 && (plain || !declared) || s.count(start, end, isSlashOrDot) > 0 && digits > end-start-3 || s.unitAfter(s.skip(start, text.IsDigit))) {
 		return
 	}
 	if declared || !plain && s.count(start, end, isUpper) < end-start && s.count(start, end, isLower)+s.count(start, end, isJoiner) < end-start {

@@ -70,8 +70,11 @@ func (s *scan) spokenEmail(i int) {
 var (
 	schemes = newWords(`http:// https:// ftp:// ftps:// sftp:// ttp:// ttps:// file:// smb:// www.`)
 	// Country domains that are also words or abbreviations (.in, .no, .pt, .md) are left out.
-	topDomains = newWords(`com org net edu gov mil info biz jp io uk au nz ca de fr cn kr tw eu ie ly tv app dev xyz blog site online tokyo health example local`)
-	pathDomain = newWords(`me co be gl gg ee to us ai in it ms`)
+	topDomains = newWords(`com org net edu gov mil info biz jp io uk au nz ca de fr cn kr tw eu ie ly tv app dev xyz blog site online tokyo health example local
+		internal intranet intra lan corp localdomain cloud clinic shop store tech link club social wiki studio email website space
+		osaka kyoto nagoya yokohama asia nl ch se dk fi es br mx ru sg hk za vn`)
+	pathDomain = newWords(`me co be gl gg ee to us ai in it ms
+		cc fm so id ph th tl page care life work live news pro`)
 )
 
 // url reads a web address, with or without its scheme.
@@ -100,7 +103,12 @@ func (s *scan) url(start int) {
 	for s.at(end-1) == '.' {
 		end--
 	}
-	top := s.skipBack(end, 8, isLetter)
+	if s.at(end) != '@' && s.isNamedHost(start, end) {
+		s.urlEnd = s.overPath(start, end)
+		s.add(urlRule, start, s.urlEnd, likely)
+		return
+	}
+	top := s.skipBack(end, 12, isLetter)
 	if s.at(top-1) != '.' || top <= start || s.at(end) == '@' {
 		return
 	}
