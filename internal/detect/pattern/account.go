@@ -16,10 +16,13 @@ var (
 
 // account reads the user name, written without an @, after the service that begins at i.
 func (s *scan) account(i int) {
+	if text.IsHiragana(s.at(i)) || text.IsKatakana(s.at(i)) && text.IsKatakana(s.at(i-1)) {
+		return
+	}
 	caption := accountWords.end(s, i)
 	named := caption > i
 	if !named {
-		if caption = services.end(s, i); caption == i || text.IsKatakana(s.at(i)) && text.IsKatakana(s.at(i-1)) {
+		if caption = services.end(s, i); caption == i {
 			return
 		}
 	}

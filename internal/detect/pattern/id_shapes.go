@@ -92,7 +92,7 @@ var rowKey = anchored(`([a-z]{1,2}0\d{2,4})[ /\t]`)
 // prefixedID reads the short codes that their place or their padding gives
 // away: a row's key before a name, and YK-0246.
 func (s *scan) prefixedID(start, end int) bool {
-	if s.is(end, "./:") && text.IsDigit(s.at(end+1)) || s.unitAfter(end) || end-start > 8 {
+	if !isUpper(s.at(start)) || end-start > 8 || s.continued(end, "./:") || s.unitAfter(end) {
 		return false
 	}
 	dash := s.skip(start, isUpper)
