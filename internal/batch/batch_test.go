@@ -128,7 +128,8 @@ func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 	r := record.Record{Line: 70000, Sheet: 2, Heading: true, Subject: "1001", Frame: []byte{0, 255}, Fields: []record.Field{field, {}}}
 	for _, value := range []any{span, field, r} {
 		for f, v := range reflect.ValueOf(value).Fields() {
-			if v.IsZero() {
+			// Only a workspace has model versions.
+			if v.IsZero() && f.Name != "Model" {
 				t.Errorf("%T.%s is new: add it to this test, encode and decode", value, f.Name)
 			}
 		}

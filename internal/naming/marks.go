@@ -53,6 +53,13 @@ func (m marks) spans() []record.Span {
 func markName(detector *detect.Detector, name string, known *detect.Known) marks {
 	runes := []rune(name)
 	m := make(marks, len(runes))
+	// What the file's own text calls a word outranks the model's guess at it alone.
+	whole := record.Record{Fields: []record.Field{{Text: name}}}
+	for _, s := range detector.Resolve(whole, make(detect.Findings, 1), known)[0] {
+		if s.Label.IsIdentifier() {
+			m.add(s.Start, s.End, s.Label)
+		}
+	}
 	var protected []record.Span
 	for _, spelling := range slices.Compact([]string{name, asWords(runes)}) {
 		r := record.Record{Fields: []record.Field{{Text: spelling}}}
@@ -88,8 +95,8 @@ func reconsider(s record.Span, words []rune) record.Label {
 	// A capital is a sign of a proper noun in a sentence, but of nothing here.
 	const likelyName, likelyOther = 0.4, 0.8
 	switch {
-	case shortNumber.MatchString(string(words)):
-		return "" // A year or a counter, not an extension or a room.
+	case bareNumber.MatchString(string(words)):
+		return "" // A short one is a year or a counter, and a long one is marked whole.
 	case s.Label == record.Address && isJapaneseName(string(words)):
 		return record.Name // Many surnames are places too, and files are named after people.
 	case !text.IsLatin(words[0]):
@@ -121,7 +128,7 @@ func asWords(name []rune) string {
 }
 
 var (
-	shortNumber = regexp.MustCompile(`^[ _-]?[0-9]{1,4}$`)
+	bareNumber  = regexp.MustCompile(`^[0-9 _-]+$`)
 	longNumber  = regexp.MustCompile(`(?:[0-9]-?){4,}[0-9]`)
 	latinWord   = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
 	japaneseRun = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}ー]+`)
