@@ -1,0 +1,103 @@
+// Package kernel holds the arithmetic that the models spend their time in. Each
+// routine has a portable form, and assembly for x86-64 processors with AVX2.
+// Slices of float32 have a multiple of 8 elements unless a routine says otherwise.
+package kernel
+
+import "math"
+
+// A set is one implementation of the routines.
+type set struct {
+	tile     func(t *tile)
+	combine  func(out *[Width]float32, shares, rows []float32, stride int)
+	quantize func(out []uint8, x []float32) float32
+	gelu     func(x []float32)
+	softmax  func(x []float32)
+	addNorm  func(x, residual, gain, bias []float32)
+}
+
+var portable = set{tilePortable, combinePortable, quantizePortable, geluPortable, softmaxPortable, addNormPortable}
+
+// best is the fastest set that this processor can run.
+var best = available()[0]
+
+// Width is the length of the rows that Combine adds up.
+const Width = 32
+
+// Combine sets out to the sum of shares[i] times the row at rows[i*stride:].
+// The number of shares is even.
+func Combine(out *[Width]float32, shares, rows []float32, stride int) {
+	_ = rows[(len(shares)-1)*stride+Width-1]
+	best.combine(out, shares, rows, stride)
+}
+
+// GELU applies the activation function in place.
+func GELU(x []float32) { best.gelu(x) }
+
+// Softmax turns scores into shares in place.
+func Softmax(x []float32) { best.softmax(x) }
+
+// AddNorm sets x to the layer normalisation of x plus residual.
+func AddNorm(x, residual, gain, bias []float32) {
+	best.addNorm(x, residual[:len(x)], gain[:len(x)], bias[:len(x)])
+}
+
+func combinePortable(out *[Width]float32, shares, rows []float32, stride int) {
+	*out = [Width]float32{}
+	for i, share := range shares {
+		if share == 0 {
+			continue
+		}
+		row := (*[Width]float32)(rows[i*stride:])
+		for j := 0; j < Width; j += 4 {
+			out[j] += share * row[j]
+			out[j+1] += share * row[j+1]
+			out[j+2] += share * row[j+2]
+			out[j+3] += share * row[j+3]
+		}
+	}
+}
+
+// Exp is accurate to about 0.01%, at a fifth of math.Exp's cost. It treats x as
+// lying between -80 and 80.
+func Exp(x float32) float32 {
+	x = max(-80, min(80, x))*math.Log2E + 127
+	whole := uint32(x)
+	f := x - float32(whole)
+	return math.Float32frombits(whole<<23) * (1 + f*(0.695502+f*(0.226270+f*0.078024)))
+}
+
+func geluPortable(x []float32) {
+	for i, v := range x {
+		x[i] = v / (1 + Exp(v*(-1.5957691-0.0713548*v*v)))
+	}
+}
+
+func softmaxPortable(x []float32) {
+	highest, total := x[0], float32(0)
+	for _, v := range x {
+		highest = max(highest, v)
+	}
+	for i, v := range x {
+		x[i] = Exp(max(v-highest, -40))
+		total += x[i]
+	}
+	for i := range x {
+		x[i] /= total
+	}
+}
+
+func addNormPortable(x, residual, gain, bias []float32) {
+	var mean, variance float32
+	for i := range x {
+		x[i] += residual[i]
+		mean += x[i]
+	}
+	mean /= float32(len(x))
+	for _, v := range x {
+		variance += (v - mean) * (v - mean)
+	}
+	scale := 1 / float32(math.Sqrt(float64(variance/float32(len(x))+1e-12)))
+	for i, v := range x {
+		x[i] = (v-mean)*scale*gain[i] + bias[i]
+	}
+}

@@ -1,0 +1,102 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+var random = rand.New(rand.NewPCG(1, 2))
+
+func numbers(n int, spread float64) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		x[i] = float32(random.NormFloat64() * spread)
+	}
+	return x
+}
+
+func near(t *testing.T, name string, got, want []float32, tolerance float64) {
+	t.Helper()
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= tolerance*(1+math.Abs(float64(want[i])))) {
+			t.Fatalf("%s: element %d is %g, want %g", name, i, got[i], want[i])
+		}
+	}
+}
+
+func randomMatrix(inputs, outputs int) *Matrix {
+	weights := make([]byte, inputs*outputs)
+	for i := range weights {
+		weights[i] = byte(int8(max(-63, min(63, random.IntN(201)-100)))) // often at the limit
+	}
+	return NewMatrix(weights, numbers(outputs, 0.001), numbers(outputs, 1))
+}
+
+func TestProduct(t *testing.T) {
+	const rows, inputs, outputs = 8, 96, 128
+	m, x := randomMatrix(inputs, outputs), numbers(rows*inputs, 1)
+	copy(x, slices.Repeat([]float32{3}, inputs)) // the largest bytes, which would saturate first
+	want := make([]float32, rows*outputs)
+	for i := range want {
+		row, j := i/outputs, i%outputs
+		for k := range inputs {
+			want[i] += x[row*inputs+k] * float32(int8(m.weights[j/64*64*inputs+k/4*256+j%64*4+k%4])) * m.scales[j]
+		}
+		want[i] += m.biases[j]
+	}
+	reference := make([]float32, len(want))
+	m.apply(&portable, reference, x, new(Scratch))
+	near(t, "portable", reference, want, 0.03)
+	for _, routines := range available() {
+		got := make([]float32, len(want))
+		m.apply(&routines, got, x, new(Scratch))
+		near(t, "assembly", got, reference, 1e-5)
+	}
+}
+
+func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
+	for _, routines := range available() {
+		for _, n := range []int{8, 40, 384} {
+			x, residual, gain, bias := numbers(n, 12), numbers(n, 1), numbers(n, 1), numbers(n, 1)
+			rows := numbers(n*40, 1)
+			for name, run := range map[string]func(s set, x []float32) []float32{
+				"gelu":    func(s set, x []float32) []float32 { s.gelu(x); return x },
+				"softmax": func(s set, x []float32) []float32 { s.softmax(x); return x },
+				"addNorm": func(s set, x []float32) []float32 { s.addNorm(x, residual, gain, bias); return x },
+				"combine": func(s set, x []float32) []float32 {
+					var out [Width]float32
+					s.combine(&out, x, rows, 40)
+					return out[:]
+				},
+			} {
+				near(t, name, run(routines, slices.Clone(x)), run(portable, slices.Clone(x)), 5e-4)
+			}
+		}
+	}
+}
+
+func TestGELU(t *testing.T) {
+	x := numbers(256, 3)
+	want := slices.Clone(x)
+	for i, v := range want {
+		want[i] = v * float32(1+math.Erf(float64(v)/math.Sqrt2)) / 2
+	}
+	GELU(x)
+	near(t, "gelu", x, want, 1e-3)
+}
+
+func BenchmarkProduct(b *testing.B) {
+	const rows, inputs, outputs = 64, 384, 1536
+	m, x, out := randomMatrix(inputs, outputs), numbers(rows*inputs, 1), make([]float32, rows*outputs)
+	for _, routines := range available() {
+		b.Run("", func(b *testing.B) {
+			var scratch Scratch
+			for b.Loop() {
+				m.apply(&routines, out, x, &scratch)
+			}
+			b.ReportMetric(rows*inputs*outputs*float64(b.N)/b.Elapsed().Seconds()/1e9, "GMAC/s")
+		})
+	}
+}
