@@ -30,8 +30,12 @@ func main() {
 	small := flag.Float64("small", 10, "megabytes of the small CSV")
 	large := flag.Float64("large", 100, "megabytes of the large CSV; 0 skips it")
 	rowBytes := flag.Int("row", 0, "cut each note to this many bytes, for a file of many short rows; 0 keeps it whole")
+	fast := flag.Bool("fast", true, "measure --fast; -fast=false measures the default model")
 	flag.Parse()
 	log.SetFlags(0)
+	if err := os.Setenv("NANASHI_FAST", strconv.FormatBool(*fast)); err != nil {
+		log.Fatal(err)
+	}
 	if err := measure(int(*small*megabyte), int(*large*megabyte), *rowBytes); err != nil {
 		log.Fatal(err)
 	}

@@ -17,8 +17,8 @@ type exportCommand struct {
 	Output     string `short:"o" required:"" placeholder:"FOLDER" help:"The folder to write to."`
 	Force      bool   `help:"Overwrite files in a folder that is not empty."`
 	Unreviewed bool   `help:"Also export pending records, which no person has checked."`
-	Model      string `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, for headings and file names."`
-	Format     string `enum:"source,doccano" default:"source" placeholder:"FORMAT" help:"source (the default), or doccano for the ORIGINAL text with its spans."`
+	modelFlags
+	Format string `enum:"source,doccano" default:"source" placeholder:"FORMAT" help:"source (the default), or doccano for the ORIGINAL text with its spans."`
 }
 
 func (c exportCommand) Run() error {
@@ -28,7 +28,7 @@ func (c exportCommand) Run() error {
 	if c.Output == "-" {
 		return errors.New("export writes to a folder: pass -o FOLDER")
 	}
-	model, err := loadModel(c.Model)
+	model, err := c.loadModel()
 	if err != nil {
 		return err
 	}

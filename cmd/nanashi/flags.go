@@ -26,8 +26,8 @@ import (
 
 // detectorFlags are shared by the commands that detect.
 type detectorFlags struct {
-	Table       string   `env:"NANASHI_TABLE" default:"tags" placeholder:"NAME|FILE" help:"Replacement table: tags (the default), letters, symbols or a TOML file."`
-	Model       string   `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
+	Table string `env:"NANASHI_TABLE" default:"tags" placeholder:"NAME|FILE" help:"Replacement table: tags (the default), letters, symbols or a TOML file."`
+	modelFlags
 	Protect     []string `env:"NANASHI_PROTECT" sep:"none" placeholder:"FILE" help:"Terms that must survive, one a line. May be repeated."`
 	Identifiers []string `env:"NANASHI_IDENTIFIERS" sep:"none" placeholder:"FILE" help:"Identifiers to replace wherever they occur, one a line. May be repeated."`
 	Jobs        uint16   `env:"NANASHI_JOBS" short:"j" placeholder:"N" help:"How many texts to examine at once. The default is one for each core."`
@@ -52,7 +52,7 @@ func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
 		return nil, nil, err
 	}
 	var options detect.Options
-	if options.Model, err = loadModel(f.Model); err != nil {
+	if options.Model, err = f.loadModel(); err != nil {
 		return nil, nil, err
 	}
 	if options.Protected, err = loadLists(f.Protect, record.Disease); err != nil {
@@ -67,12 +67,24 @@ func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
 	return detect.New(options), table, nil
 }
 
-// loadModel returns nil, which stands for the built-in model, without a path.
-func loadModel(path string) (*tagger.Model, error) {
-	if path == "" {
-		return nil, nil
+// modelFlags choose the model. In a workspace it is each project's version 0.
+type modelFlags struct {
+	Model string `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
+	Fast  bool   `env:"NANASHI_FAST" help:"Use the CRF alone, without the encoder: several times faster, with more errors."`
+}
+
+// loadModel returns nil for the built-in model as it is, which loads on first use.
+func (f modelFlags) loadModel() (model *tagger.Model, err error) {
+	switch {
+	case f.Model != "":
+		model, err = parseFile(f.Model, tagger.Load)
+	case f.Fast:
+		model = tagger.Builtin()
 	}
-	return parseFile(path, tagger.Load)
+	if err == nil && f.Fast {
+		model = model.Fast()
+	}
+	return model, err
 }
 
 func loadTable(name string) (*replace.Table, error) {

@@ -27,13 +27,13 @@ type importCommand struct {
 	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Files and folders. Without any, --column and --subject change the project's columns."`
 	projectFlags
 	readingFlags
-	Key            string `placeholder:"HEADER" help:"The column that a record is known by. The default is its whole content."`
-	Table          string `env:"NANASHI_TABLE" placeholder:"NAME|FILE" help:"Switch the project to this replacement table: tags, letters, symbols, one of its own or a TOML file."`
-	Model          string `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
-	Reviewers      *int   `placeholder:"N" help:"Set how many people review each of the project's records."`
-	NoWait         bool   `help:"Leave detection to the server."`
-	Undo           int64  `placeholder:"N" help:"Remove import N, as status numbers it."`
-	DiscardReviews bool   `help:"Let --undo remove records that people have worked on."`
+	Key   string `placeholder:"HEADER" help:"The column that a record is known by. The default is its whole content."`
+	Table string `env:"NANASHI_TABLE" placeholder:"NAME|FILE" help:"Switch the project to this replacement table: tags, letters, symbols, one of its own or a TOML file."`
+	modelFlags
+	Reviewers      *int  `placeholder:"N" help:"Set how many people review each of the project's records."`
+	NoWait         bool  `help:"Leave detection to the server."`
+	Undo           int64 `placeholder:"N" help:"Remove import N, as status numbers it."`
+	DiscardReviews bool  `help:"Let --undo remove records that people have worked on."`
 }
 
 func (c importCommand) Run() error {
@@ -59,7 +59,7 @@ func (c importCommand) Run() error {
 		return err
 	}
 	settings := ingest.Settings{Format: c.Format, Encoding: c.Encoding, Columns: rules.Treatments, Subject: rules.Subject, Key: c.Key}
-	model, err := loadModel(c.Model)
+	model, err := c.loadModel()
 	if err != nil {
 		return err
 	}

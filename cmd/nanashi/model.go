@@ -67,11 +67,11 @@ func verdict(v store.ModelVersion) string {
 
 type modelTrainCommand struct {
 	projectFlags
-	Model string `env:"NANASHI_MODEL" placeholder:"FILE" help:"The model that the server uses as version 0, if it is not the built-in one."`
+	modelFlags
 }
 
 func (c modelTrainCommand) Run() error {
-	model, err := loadModel(c.Model)
+	model, err := c.loadModel()
 	if err != nil {
 		return err
 	}

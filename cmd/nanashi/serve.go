@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"strings"
 
-	"nanashi/internal/detect/tagger"
 	"nanashi/internal/jobs"
 	"nanashi/internal/server"
 )
@@ -24,8 +23,8 @@ type serveCommand struct {
 	TLSCert     string   `name:"tls-cert" env:"NANASHI_TLS_CERT" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
 	TLSKey      string   `name:"tls-key" env:"NANASHI_TLS_KEY" placeholder:"FILE" help:"Its private key."`
 	BehindProxy bool     `env:"NANASHI_BEHIND_PROXY" help:"A proxy in front ends HTTPS, and nothing else can reach this port."`
-	Model       string   `env:"NANASHI_MODEL" placeholder:"FILE" help:"A model made by train, instead of the built-in one."`
-	LogRequests bool     `env:"NANASHI_LOG_REQUESTS" help:"Log each request's route, status and duration, and not only failures."`
+	modelFlags
+	LogRequests bool `env:"NANASHI_LOG_REQUESTS" help:"Log each request's route, status and duration, and not only failures."`
 }
 
 // check refuses any way of serving that would send records over a network in the clear.
@@ -64,10 +63,8 @@ func (c serveCommand) Run() (err error) {
 		certificate = &pair
 	}
 	options := server.Options{Hosts: c.Host, BehindProxy: c.BehindProxy, Log: serverLog(c.LogRequests)}
-	if c.Model != "" {
-		if options.Model, err = parseFile(c.Model, tagger.Load); err != nil {
-			return err
-		}
+	if options.Model, err = c.loadModel(); err != nil {
+		return err
 	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {

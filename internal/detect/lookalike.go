@@ -26,9 +26,19 @@ var (
 	role = regexp.MustCompile(`(?:病棟|外来|師長|主任|部長|課長|係長|院長|医長|先生|医師|看護師|さん|様)+$`)
 )
 
-// withoutRole cuts a ward or a title off the end of a name that the model found.
-func (p *passage) withoutRole(span record.Span) record.Span {
-	if span.Reason == record.ByModel && span.Label == record.Name && span.Len() > 3 {
+// tidy cuts emoji off a span of the model, and a ward or a title off the end of a name.
+func (p *passage) tidy(span record.Span) record.Span {
+	if span.Reason != record.ByModel {
+		return span
+	}
+	isEmoji := func(r rune) bool { return r >= 0x2600 && unicode.Is(unicode.So, r) && !isWordy(r) }
+	for span.Len() > 1 && isEmoji(p.runes[span.Start]) {
+		span.Start++
+	}
+	for span.Len() > 1 && isEmoji(p.runes[span.End-1]) {
+		span.End--
+	}
+	if span.Label == record.Name && span.Len() > 3 {
 		span.End -= utf8.RuneCountInString(role.FindString(string(p.runes[span.Start+2 : span.End])))
 	}
 	return span

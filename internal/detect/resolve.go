@@ -51,7 +51,7 @@ func (p *passage) settle(repeated []record.Span) []record.Span {
 				candidates = append(candidates, span)
 			}
 		case isCandidate(span) && !p.isLookAlike(span):
-			candidates = append(candidates, p.withoutRole(span))
+			candidates = append(candidates, p.tidy(span))
 		}
 	}
 	candidates = slices.DeleteFunc(append(candidates, repeated...), func(candidate record.Span) bool {
@@ -71,7 +71,8 @@ func (p *passage) protects(term, candidate record.Span) bool {
 	case !term.Contains(candidate), term.Reason == record.ByModel && candidate.Reason != record.ByRepetition:
 		return false
 	case term.Reason == record.ByModel:
-		return term.Len() > candidate.Len()
+		// A name from elsewhere yields where the model reads a term: Mrs Foley has a Foley.
+		return term.Len() > candidate.Len() || term.Score >= confident && !p.hasTitle(candidate)
 	case term.Len() > candidate.Len() && term.Score == 1:
 		return true // 橋本病 stays even for patient 橋本
 	case known, p.hasTitle(candidate):

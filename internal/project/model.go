@@ -32,6 +32,9 @@ func (c *Cache) withLiveModel(ctx context.Context, projectID int64, e *entry) (*
 			if err != nil {
 				return nil, fmt.Errorf("model version %d: %w", version, err)
 			}
+			if c.model.IsFast() {
+				loaded = loaded.Fast()
+			}
 			e.loaded, e.loadedVersion = loaded, version
 		}
 		model = e.loaded

@@ -19,29 +19,30 @@ import (
 	"nanashi/internal/record"
 )
 
-var recipe = tagger.Recipe{Epochs: 5, Rate: 0.15, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
+var recipe = tagger.Recipe{Epochs: 5, Rate: 0.17, Anneal: true, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
 
 const (
 	// swappedCopies is how many copies of the notes get other names, places and drugs.
 	swappedCopies = 4
-	folds         = 5
+	folds         = 10
 )
 
 func main() {
 	corpus := flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
 	public := flag.String("public", "", "folder of the public corpora (text/) and word lists (lists/)")
 	out := flag.String("o", "internal/detect/tagger/builtin.model", "where to write the model")
-	heldOut := flag.String("hold-out", "", "leave every fifth note out of training, and write those notes to this file")
+	heldOut := flag.String("hold-out", "", "leave every tenth note out of training, and write those notes to this file")
+	examples := flag.String("examples", "", "instead of training, write the encoder's examples to this file")
 	flag.Parse()
 	if *public == "" {
 		log.Fatal("name the folder of public data with -public; training/README.md lists what goes in it")
 	}
-	if err := run(*corpus, *public, *out, *heldOut); err != nil {
+	if err := run(*corpus, *public, *out, *heldOut, *examples); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(corpus, public, out, heldOutPath string) error {
+func run(corpus, public, out, heldOutPath, examplesPath string) error {
 	notes, err := readDocuments(filepath.Join(corpus, "*.jsonl"))
 	if err != nil {
 		return err
@@ -60,6 +61,9 @@ func run(corpus, public, out, heldOutPath string) error {
 		return err
 	}
 	swapper := newSwapper(lists, slices.Concat(notes, prose))
+	if examplesPath != "" {
+		return writeEncoderExamples(examplesPath, swapper, notes, prose)
+	}
 	documents := slices.Concat(notes, prose, swapper.copies(notes, swappedCopies), swapper.cells(notes))
 	log.Printf("training on %d documents", len(documents))
 	model, err := tagger.Train(context.Background(), withFewerHints(detect.Examples(documents)), recipe)

@@ -15,6 +15,7 @@ import (
 type Model struct {
 	layers []*weights
 	chain  *chain
+	fast   bool
 }
 
 func newModel(layers ...*weights) *Model {

@@ -15,7 +15,7 @@ const (
 	NearMiss = 0.02
 	// edge is the probability down to which a masked span grows: half a name
 	// left behind is still a leak.
-	edge = 0.1
+	edge = 0.07
 	// termWorth is how many ordinary words a medical term is worth, when the
 	// chance of a leak is weighed against the cost of a needless mask.
 	termWorth = 4
@@ -32,14 +32,7 @@ func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
 	p := newPassage(runes, hints)
 	l := lattices.Get().(*lattice)
 	defer lattices.Put(l)
-	l.resize(p.joints())
-	features := make(featureList, 0, 96)
-	for i := range p.units {
-		features = p.features(features[:0], i)
-		scores := m.scores(features)
-		l.setScores(i, &scores, anyState)
-	}
-	l.run(m.chain)
+	m.score(p, l)
 
 	// The forward values are not needed again, so they make room for the marginals.
 	identifier, protected := make([]float32, len(p.units)), make([]float32, len(p.units))
@@ -56,11 +49,31 @@ func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
 	return d.spans
 }
 
-func (m *Model) scores(features []uint32) (scores vector) {
-	for _, layer := range m.layers {
-		layer.addScores(&scores, features)
+// score runs l over the passage, and leaves the scores without the site's additions in l.builtin.
+func (m *Model) score(p *passage, l *lattice) {
+	l.resize(p.joints())
+	clear(l.builtin)
+	clear(l.site)
+	features := make(featureList, 0, 96)
+	for i := range p.units {
+		features = p.features(features[:0], i)
+		m.layers[0].addScores(&l.builtin[i], features)
+		for _, layer := range m.layers[1:] {
+			layer.addScores(&l.site[i], features)
+		}
 	}
-	return scores
+	l.runScores(m.chain)
+	if !m.fast && p.blendEncoder(l.builtin, l) {
+		l.runScores(m.chain)
+	}
+}
+
+func (l *lattice) runScores(c *chain) {
+	for i, scores := range l.builtin {
+		scores.add(&l.site[i])
+		l.setScores(i, &scores, anyState)
+	}
+	l.run(c)
 }
 
 func (p *passage) joints() []joint {

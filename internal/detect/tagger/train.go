@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -24,6 +25,8 @@ type Recipe struct {
 	Epochs int
 	// Rate is the size of a weight's first steps.
 	Rate float32
+	// Anneal lowers the rate towards 0 as training goes on, which a long run needs to settle.
+	Anneal bool
 	// Dropout is the share of features hidden at each step, so that the model
 	// cannot lean on having seen a word and has to learn its context too.
 	Dropout float32
@@ -77,12 +80,16 @@ func Train(ctx context.Context, examples iter.Seq[Example], recipe Recipe) (*Mod
 	}
 	w := new(weights)
 	layers = append(layers, w)
+	steps, done := recipe.Epochs*len(sequences), 0
 	for range recipe.Epochs {
 		t.random.Shuffle(len(sequences), func(i, j int) { sequences[i], sequences[j] = sequences[j], sequences[i] })
 		// Transitions move slowly, so their factors are made anew for each batch only.
 		for batch := range slices.Chunk(sequences, 8) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
+			}
+			if done += len(batch); recipe.Anneal {
+				t.Rate = recipe.Rate * min(1, 2*float32(steps-done)/float32(steps))
 			}
 			c := newChain(sumTransitions(layers))
 			for _, s := range batch {
@@ -103,24 +110,41 @@ func Train(ctx context.Context, examples iter.Seq[Example], recipe Recipe) (*Mod
 
 func newSequence(e Example, base *Model) *sequence {
 	p := newPassage(e.Runes, e.Hints)
-	s := &sequence{joints: p.joints(), allowed: slices.Repeat([]stateSet{1 << outside}, len(p.units))}
+	s := &sequence{joints: p.joints(), allowed: p.allowedStates(e.Spans)}
 	for i := range p.units {
-		start := len(s.features)
 		s.features = p.features(s.features, i)
 		s.ends = append(s.ends, int32(len(s.features)))
-		if base != nil {
-			var scores vector
-			base.layers[0].addScores(&scores, s.features[start:])
-			s.base = append(s.base, scores)
-		}
 	}
-	for _, span := range e.Spans {
-		first, end := p.unitRange(span.Start, span.End)
-		for i := first; i < end; i++ {
-			s.allowed[i] = statesFor(span.Label, i == first, i == end-1)
-		}
+	if base != nil {
+		var l lattice
+		base.score(p, &l)
+		s.base = l.builtin
 	}
 	return s
+}
+
+func (p *passage) allowedStates(spans []record.Span) []stateSet {
+	allowed := slices.Repeat([]stateSet{1 << outside}, len(p.units))
+	for _, span := range spans {
+		first, end := p.unitRange(span.Start, span.End)
+		for i := first; i < end; i++ {
+			allowed[i] = statesFor(span.Label, i == first, i == end-1)
+		}
+	}
+	return allowed
+}
+
+// Targets returns the start, end and state of each labelled unit, for training the encoder.
+func (e Example) Targets() [][3]int {
+	p := &passage{lower: e.Runes}
+	p.cutUnits(e.Runes)
+	targets := [][3]int{}
+	for i, allowed := range p.allowedStates(e.Spans) {
+		if allowed != anyState {
+			targets = append(targets, [3]int{p.units[i].start, p.units[i].end, bits.TrailingZeros32(uint32(allowed))})
+		}
+	}
+	return targets
 }
 
 // numberFeatures replaces hashes by row numbers, and returns each row's hash.
@@ -224,7 +248,7 @@ func (l *lattice) addPairs(pairs *[stateCount]vector, i int, c *chain, sign floa
 		if p < leastGradient/10 {
 			continue
 		}
-		next := c.forward[l.joints[i]][from]
+		next := vector(c.forward[l.joints[i]][from*stateCount:])
 		next.weigh(&after)
 		for to := range next {
 			pairs[from][to] += sign * p * next[to]

@@ -59,9 +59,9 @@ type word struct {
 
 // A passage is one window of text, ready for features.
 type passage struct {
-	lower []rune
-	units []unit
-	words []word
+	runes, lower []rune
+	units        []unit
+	words        []word
 	// style tells Japanese text from English in mixed, lower and upper case,
 	// since a capital means something else in each.
 	style uint32
@@ -78,7 +78,7 @@ const (
 )
 
 func newPassage(runes []rune, hints []record.Span) *passage {
-	p := &passage{lower: make([]rune, len(runes)), units: make([]unit, 0, len(runes)), style: styleOf(runes)}
+	p := &passage{runes: runes, lower: make([]rune, len(runes)), units: make([]unit, 0, len(runes)), style: styleOf(runes)}
 	for i, r := range runes {
 		p.lower[i] = unicode.ToLower(r)
 	}

@@ -1,0 +1,154 @@
+// Package encoder runs the fine-tuned transformer, whose pretraining lets it judge
+// words that the corpus never had. training/encoder makes its weights.
+package encoder
+
+import (
+	"sync"
+
+	"nanashi/internal/detect/kernel"
+)
+
+const (
+	// States is the number of the tagger's states, each of which gets a score.
+	States = 32
+
+	hidden   = 384
+	headSize = kernel.Width
+	// longest is the most pieces in one pass, the opening and closing ones included.
+	longest = 128
+)
+
+// A Piece is a part of a word, or a short word, with its scores.
+type Piece struct {
+	Start, End int
+	id         int32
+	opensLine  bool
+	// scores is for a unit that starts inside the piece or with it, then for one that ends so.
+	scores []float32
+}
+
+// Opening returns the scores of a unit whose first rune is at start, within p.
+func (p *Piece) Opening(start int) *[States]float32 { return p.head(0, start == p.Start) }
+
+// Closing returns the scores to add for a unit that ends at end, within p.
+func (p *Piece) Closing(end int) *[States]float32 { return p.head(2, end == p.End) }
+
+func (p *Piece) head(number int, atEdge bool) *[States]float32 {
+	if atEdge {
+		number++
+	}
+	return (*[States]float32)(p.scores[number*States:])
+}
+
+// Read returns the scored pieces of folded text, which cover all but its spaces.
+// It is safe for concurrent use.
+func Read(runes []rune) []Piece {
+	m := load()
+	pass := passes.Get().(*pass)
+	defer passes.Put(pass)
+	pieces := m.vocabulary.cut(runes)
+	for rest := pieces; len(rest) > 0; {
+		n := chunkLength(runes, rest)
+		pass.run(m, rest[:n])
+		rest = rest[n:]
+	}
+	return pieces
+}
+
+// chunkLength cuts where a line or sentence ends, if there is one in the second half of the room.
+func chunkLength(runes []rune, pieces []Piece) int {
+	const room = longest - 2
+	if len(pieces) <= room {
+		return len(pieces)
+	}
+	for i := room; i > room/2; i-- {
+		if last := runes[pieces[i-1].End-1]; pieces[i].opensLine || last == '。' || last == '.' {
+			return i
+		}
+	}
+	return room
+}
+
+// A pass holds the working memory for one chunk: a row for each piece.
+type pass struct {
+	x, y, attended [longest * hidden]float32
+	wide           [longest * 4 * hidden]float32
+	keys           [headSize * longest]float32
+	shares         [longest]float32
+	scratch        kernel.Scratch
+}
+
+var passes = sync.Pool{New: func() any { return new(pass) }}
+
+func (p *pass) run(m *model, pieces []Piece) {
+	n := len(pieces) + 2
+	rows := roundUp(n, kernel.TileRows)
+	x, y, attended := p.x[:rows*hidden], p.y[:rows*hidden], p.attended[:rows*hidden]
+	clear(x)
+	clear(attended)
+	m.embed(x, 0, Piece{id: openID})
+	for i, piece := range pieces {
+		m.embed(x, i+1, piece)
+	}
+	m.embed(x, n-1, Piece{id: closeID})
+
+	for _, l := range m.layers {
+		l.attend.Apply(p.wide[:], x, &p.scratch)
+		p.attend(n)
+		l.gather.Apply(y, attended, &p.scratch)
+		l.attentionNorm.apply(x[:n*hidden], y)
+		wide := p.wide[:rows*l.widen.Outputs()]
+		l.widen.Apply(wide, x, &p.scratch)
+		kernel.GELU(wide)
+		l.narrow.Apply(y, wide, &p.scratch)
+		l.outputNorm.apply(x[:n*hidden], y)
+	}
+	scores := make([]float32, rows*m.heads.Outputs())
+	m.heads.Apply(scores, x, &p.scratch)
+	for i := range pieces {
+		pieces[i].scores = scores[(i+1)*m.heads.Outputs():]
+	}
+}
+
+func (m *model) embed(x []float32, place int, piece Piece) {
+	row := x[place*hidden:][:hidden]
+	for i, value := range m.embeddings[int(piece.id)*hidden:][:hidden] {
+		row[i] = float32(int8(value)) * m.embeddingScales[piece.id]
+	}
+	if piece.opensLine {
+		place += longest
+	}
+	m.norm.apply(row, m.positions[place*hidden:])
+}
+
+func (n norm) apply(x, residual []float32) {
+	for at := 0; at < len(x); at += hidden {
+		kernel.AddNorm(x[at:at+hidden], residual[at:], n.gain, n.bias)
+	}
+}
+
+// attend mixes the values of n pieces, head by head, from wide into attended.
+func (p *pass) attend(n int) {
+	const stride = 3 * hidden
+	shares, padded := p.shares[:], roundUp(n, 8)
+	for head := 0; head < hidden; head += headSize {
+		for i := range n {
+			for j, value := range p.wide[i*stride+hidden+head:][:headSize] {
+				p.keys[j*longest+i] = value
+			}
+		}
+		for i := range n {
+			query := p.wide[i*stride+head:][:headSize]
+			for at := 0; at < n; at += kernel.Width {
+				kernel.Combine((*[kernel.Width]float32)(shares[at:]), query, p.keys[at:], longest)
+			}
+			for j := n; j < padded; j++ {
+				shares[j] = -1e30
+			}
+			kernel.Softmax(shares[:padded])
+			kernel.Combine((*[headSize]float32)(p.attended[i*hidden+head:]), shares[:roundUp(n, 2)], p.wide[2*hidden+head:], stride)
+		}
+	}
+}
+
+func roundUp(n, step int) int { return (n + step - 1) / step * step }
