@@ -17,6 +17,9 @@ type Record struct {
 	// Frame is whatever the format needs, beside the fields, to write the record
 	// back. It holds no text of the source, since it is never examined.
 	Frame []byte `json:"frame,omitempty"`
+	// Omitted names, by fixed words such as "image" or "pdf", each part of the
+	// source that cannot be examined and so is not written back.
+	Omitted []string `json:"omitted,omitempty"`
 }
 
 // Size is roughly the memory that r takes, in bytes.
@@ -36,6 +39,8 @@ type Field struct {
 	Text      string    `json:"text"`
 	Kind      Kind      `json:"kind,omitempty"`
 	Treatment Treatment `json:"treatment,omitempty"`
+	// Typed is set if the format gave the treatment, from the field's data type.
+	Typed bool `json:"typed,omitempty"`
 }
 
 // IsProse reports whether f holds free text that people read and label.
@@ -54,6 +59,12 @@ const (
 	KindDate Kind = "date"
 	// KindKey is the key of a JSON object.
 	KindKey Kind = "key"
+	// KindTime is a date or time of HL7 (20240102153000.1+0900) or ISO 8601, of any
+	// precision. Its replacement is a valid one in the same form, under every table.
+	KindTime Kind = "time"
+	// KindToken is an ID that links records. Its replacement is distinct and has
+	// only ASCII letters and digits, under every table: ID000123.
+	KindToken Kind = "token"
 )
 
 // A Treatment says what happens to a field: one of the constants below, or an

@@ -2,7 +2,10 @@
 // shape, the limits, and the errors that callers tell apart.
 package layout
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // The formats, as Layout.Format names them.
 const (
@@ -38,6 +41,16 @@ const (
 
 // ErrUnsupported marks a kind of file that cannot be read.
 var ErrUnsupported = errors.New("unsupported kind of file")
+
+// A RecordError is a message or resource that cannot be read, while the rest of
+// its file can. Next may be called again after it.
+type RecordError struct {
+	Line int
+	// Cause holds no content.
+	Cause string
+}
+
+func (e *RecordError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
 // ErrFrame marks a record whose fields are not those that its reader gave it.
 var ErrFrame = errors.New("the record's fields do not match its frame")
