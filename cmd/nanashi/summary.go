@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"nanashi/internal/batch"
+	"nanashi/internal/format"
 	"nanashi/internal/record"
 )
 
@@ -40,6 +42,9 @@ func printSummary(s batch.Summary) {
 	}
 	if s.Skipped > 0 {
 		fmt.Fprintf(&out, "%s skipped\n", count(s.Skipped, "hidden or lock file"))
+	}
+	for _, o := range s.Omitted {
+		fmt.Fprintf(&out, "%s: left out, as it cannot be examined: %s (%d)\n", o.Path, o.Kind, o.Count)
 	}
 	fmt.Fprint(os.Stderr, out.String())
 }
@@ -91,15 +96,31 @@ func shorten(header string) (line string, cells int) {
 	return out.String(), cells
 }
 
-// reportFailures names each file that was left out, and is an error if any was.
+// reportFailures names each file or record that was left out, and is an error if any was.
 func reportFailures(failures []batch.Failure) error {
-	if len(failures) == 0 {
-		return nil
-	}
+	records := 0
 	for _, failure := range failures {
 		fmt.Fprintln(os.Stderr, "nanashi:", failure)
+		if _, ok := errors.AsType[*format.RecordError](failure.Err); ok {
+			records++
+		}
 	}
-	return fmt.Errorf("%s left out", count(len(failures), "file"))
+	return leftOut(len(failures)-records, records)
+}
+
+// leftOut is an error if any file or record was left out.
+func leftOut(files, records int) error {
+	var counts []string
+	if files > 0 {
+		counts = append(counts, count(files, "file"))
+	}
+	if records > 0 {
+		counts = append(counts, count(records, "record"))
+	}
+	if counts == nil {
+		return nil
+	}
+	return fmt.Errorf("%s left out", strings.Join(counts, " and "))
 }
 
 func count(n int, noun string) string {

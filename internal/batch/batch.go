@@ -42,7 +42,7 @@ const (
 	Writing   Pass = "writing"
 )
 
-// A Failure is a file that was left out.
+// A Failure is a file that was left out or, if Err is a *format.RecordError, a record of it.
 type Failure struct {
 	Path string
 	Err  error
@@ -116,6 +116,10 @@ func (r *run) failures() []Failure {
 	for _, s := range r.sources {
 		if s.err != nil {
 			failures = append(failures, Failure{s.path, s.err})
+			continue
+		}
+		for _, bad := range s.bad {
+			failures = append(failures, Failure{s.path, bad})
 		}
 	}
 	return failures

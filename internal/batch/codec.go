@@ -17,12 +17,17 @@ func encode(r record.Record, findings detect.Findings) []byte {
 	e.number(r.Sheet)
 	e.flag(r.Heading)
 	e.text(string(r.Frame))
+	e.number(len(r.Omitted))
+	for _, kind := range r.Omitted {
+		e.text(kind)
+	}
 	e.number(len(r.Fields))
 	for i, f := range r.Fields {
 		e.text(f.Column)
 		e.text(f.Text)
 		e.text(string(f.Kind))
 		e.text(string(f.Treatment))
+		e.flag(f.Typed)
 		e.number(len(findings[i]))
 		for _, s := range findings[i] {
 			e.number(s.Start)
@@ -41,10 +46,15 @@ func decode(body []byte) (record.Record, detect.Findings) {
 	if frame := d.text(); frame != "" {
 		r.Frame = []byte(frame)
 	}
+	for range d.number() {
+		r.Omitted = append(r.Omitted, d.text())
+	}
 	r.Fields = make([]record.Field, d.number())
 	findings := make(detect.Findings, len(r.Fields))
 	for i := range r.Fields {
-		r.Fields[i] = record.Field{Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text())}
+		r.Fields[i] = record.Field{
+			Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text()), Typed: d.number() == 1,
+		}
 		for range d.number() {
 			findings[i] = append(findings[i], record.Span{
 				Start: d.number(), End: d.number(), Label: record.Label(d.text()), Reason: record.Reason(d.text()), Score: d.score(),

@@ -133,7 +133,10 @@ func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
 	}
 	defer reader.Close() //nolint:errcheck // Only read.
 	s.layout = reader.Layout()
-	return p.Read(reader.Next)
+	good := &format.Skipper{Reader: reader}
+	err = p.Read(good.Next)
+	s.bad = good.Bad
+	return err
 }
 
 type countingReader struct {

@@ -25,6 +25,8 @@ type source struct {
 	target string
 	// err is why the file is left out.
 	err error
+	// bad lists the records that are left out of a file that is not.
+	bad []*format.RecordError
 
 	layout format.Layout
 	// reasons says why each column got its treatment.

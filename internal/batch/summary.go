@@ -1,8 +1,11 @@
 package batch
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
+	"nanashi/internal/column"
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
@@ -11,7 +14,7 @@ import (
 // maxColumns bounds a summary, since the keys of JSON may be data themselves.
 const maxColumns = 200
 
-// A Summary says what a run did. Apart from the paths of its failures, it holds
+// A Summary says what a run did. Apart from the paths of its failures and omissions, it holds
 // no text that was not anonymized.
 type Summary struct {
 	// Files and Records count what was written.
@@ -26,9 +29,20 @@ type Summary struct {
 	// MoreColumns says that Columns is cut short.
 	MoreColumns bool
 	Failures    []Failure
+	Omitted     []Omission
 
 	shown map[columnKey]int
 }
+
+// An Omission counts the parts of one kind, such as images, that could not be
+// examined and so were left out of a file.
+type Omission struct {
+	Path, Kind string
+	Count      int
+}
+
+// typedHeader stands for all typed fields, whose captions would fill pages.
+const typedHeader = "(typed fields)"
 
 // A Column says how the fields under one header were treated.
 type Column struct {
@@ -47,6 +61,7 @@ type columnKey struct {
 type tally struct {
 	records  int
 	replaced map[record.Label]int
+	omitted  map[string]int
 	columns  []Column
 	index    map[columnKey]int
 	more     bool
@@ -56,7 +71,10 @@ type tally struct {
 
 func (t *tally) add(r record.Record, outputs []replace.Output) {
 	if t.index == nil {
-		t.index, t.replaced = map[columnKey]int{}, map[record.Label]int{}
+		t.index, t.replaced, t.omitted = map[columnKey]int{}, map[record.Label]int{}, map[string]int{}
+	}
+	for _, kind := range r.Omitted {
+		t.omitted[kind]++
 	}
 	if !r.Heading {
 		t.records++
@@ -66,6 +84,9 @@ func (t *tally) add(r record.Record, outputs []replace.Output) {
 			t.replaced[replacement.Span.Label]++
 		}
 		switch {
+		case f.Typed:
+			f.Column = typedHeader
+			t.count(f, len(outputs[i].Replacements))
 		case r.Heading || f.Kind == record.KindKey:
 			if outputs[i].Text != f.Text && !t.more && len(t.hidden) < 20*maxColumns {
 				t.hidden = append(t.hidden, strings.TrimSpace(f.Text), strings.TrimSpace(outputs[i].Text))
@@ -101,6 +122,9 @@ func (w *writer) addToSummary(s *source, t *tally) {
 	for label, n := range t.replaced {
 		sum.Replaced[label] += n
 	}
+	for _, kind := range slices.Sorted(maps.Keys(t.omitted)) {
+		sum.Omitted = append(sum.Omitted, Omission{s.path, kind, t.omitted[kind]})
+	}
 	hide := strings.NewReplacer(t.hidden...)
 	for _, c := range t.columns {
 		key := columnKey{hide.Replace(c.Header), c.Treatment}
@@ -108,7 +132,11 @@ func (w *writer) addToSummary(s *source, t *tally) {
 			sum.Columns[i].Replaced += c.Replaced
 		} else if len(sum.Columns) < maxColumns {
 			sum.shown[key] = len(sum.Columns)
-			c.Header, c.Why = AnonymizeHeader(w.Detector, w.Table, key.header), s.reasons[columnKey{c.Header, c.Treatment}]
+			if c.Header == typedHeader {
+				c.Why = column.ByType
+			} else {
+				c.Header, c.Why = AnonymizeHeader(w.Detector, w.Table, key.header), s.reasons[columnKey{c.Header, c.Treatment}]
+			}
 			sum.Columns = append(sum.Columns, c)
 		} else {
 			sum.MoreColumns = true

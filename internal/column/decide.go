@@ -6,6 +6,8 @@ import "nanashi/internal/record"
 const (
 	// ByRule is the user's own choice.
 	ByRule = "rule"
+	// ByType means that the format knows the field's data type.
+	ByType = "type"
 	// ByHeader means that the header says what the column holds.
 	ByHeader = "header"
 	// ByValues means that the values decided, the header being doubtful or unknown.

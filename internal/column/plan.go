@@ -45,7 +45,7 @@ func Settle(sample []record.Record, rules Rules) Plan {
 	cells := map[string]values{}
 	for _, r := range sample {
 		for _, f := range r.Fields {
-			if f.Column == "" || f.Kind == record.KindKey {
+			if f.Column == "" || f.Kind == record.KindKey || f.Typed {
 				continue
 			}
 			v, met := cells[f.Column]
@@ -81,15 +81,20 @@ func (p *Plan) add(header string, v values) Column {
 		p.Subject = header
 	}
 	c := Column{header, d.treatment, d.why}
-	if len(p.Columns) < maxColumns {
-		p.Columns = append(p.Columns, c)
-		p.byHeader[header] = c
-	}
+	p.list(c)
 	return c
 }
 
+func (p *Plan) list(c Column) {
+	if len(p.Columns) < maxColumns {
+		p.Columns = append(p.Columns, c)
+		p.byHeader[c.Header] = c
+	}
+}
+
 // Apply sets the treatment of each field of r, and its subject. A column that
-// the sample lacked is settled by its header and joins the plan.
+// the sample lacked is settled by its header and joins the plan. A subject that
+// the format gave stays, and so does a typed field's treatment unless a rule names it.
 func (p *Plan) Apply(r *record.Record) {
 	if p.byHeader == nil {
 		p.byHeader = map[string]Column{}
@@ -97,9 +102,12 @@ func (p *Plan) Apply(r *record.Record) {
 			p.byHeader[c.Header] = c
 		}
 	}
-	var subject string
 	for i := range r.Fields {
 		f := &r.Fields[i]
+		if f.Typed {
+			p.overrule(f)
+			continue
+		}
 		f.Treatment = record.FreeText
 		switch {
 		case f.Column == "":
@@ -113,10 +121,23 @@ func (p *Plan) Apply(r *record.Record) {
 				c = p.add(f.Column, nil)
 			}
 			f.Treatment = c.treatmentOf(f.Text)
-			if f.Column == p.Subject && subject == "" && !replace.IsPlaceholder(f.Text) {
-				subject = text.Key(f.Text)
-				r.Subject = subject
+			if f.Column == p.Subject && r.Subject == "" && !replace.IsPlaceholder(f.Text) {
+				r.Subject = text.Key(f.Text)
 			}
+		}
+	}
+}
+
+// overrule applies the user's rule, if any, to a typed field. Only then does its
+// caption join the plan, since a message has hundreds and each file has a plan.
+func (p *Plan) overrule(f *record.Field) {
+	if len(p.Rules.Treatments) == 0 {
+		return
+	}
+	if treatment, ok := p.Rules.treatmentOf(text.Key(f.Column)); ok {
+		f.Treatment = treatment
+		if _, listed := p.byHeader[f.Column]; !listed {
+			p.list(Column{f.Column, treatment, ByRule})
 		}
 	}
 }

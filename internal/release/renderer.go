@@ -30,6 +30,9 @@ func (r *renderer) Number(value string) int {
 	return number
 }
 
+// Secret is the project's own, so that all its exports shift dates alike.
+func (r *renderer) Secret() string { return r.view.Secret }
+
 // newScope starts a subject's numbering with the overrides of its confirmed records,
 // of which the last confirmed wins. own are those of one record, and come last
 // unless it is confirmed with the same.

@@ -3,6 +3,7 @@ package replace
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,25 +28,30 @@ type Replacement struct {
 // Apply returns the output of each field of r. spans[i] holds the sorted spans
 // of field i, of which only identifiers are replaced. A field whose treatment is
 // a label is replaced whole, whatever its spans; kept and dropped fields come
-// back unchanged.
+// back unchanged, but for a dropped typed one, which comes back empty.
 func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
 	outputs := make([]Output, len(r.Fields))
 	// ID columns go first, since the text before them may hold their values.
 	for i, f := range r.Fields {
-		if label, _ := f.Treatment.Label(); label == record.ID {
-			outputs[i] = rewrite(f.Text, wholeField(f.Text, label), func(value string, _ record.Label) string {
-				return s.meetColumnID(value)
+		if TakesToken(f) {
+			outputs[i] = rewrite(f.Text, wholeField(f), func(value string, _ record.Label) string {
+				return s.meetColumnID(value, f.Kind == record.KindToken)
 			})
 		}
+	}
+	shift := func(value string, _ record.Label) string {
+		return shiftTime(value, daysBack(s.tokens.Secret(), r.Subject), time.Now())
 	}
 	japanese := isJapanese(r)
 	replace := func(original string, label record.Label) string { return s.replace(original, label, japanese) }
 	for i, f := range r.Fields {
-		label, whole := f.Treatment.Label()
+		_, whole := f.Treatment.Label()
 		switch {
-		case label == record.ID:
+		case TakesToken(f), f.Typed && f.Treatment == record.Drop:
+		case whole && f.Kind == record.KindTime:
+			outputs[i] = rewrite(f.Text, wholeField(f), shift)
 		case whole:
-			outputs[i] = rewrite(f.Text, wholeField(f.Text, label), replace)
+			outputs[i] = rewrite(f.Text, wholeField(f), replace)
 		case f.Treatment.Examined() && i < len(spans):
 			outputs[i] = rewrite(f.Text, spans[i], replace)
 		default:
@@ -55,10 +61,23 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
 	return outputs
 }
 
+// TakesToken reports whether f is replaced by a token, for which Tokens is asked
+// the number of its text.Key.
+func TakesToken(f record.Field) bool {
+	label, whole := f.Treatment.Label()
+	return whole && f.Kind != record.KindTime && (label == record.ID || f.Kind == record.KindToken) && wholeField(f) != nil
+}
+
 // wholeField returns the span of a cell's value without the spaces around it,
 // or none if the value stays.
-func wholeField(cell string, label record.Label) []record.Span {
-	if IsPlaceholder(cell) || label == record.Age && isAgeBelowLimit(cell) {
+func wholeField(f record.Field) []record.Span {
+	cell, label := f.Text, record.Label(f.Treatment)
+	if f.Kind == record.KindTime || f.Kind == record.KindToken {
+		// Not even a placeholder may stay, since it is no valid date or token.
+		if strings.TrimSpace(cell) == "" {
+			return nil
+		}
+	} else if IsPlaceholder(cell) || label == record.Age && isAgeBelowLimit(cell) {
 		return nil
 	}
 	end := utf8.RuneCountInString(strings.TrimRightFunc(cell, unicode.IsSpace))

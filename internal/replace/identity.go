@@ -77,6 +77,8 @@ type identity struct {
 	label labelIndex
 	// inColumn says that number is the token of an ID column.
 	inColumn bool
+	// bare says that the token was last that of a record.KindToken field.
+	bare bool
 }
 
 // identities is a list while it is short, as it is for most subjects, because

@@ -27,15 +27,16 @@ func (s *Scope) Override(original, replacement string) error {
 
 // meetColumnID gives a value of an ID column its token, and remembers it for
 // the free text.
-func (s *Scope) meetColumnID(value string) string {
+func (s *Scope) meetColumnID(value string, bare bool) string {
 	key := text.Key(value)
 	d := digestOf(key)
 	id, _ := s.seen.find(d)
 	if !id.inColumn {
-		id = identity{d, int32(s.tokens.Number(key)), indexOf(record.ID), true}
-		s.seen.put(id)
+		id = identity{digest: d, number: int32(s.tokens.Number(key)), label: indexOf(record.ID), inColumn: true}
 	}
-	return columnToken(id.number)
+	id.bare = bare
+	s.seen.put(id)
+	return id.token()
 }
 
 func (s *Scope) replace(original string, label record.Label, japanese bool) string {
@@ -83,7 +84,7 @@ func (s *Scope) operate(id *identity, folded string, japanese bool) string {
 		r.operation = tagOperation
 	}
 	if id.inColumn {
-		return columnToken(id.number)
+		return id.token()
 	}
 	if id.number == 0 {
 		s.counters[r.sequence]++

@@ -127,7 +127,11 @@ func (t *tx) revisePlans(project int64, rules column.Rules, condition string, ar
 // treated returns a copy of rec that follows its plan, and whether it differs.
 func treated(rec record.Record, plans sheetPlans) (record.Record, bool) {
 	after := rec
-	after.Fields, after.Subject = slices.Clone(rec.Fields), ""
+	after.Fields = slices.Clone(rec.Fields)
+	// A format that types its fields also names the subject, which no plan could find again.
+	if !slices.ContainsFunc(rec.Fields, func(f record.Field) bool { return f.Typed }) {
+		after.Subject = ""
+	}
 	plans[rec.Sheet].Apply(&after)
 	return after, !reflect.DeepEqual(rec, after)
 }

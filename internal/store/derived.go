@@ -71,7 +71,7 @@ func (w *recordWriter) relearnSubject(subject string) error {
 // numberIDs gives each value of a record's ID columns its number in the project.
 func (w *recordWriter) numberIDs(id int64, rec record.Record) error {
 	for _, f := range rec.Fields {
-		if label, _ := f.Treatment.Label(); label != record.ID || replace.IsPlaceholder(f.Text) {
+		if !replace.TakesToken(f) {
 			continue
 		}
 		number, err := w.numberOf(text.Key(f.Text))

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -46,7 +47,8 @@ func (s *Store) CreateProject(ctx context.Context, a Actor, name string) (p Proj
 	}
 	err = s.write(ctx, func(t *tx) error {
 		var id int64
-		err := t.row(`INSERT INTO projects (name, created_at) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING RETURNING id`, name, t.now).scan(&id)
+		err := t.row(`INSERT INTO projects (name, created_at, secret) VALUES ($1, $2, $3) ON CONFLICT (name) DO NOTHING RETURNING id`,
+			name, t.now, rand.Text()).scan(&id)
 		if fault.Is(err, fault.NotFound) {
 			return fault.New(fault.Conflict, "name-taken", "there is a project of that name already")
 		}

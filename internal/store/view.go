@@ -12,6 +12,9 @@ import (
 // A View is a project as it stood at one moment, for making output. It is not
 // safe for concurrent use. Whoever passes its text on writes the audit log.
 type View struct {
+	// Secret is that of replace.Tokens.
+	Secret string
+
 	store      *Store
 	t          *tx
 	actor      Actor
@@ -23,7 +26,11 @@ type View struct {
 // store in another way, which could wait for the connection that it holds.
 func (s *Store) View(ctx context.Context, a Actor, project int64, needed Role, work func(*View) error) error {
 	return s.readAs(ctx, a, project, needed, func(t *tx) error {
-		return work(&View{s, t, a, project, map[string]*sql.Stmt{}})
+		v := &View{store: s, t: t, actor: a, project: project, statements: map[string]*sql.Stmt{}}
+		if err := t.row(`SELECT secret FROM projects WHERE id = $1`, project).scan(&v.Secret); err != nil {
+			return err
+		}
+		return work(v)
 	})
 }
 
