@@ -14,6 +14,8 @@ const (
 	TSV   = "tsv"
 	JSONL = "jsonl"
 	XLSX  = "xlsx"
+	// SSMIX2 is a tree of HL7 files.
+	SSMIX2 = "ssmix2"
 )
 
 // A Layout is what a writer must know to write a file of the same shape. It
@@ -46,11 +48,18 @@ var ErrUnsupported = errors.New("unsupported kind of file")
 // its file can. Next may be called again after it.
 type RecordError struct {
 	Line int
+	// File is set for a file of a tree: its path below the root.
+	File string
 	// Cause holds no content.
 	Cause string
 }
 
-func (e *RecordError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+func (e *RecordError) Error() string {
+	if e.File != "" {
+		return fmt.Sprintf("%q: %s", e.File, e.Cause)
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Cause)
+}
 
 // ErrFrame marks a record whose fields are not those that its reader gave it.
 var ErrFrame = errors.New("the record's fields do not match its frame")
