@@ -205,10 +205,10 @@ func (r importRun) run(ctx context.Context, settings ingest.Settings) (err error
 }
 
 func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (outcome string, failures []batch.Failure, err error) {
-	found, skipped := batch.FindFiles(r.Paths, r.Workspace)
+	found, skipped := batch.FindFiles(r.Paths, r.Workspace, settings.Format)
 	files := make([]ingest.File, len(found))
 	for i, file := range found {
-		files[i] = ingest.File{Path: path.Join(file.Place...), Open: func() (io.ReadCloser, error) {
+		files[i] = ingest.File{Path: path.Join(file.Place...), Tree: file.Tree, Open: func() (io.ReadCloser, error) {
 			if file.Err != nil {
 				return nil, file.Err
 			}

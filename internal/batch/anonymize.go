@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"nanashi/internal/format"
+	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/output"
 	"nanashi/internal/replace"
 )
@@ -58,7 +59,7 @@ func Anonymize(ctx context.Context, in Input, out Output) (Summary, error) {
 	if out.Path == "-" {
 		out.Path = ""
 	}
-	w := &writer{run: &run{Input: in, inputs: findInputs(in.Paths, out.Path), open: format.Open}, Output: out, tokens: replace.NewTokens()}
+	w := &writer{run: &run{Input: in, inputs: findInputs(in.Paths, out.Path, in.Format), open: format.Open}, Output: out, tokens: replace.NewTokens()}
 	w.runScope, w.subjectScopes = w.Table.NewScope(w.tokens), map[int64]*replace.Scope{}
 	defer w.finish()
 	defer w.discardFile()
@@ -68,10 +69,13 @@ func Anonymize(ctx context.Context, in Input, out Output) (Summary, error) {
 	if err := w.start(ctx); err != nil {
 		return Summary{}, err
 	}
-	if err := w.chooseTargets(ctx); err != nil {
+	consume := w.consume
+	if w.storages {
+		consume = (&storageWriter{writer: w, paths: map[int64]*ssmix2.Paths{}}).consume
+	} else if err := w.chooseTargets(ctx); err != nil {
 		return Summary{}, err
 	}
-	if err := w.eachRow(ctx, w.consume); err != nil {
+	if err := w.eachRow(ctx, consume); err != nil {
 		return Summary{}, err
 	}
 	w.summary.Failures, w.summary.Skipped = w.failures(), w.skipped
@@ -80,7 +84,7 @@ func Anonymize(ctx context.Context, in Input, out Output) (Summary, error) {
 
 // checkDestination refuses what can be refused before the long work.
 func (w *writer) checkDestination() error {
-	several := len(w.folders) > 0 || len(w.sources) > 1
+	several := len(w.folders) > 0 || w.storages || len(w.sources) > 1
 	if w.Path == "" {
 		if several {
 			return errors.New("a folder or several files need an output folder: pass -o FOLDER")
@@ -96,7 +100,7 @@ func (w *writer) checkDestination() error {
 	if err := w.guard.CheckFolder(w.Path); err != nil {
 		return err
 	}
-	if len(w.folders) > 0 {
+	if len(w.folders) > 0 || w.storages {
 		return w.guard.CheckEmpty(w.Path)
 	}
 	// Most files keep their names. The others are checked once they have one.
@@ -174,12 +178,17 @@ func (w *writer) write(row *row) error {
 		w.addToSummary(row.source, &w.file.tally)
 		return nil
 	}
+	w.replace(row, &w.file.tally)
+	return w.file.records.Write(row.record)
+}
+
+// replace puts the replacements into a row's record, and counts them.
+func (w *writer) replace(row *row, t *tally) {
 	outputs := w.scopeOf(row).Apply(row.record, row.spans)
-	w.file.tally.add(row.record, outputs)
+	t.add(row.record, outputs)
 	for i := range outputs {
 		row.record.Fields[i].Text = outputs[i].Text
 	}
-	return w.file.records.Write(row.record)
 }
 
 func (w *writer) scopeOf(row *row) *replace.Scope {

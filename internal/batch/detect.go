@@ -19,7 +19,7 @@ import (
 // returns the files that it left out. A JSON Lines file is read as documents,
 // which keep their ids. Elsewhere the id is path[:sheet]:line:field.
 func Detect(ctx context.Context, in Input, visit func(labelled.Document) error) ([]Failure, error) {
-	r := &run{Input: in, inputs: findInputs(in.Paths, ""), open: openForDetect}
+	r := &run{Input: in, inputs: findInputs(in.Paths, "", in.Format), open: openForDetect}
 	defer r.finish()
 	if err := r.start(ctx); err != nil {
 		return nil, err

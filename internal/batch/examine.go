@@ -27,8 +27,8 @@ type reading struct {
 func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 	var total int64
 	for _, s := range r.sources {
-		if s.info != nil {
-			total += s.info.Size()
+		if r.Progress != nil {
+			total += s.size()
 		}
 	}
 	type chain struct {
@@ -117,7 +117,10 @@ func (s *source) hasOneHeader() bool {
 }
 
 func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
-	name := ""
+	if s.tree != nil {
+		return s.readRecords(r.openTree(s, input), p)
+	}
+	name, content := "", io.Reader(input)
 	input.reader = r.Stdin
 	if !s.stdin {
 		file, err := os.Open(s.path)
@@ -126,15 +129,22 @@ func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
 		}
 		defer file.Close() //nolint:errcheck // Only read.
 		name, input.reader = s.path, file
+		if r.storages {
+			content = file // A zip is read out of order.
+		}
 	}
-	reader, err := r.open(name, input, r.formatOptions())
+	reader, err := r.open(name, content, r.formatOptions())
 	if err != nil {
 		return err
 	}
+	return s.readRecords(reader, p)
+}
+
+func (s *source) readRecords(reader format.Reader, p *column.Planner) error {
 	defer reader.Close() //nolint:errcheck // Only read.
 	s.layout = reader.Layout()
 	good := &format.Skipper{Reader: reader}
-	err = p.Read(good.Next)
+	err := p.Read(good.Next)
 	s.bad = good.Bad
 	return err
 }

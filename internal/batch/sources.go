@@ -3,22 +3,26 @@ package batch
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"nanashi/internal/format"
+	"nanashi/internal/format/layout"
+	"nanashi/internal/format/ssmix2"
 )
 
 // stdinName stands for standard input in messages.
 const stdinName = "stdin"
 
-// A source is one input file, or standard input.
+// A source is one input file, standard input, or an SS-MIX2 storage.
 type source struct {
 	path  string
 	stdin bool
 	info  fs.FileInfo
+	// tree is set for the root folder of a storage.
+	tree iter.Seq[ssmix2.File]
 	// place is the file's folders and name below the output folder, before they
 	// are anonymized, and target is the path that it is written to.
 	place  []string
@@ -42,12 +46,15 @@ type inputs struct {
 	// skipped counts the hidden and lock files met in folders.
 	skipped int
 	seen    map[string]bool
+	// storages says that the paths are SS-MIX2 storages, and metStorage that a
+	// walk has met one although they are not.
+	storages, metStorage bool
 }
 
 // findInputs lists the files of paths in order, and those of a folder by name.
 // The folder outputPath, if it lies among them, is not entered.
-func findInputs(paths []string, outputPath string) *inputs {
-	in := &inputs{seen: map[string]bool{}}
+func findInputs(paths []string, outputPath, namedFormat string) *inputs {
+	in := &inputs{seen: map[string]bool{}, storages: format.IsStorage(namedFormat)}
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
@@ -63,9 +70,9 @@ func findInputs(paths []string, outputPath string) *inputs {
 		case err != nil || !info.IsDir():
 			in.add(&source{path: path, info: info, place: place, err: err})
 		case len(paths) == 1:
-			in.walk(path, info, nil, outputInfo)
+			in.addFolder(path, info, nil, outputInfo)
 		default:
-			in.walk(path, info, place, outputInfo)
+			in.addFolder(path, info, place, outputInfo)
 		}
 	}
 	return in
@@ -78,14 +85,16 @@ type File struct {
 	Place []string
 	// Err is why it cannot be read.
 	Err error
+	// Tree is set for the root folder of an SS-MIX2 storage.
+	Tree iter.Seq[ssmix2.File]
 }
 
 // FindFiles lists the files that a run over paths would read, and counts the
 // hidden and lock files that it would skip. The folder except is not entered.
-func FindFiles(paths []string, except string) (files []File, skipped int) {
-	in := findInputs(paths, except)
+func FindFiles(paths []string, except, namedFormat string) (files []File, skipped int) {
+	in := findInputs(paths, except, namedFormat)
 	for _, s := range in.sources {
-		files = append(files, File{s.path, s.place, s.err})
+		files = append(files, File{s.path, s.place, s.err, s.tree})
 	}
 	return files, in.skipped
 }
@@ -98,7 +107,10 @@ func (in *inputs) walk(folder string, info fs.FileInfo, place []string, output f
 		return
 	}
 	for _, entry := range entries {
-		if isClutter(entry.Name()) {
+		if in.metStorage = in.metStorage || ssmix2.IsName(entry.Name()); in.metStorage {
+			return
+		}
+		if layout.IsClutter(entry.Name()) {
 			in.skipped++
 			continue
 		}
@@ -130,12 +142,6 @@ func (in *inputs) add(s *source) {
 		in.seen[key] = true
 		in.sources = append(in.sources, s)
 	}
-}
-
-// isClutter reports whether a file is the system's or Office's, not the user's.
-func isClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" ||
-		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")
 }
 
 func absolute(path string) string {

@@ -10,12 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/delimited"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/plain"
+	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/format/xlsx"
 	"nanashi/internal/record"
 )
@@ -59,6 +61,12 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	format, err := Of(name, o.Format)
 	if err != nil {
 		return nil, err
+	}
+	if format == SSMIX2 {
+		return openZippedStorage(r, o)
+	}
+	if format == Text && ssmix2.IsName(filepath.Base(name)) {
+		return nil, ErrStorage
 	}
 	if o.IsHeader == nil {
 		o.IsHeader = func(string) bool { return false }

@@ -13,6 +13,7 @@ import (
 var formats = map[string]string{
 	"": Text, "text": Text, "txt": Text, "plain": Text, "md": Text, "log": Text,
 	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
+	"ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
 const (

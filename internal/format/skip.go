@@ -31,7 +31,7 @@ func (s *Skipper) Next() (record.Record, error) {
 			continue
 		}
 		if errors.Is(err, io.EOF) && !s.anyGood && len(s.Bad) > 0 {
-			return rec, fmt.Errorf("no record can be read: line %d: %s", s.Bad[0].Line, s.Bad[0].Cause)
+			return rec, fmt.Errorf("no record can be read: %s", s.Bad[0].Error())
 		}
 		s.anyGood = s.anyGood || err == nil && !rec.Heading
 		return rec, err

@@ -20,12 +20,18 @@ import (
 
 // read opens a file's records for use.
 func read(file File, c store.Choices, use func(format.Reader) error) error {
+	options := format.Options{Format: c.Format, Encoding: c.Encoding, IsHeader: column.IsHeader}
+	if file.Tree != nil {
+		reader := format.OpenStorage(file.Tree, options)
+		defer reader.Close() //nolint:errcheck // Only read.
+		return use(reader)
+	}
 	content, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer content.Close() //nolint:errcheck // Only read.
-	reader, err := format.Open(file.Path, content, format.Options{Format: c.Format, Encoding: c.Encoding, IsHeader: column.IsHeader})
+	reader, err := format.Open(file.Path, content, options)
 	if err != nil {
 		return err
 	}

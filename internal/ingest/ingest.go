@@ -12,9 +12,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"iter"
 	"time"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/store"
 )
 
@@ -30,6 +32,8 @@ type File struct {
 	Path string
 	// Open is called more than once, and must give the same content each time.
 	Open func() (io.ReadCloser, error)
+	// Tree, if set, is read instead: the files of an SS-MIX2 storage.
+	Tree iter.Seq[ssmix2.File]
 }
 
 // Import reads files into a project, or goes on where the same call was broken
@@ -136,7 +140,7 @@ func (s *Service) readUploads(ctx context.Context, run *store.ImportRun) error {
 }
 
 func (s *Service) uploadedFile(ctx context.Context, upload store.Upload) File {
-	return File{upload.Name, func() (io.ReadCloser, error) { return openUpload{s.store.OpenUpload(ctx, upload)}, nil }}
+	return File{Path: upload.Name, Open: func() (io.ReadCloser, error) { return openUpload{s.store.OpenUpload(ctx, upload)}, nil }}
 }
 
 // openUpload keeps the random access that spares a workbook from being held in memory.

@@ -71,13 +71,13 @@ func (l LeftOut) nothingConfirmed() error {
 // A plan lists what an export will write.
 type plan struct {
 	Summary
-	sources, records []int64
+	sources, storages, records []int64
 	// lastOf gives each subject's last record, after which its scope is dropped.
 	lastOf map[string]int64
 }
 
 func newPlan(view *store.View, unreviewed bool) (plan, error) {
-	p := plan{lastOf: map[string]int64{}}
+	p, inSource := plan{lastOf: map[string]int64{}}, map[int64]int{}
 	err := view.Outlines(func(o store.Outline) {
 		if o.Flagged {
 			p.LeftOut.Flagged++
@@ -88,8 +88,12 @@ func newPlan(view *store.View, unreviewed bool) (plan, error) {
 		if p.Files == 0 || p.sources[p.Files-1] != o.Source {
 			p.sources, p.Files = append(p.sources, o.Source), p.Files+1
 		}
+		inSource[o.Source]++
 		p.records, p.lastOf[o.Subject] = append(p.records, o.ID), o.ID
 	})
+	if err == nil {
+		err = p.setStoragesApart(view, inSource)
+	}
 	if err == nil {
 		p.UnfinishedFiles, err = view.UnfinishedFiles()
 	}
@@ -164,7 +168,11 @@ func (e *exporter) export(to Destination) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := to.Expect(paths); err != nil {
+	inStorages, err := e.storagePaths()
+	if err != nil {
+		return err
+	}
+	if err := to.Expect(append(paths, inStorages...)); err != nil {
 		return err
 	}
 	if err := e.view.RecordExport(kind, e.records); err != nil {
@@ -175,7 +183,7 @@ func (e *exporter) export(to Destination) (err error) {
 			return err
 		}
 	}
-	return nil
+	return e.writeStorages(to)
 }
 
 // paths anonymizes the paths of the sources.

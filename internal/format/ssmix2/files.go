@@ -28,10 +28,9 @@ type File struct {
 }
 
 // Folder yields the files under root by name, holding one folder's list at a
-// time. The folder except, if it lies among them, is not entered.
-func Folder(root, except string) iter.Seq[File] {
+// time. The folder except, which may be nil, is not entered.
+func Folder(root string, except fs.FileInfo) iter.Seq[File] {
 	return func(yield func(File) bool) {
-		skipped, _ := os.Stat(except)
 		// The separator makes a root that is a link count as its folder.
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			below, _ := filepath.Rel(root, path) // It was joined to root.
@@ -40,8 +39,8 @@ func Folder(root, except string) iter.Seq[File] {
 			case err != nil:
 				file.Err = err
 			case entry.IsDir():
-				if skipped != nil {
-					if info, err := entry.Info(); err == nil && os.SameFile(info, skipped) {
+				if except != nil {
+					if info, err := entry.Info(); err == nil && os.SameFile(info, except) {
 						return fs.SkipDir
 					}
 				}

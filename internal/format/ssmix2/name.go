@@ -105,7 +105,9 @@ func (p *Paths) Claim(r record.Record) (string, error) {
 	for i := range parts {
 		parts[i] = r.Fields[i].Text
 	}
-	if date := parts[careDate]; date != absent && date != "" {
+	if date := parts[careDate]; date == "" {
+		parts[careDate] = absent // It was too early to be shifted.
+	} else if date != absent {
 		parts[careDate] = completed(date)[:len(dateLayout)]
 	}
 	moment, err := parseTimestamp(parts[timestamp])

@@ -55,6 +55,9 @@ func (r *Reader) Close() error {
 // Next returns the next file's record, whose Line is the file's number, or io.EOF.
 func (r *Reader) Next() (record.Record, error) {
 	for file, more := r.next(); more; file, more = r.next() {
+		if layout.IsClutter(path.Base(file.Path)) && file.Open != nil {
+			continue
+		}
 		r.files++
 		var rec record.Record
 		err := file.Err

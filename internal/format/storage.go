@@ -1,0 +1,61 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"nanashi/internal/format/layout"
+	"nanashi/internal/format/ssmix2"
+	"nanashi/internal/record"
+)
+
+// SSMIX2 is the format of an SS-MIX2 standard storage, whose records are files.
+const SSMIX2 = layout.SSMIX2
+
+// ErrStorage refuses a storage, or a file of one, that is not read as such.
+var ErrStorage = fmt.Errorf("%w (SS-MIX2, whose paths hold IDs and dates): pass --format ssmix2 and the storage's root folder", ErrUnsupported)
+
+// IsStorage reports whether the name of a format stands for SSMIX2.
+func IsStorage(named string) bool {
+	format, _ := Of("", named)
+	return format == SSMIX2
+}
+
+// OpenStorage reads the files under the root of an SS-MIX2 storage. Unlike other
+// errors, a RecordError of it names its file.
+func OpenStorage(files iter.Seq[ssmix2.File], o Options) Reader {
+	o.Format = "hl7"
+	return ssmix2.NewReader(files, func(r io.Reader) (ssmix2.Messages, error) { return Open("", r, o) })
+}
+
+func openZippedStorage(r io.Reader, o Options) (Reader, error) {
+	if file, ok := r.(interface {
+		io.ReaderAt
+		io.Seeker
+	}); ok {
+		if size, err := file.Seek(0, io.SeekEnd); err == nil {
+			files, err := ssmix2.Zip(io.NewSectionReader(file, 0, size))
+			if err != nil {
+				return nil, err
+			}
+			return OpenStorage(files, o), nil
+		}
+	}
+	return nil, errors.New("an SS-MIX2 storage cannot be read from a pipe: name its root folder")
+}
+
+// WriteStorageFile writes the file that a record of a storage stands for.
+// ssmix2.Paths says where it belongs.
+func WriteStorageFile(w io.Writer, r record.Record) error {
+	message, l, err := ssmix2.Message(r)
+	if err != nil {
+		return err
+	}
+	writer, err := NewWriter(w, l)
+	if err != nil {
+		return err
+	}
+	return errors.Join(writer.Write(message), writer.Close())
+}
