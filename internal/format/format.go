@@ -14,6 +14,7 @@ import (
 
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/delimited"
+	"nanashi/internal/format/hl7"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/plain"
@@ -86,6 +87,9 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 		}
 		return workbook, nil
 	}
+	if format == HL7 {
+		return hl7.NewReader(source, o.Encoding)
+	}
 	text, err := charset.NewReader(source, o.Encoding)
 	if err != nil {
 		return nil, err
@@ -118,6 +122,9 @@ func (r *textReader) Close() error                 { return nil }
 func NewWriter(w io.Writer, l Layout) (Writer, error) {
 	if l.Format == XLSX {
 		return xlsx.NewWriter(w, l), nil
+	}
+	if l.Format == HL7 {
+		return hl7.NewWriter(w, l)
 	}
 	text, err := charset.NewWriter(w, l.Encoding, l.BOM)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 var formats = map[string]string{
 	"": Text, "text": Text, "txt": Text, "plain": Text, "md": Text, "log": Text,
 	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
-	"ssmix2": SSMIX2, "ss-mix2": SSMIX2,
+	"hl7": HL7, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
 const (
@@ -37,6 +37,7 @@ const (
 	TSV   = layout.TSV
 	JSONL = layout.JSONL
 	XLSX  = layout.XLSX
+	HL7   = layout.HL7
 )
 
 // Of returns the format in which Open reads a file: the one that is named, or

@@ -14,6 +14,7 @@ const (
 	TSV   = "tsv"
 	JSONL = "jsonl"
 	XLSX  = "xlsx"
+	HL7   = "hl7"
 	// SSMIX2 is a tree of HL7 files.
 	SSMIX2 = "ssmix2"
 )
