@@ -26,7 +26,7 @@ func IsStorage(named string) bool {
 // OpenStorage reads the files under the root of an SS-MIX2 storage. Unlike other
 // errors, a RecordError of it names its file.
 func OpenStorage(files iter.Seq[ssmix2.File], o Options) Reader {
-	o.Format = "hl7"
+	o.Format = HL7
 	return ssmix2.NewReader(files, func(r io.Reader) (ssmix2.Messages, error) { return Open("", r, o) })
 }
 
