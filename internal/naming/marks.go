@@ -24,9 +24,10 @@ func (m marks) add(start, end int, label record.Label) {
 }
 
 // merge returns m with the marks of an earlier reading of the name laid over it.
+// A person stays one, since only some of a folder's files may know them.
 func (m marks) merge(earlier marks) marks {
 	for i, label := range earlier {
-		if label != "" {
+		if label != "" && m[i] != record.Name {
 			m[i] = label
 		}
 	}

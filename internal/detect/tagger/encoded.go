@@ -17,7 +17,11 @@ const (
 )
 
 // Fast returns the same model without the encoder.
-func (m *Model) Fast() *Model { return &Model{layers: m.layers, chain: m.chain, fast: true} }
+func (m *Model) Fast() *Model {
+	fast := *m
+	fast.fast = true
+	return &fast
+}
 
 // IsFast reports whether m leaves out the encoder. nil, the built-in model, does not.
 func (m *Model) IsFast() bool { return m != nil && m.fast }

@@ -14,12 +14,13 @@ import (
 // for concurrent use.
 type Model struct {
 	layers []*weights
-	chain  *chain
-	fast   bool
+	// chain has the transitions of all the layers, and builtinChain those of the first.
+	chain, builtinChain *chain
+	fast                bool
 }
 
 func newModel(layers ...*weights) *Model {
-	return &Model{layers: layers, chain: newChain(sumTransitions(layers))}
+	return &Model{layers: layers, chain: newChain(sumTransitions(layers)), builtinChain: newChain(&layers[0].transitions)}
 }
 
 func sumTransitions(layers []*weights) *transitions {

@@ -62,16 +62,23 @@ func (m *Model) score(p *passage, l *lattice) {
 			layer.addScores(&l.site[i], features)
 		}
 	}
-	l.runScores(m.chain)
-	if !m.fast && p.blendEncoder(l.builtin, l) {
-		l.runScores(m.chain)
+	if !m.fast {
+		// The built-in weights alone choose what the encoder reads, so that a site's
+		// additions meet the same scores in use as they did in training.
+		l.runScores(l.builtin, m.builtinChain)
+		if changed := p.blendEncoder(l.builtin, l); !changed && len(m.layers) == 1 {
+			return
+		}
 	}
+	for i := range l.site {
+		l.site[i].add(&l.builtin[i])
+	}
+	l.runScores(l.site, m.chain)
 }
 
-func (l *lattice) runScores(c *chain) {
-	for i, scores := range l.builtin {
-		scores.add(&l.site[i])
-		l.setScores(i, &scores, anyState)
+func (l *lattice) runScores(scores []vector, c *chain) {
+	for i := range scores {
+		l.setScores(i, &scores[i], anyState)
 	}
 	l.run(c)
 }
