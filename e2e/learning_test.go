@@ -10,7 +10,7 @@ import (
 
 func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 	site := newSite(t)
-	notes := "note\n若いころの駅伝優勝を話す。鈴木体操の説明を受けた。\n退院後も駅伝優勝の話が多い。鈴木体操を続ける。\n入浴中に駅伝優勝の話をした。\n"
+	notes := "note\n若いころの駅伝優勝を話す。鈴木歩きの説明を受けた。\n退院後も駅伝優勝の話が多い。鈴木歩きを続ける。\n入浴中に駅伝優勝の話をした。\n"
 	s := &screen{site: site, user: site.addUser("admin", true), project: site.addProject("ward", "notes.csv", notes)}
 	s.open()
 	s.press(kb.Enter)
@@ -20,12 +20,12 @@ func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 
 	s.visit(projectPage(s.project, "review"))
 	s.waitText(".review-text", "退院後")
-	s.drag("original", "鈴木体操")
+	s.drag("original", "鈴木歩き")
 	s.click(`.review-labels [name=REGIMEN]`)
 	s.press(kb.Escape)
 	s.drag("original", "駅伝優勝")
 	s.click(`.review-labels [name=RARE]`)
-	s.wantMarks("駅伝優勝/RARE 鈴木体操/REGIMEN")
+	s.wantMarks("駅伝優勝/RARE 鈴木歩き/REGIMEN")
 	s.press(kb.Enter)
 	s.waitText(".review-text", "入浴")
 	s.wantMarks("駅伝優勝/RARE")
@@ -41,7 +41,7 @@ func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 		s.speak(language)
 		s.waitText("#flags mark", "駅伝優勝")
 		s.waitText("#flags .caution", "#1")
-		s.waitText("#waiting", "鈴木体操")
+		s.waitText("#waiting", "鈴木歩き")
 		s.waitText(".nav-count", "2")
 		s.screenshot("learning-" + language)
 	}

@@ -36,7 +36,7 @@ func newWard(t *testing.T, notes int) ward {
 	syllables := []rune("ぽぴぬめろへむぺ")
 	content := "患者ID,所見\n"
 	for i := range notes {
-		content += fmt.Sprintf("%08d,%sさんに電話で説明した。連絡先は090-0000-%04d。予約は03-5555-%04d。申送◆%c%c担当\n",
+		content += fmt.Sprintf("%08d,%sさんに電話で説明した。連絡先は090-0000-%04d。予約は03-5555-%04d。申送◆%c%c以上\n",
 			10000+i, surnames[i%8], 1000+i, 2000+i, syllables[i%8], syllables[i/8%8])
 	}
 	imported := b.imports(fmt.Sprint(notes, 0, 0), plain, file("notes.csv", content))
@@ -125,7 +125,16 @@ func TestTrainingGoesLiveRefreshesAndRollsBack(t *testing.T) {
 	w.check(w.store.Hold(w.ctx, w.reviewer, w.project, held.ID, store.Draft{Version: held.Version, Result: held.Result}, "unsure"))
 	w.open(opened)
 	before := w.findings()
-	if slices.ContainsFunc(before[last], masksNickname) {
+	masked := func(findings map[int64][]record.Span) (records int) {
+		for id := int64(opened + 2); id <= last; id++ {
+			if slices.ContainsFunc(findings[id], masksNickname) {
+				records++
+			}
+		}
+		return records
+	}
+	const unopened = last - opened - 1
+	if masked(before) > unopened/2 {
 		t.Fatal("the built-in model finds the nickname, so there is nothing to learn")
 	}
 
@@ -143,8 +152,8 @@ func TestTrainingGoesLiveRefreshesAndRollsBack(t *testing.T) {
 			t.Errorf("record %d refreshed: %v", id, refreshed)
 		}
 	}
-	if spans := w.open(last).Spans[noteField]; !slices.ContainsFunc(spans, byModel(1)) || !slices.ContainsFunc(w.findings()[last], masksNickname) {
-		t.Errorf("the candidates lack the nickname or the version: %v", spans)
+	if spans := w.open(last).Spans[noteField]; !slices.ContainsFunc(spans, byModel(1)) || masked(w.findings()) < unopened*9/10 {
+		t.Errorf("the candidates lack the version, or only %d nicknames are masked: %v", masked(w.findings()), spans)
 	}
 
 	w.check(w.store.UseModel(w.ctx, w.reviewer, w.project, 0))
