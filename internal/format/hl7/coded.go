@@ -12,14 +12,15 @@ import (
 
 // standardSystems are published code lists, whose displays name no patient.
 const standardSystems = `HL7\d{4}|LN|LOINC|SCT|SNM\w{0,2}|SNOMED(?:-?CT)?|I9C?\w?|I10\w{0,3}|ICD[-\w]{0,6}|C4|CPT\w?|HCPCS|` +
-	`NDC|CVX|MVX|RXNORM|RxNorm|NCIT|UCUM|ISO\+?|ANSI?\+|DCM|MDC|CDCREC|CDCPHINVS|NIP\d{3}|cdcgs1vis|ATC|` +
+	`NDC|CVX|MVX|RXNORM|RxNorm|NCIT|UCUM|ISO\+?|ANSI?\+|ISO(?:3166|639)[-_\d]{0,2}|DCM|MDC|CDCREC|CDCPHINVS|NIP\d{3}|cdcgs1vis|ATC|` +
 	`JC10|JLAC1[01]|HOT\d{0,2}|YJ|MDCDX2|MR9P|JHS[A-Z]\d{3,4}|JAMISD\w{1,3}|JJ1017[-\w]{0,5}|2\.16\.840\.1\.113883\.[56]\.[\d.]+`
 
 var (
 	standardSystem = whole(standardSystems)
 	// siteTables are the HL7 tables that a site fills with its own people and places.
 	siteTables = whole(`HL70(?:010|30[0-47-8]|36[1-3]|113|115)`)
-	listedCode = whole(`[\w.+*/#:-]{0,20}\d[\w.+*/#:-]{0,20}|[A-Z][A-Za-z]{0,2}[-+]?|[A-Z]{4,5}`)
+	listedCode = whole(`[\w.+*/#:-]{0,20}\d[\w.+*/#:-]{0,20}|[A-Z][A-Za-z]{0,2}[-+]?|[A-Z]{4,5}|[a-z]{2,3}`)
+	wordCode   = whole(`[A-Z][A-Z_-]{0,19}`)
 	// uncoded is the code under which systems file text that someone typed.
 	uncoded = whole(`9{4,}|0{4,}(?:999)?|20999999|OTH|UNK`)
 	// personal marks a display that is more than an entry of a list.
@@ -42,7 +43,11 @@ func codedTypes(kind string, parts []string) []string {
 			types[i], types[i+1] = "id", "org"
 			continue
 		}
-		if kind != "TERM" && !standardSystem.MatchString(system) || !listedCode.MatchString(code) {
+		if kind != "TERM" && !standardSystem.MatchString(system) {
+			continue
+		}
+		// A code that is a word, such as SODIUM, shows that it is one by a system beside it.
+		if !listedCode.MatchString(code) && (system == "" || !wordCode.MatchString(code)) {
 			continue
 		}
 		types[i] = "kept"

@@ -23,8 +23,12 @@ var (
 
 // declaredEncoding returns the encoding that MSH-18 names, or "". The header is not
 // yet decoded, and a kanji may hold the byte of a separator, so later fields count too.
-func declaredEncoding(header []byte, d delimiters) string {
+func declaredEncoding(message []byte, d delimiters) string {
 	const charsetField, mostFields = 18, 64
+	header := message
+	if end := bytes.IndexAny(message, lineEnds); end >= 0 {
+		header = message[:end]
+	}
 	fields := bytes.SplitN(header, []byte(d.field()), mostFields)
 	for _, field := range fields[min(charsetField-1, len(fields)):] {
 		for name := range strings.SplitSeq(strings.ToUpper(string(field)), d.repetition()) {

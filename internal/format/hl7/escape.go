@@ -86,7 +86,7 @@ func (d delimiters) unescape(raw, encoding string, s *style) (string, error) {
 		case closed && name == ".br":
 			put("\n")
 		case closed && formatting.MatchString(name):
-			put(spacing[name[:min(len(name), 3)]])
+			put(format{Name: name}.spacing())
 			s.Formats = append(s.Formats, format{At: length, Name: name})
 		case closed && shift.MatchString(name):
 			return "", errShift
@@ -106,8 +106,16 @@ func (d delimiters) unescape(raw, encoding string, s *style) (string, error) {
 	return out.String(), nil
 }
 
-// spacing is what stands in the text for the formatting commands that part words.
-var spacing = map[string]string{".sp": "\n", ".ce": "\n", ".sk": " "}
+// spacing returns what stands in the text for a formatting command that parts words.
+func (f format) spacing() string {
+	switch f.Name[:min(len(f.Name), 3)] {
+	case ".sp", ".ce":
+		return "\n"
+	case ".sk":
+		return " "
+	}
+	return ""
+}
 
 // appendEscaped undoes unescape. Formatting is restored only to a text of the
 // original length, since its place in another is not known.
@@ -120,7 +128,9 @@ func (d delimiters) appendEscaped(out []byte, text string, s style) []byte {
 	position := 0
 	restore := func() {
 		for ; len(formats) > 0 && formats[0].At <= position; formats = formats[1:] {
-			sequence(formats[0].Name)
+			if formats[0].spacing() == "" {
+				sequence(formats[0].Name)
+			}
 		}
 	}
 	for _, r := range text {
@@ -128,7 +138,8 @@ func (d delimiters) appendEscaped(out []byte, text string, s style) []byte {
 		position++
 		delimiter := strings.IndexRune(string(d), r)
 		switch {
-		case len(formats) > 0 && formats[0].At == position && formats[0].standsFor(r):
+		case len(formats) > 0 && formats[0].At == position && formats[0].spacing() == string(r):
+			sequence(formats[0].Name)
 		case r == '\n' && s.Repeats:
 			out = append(out, d.repetition()...)
 		case r == '\n' && !s.HexLineEnds:
@@ -144,5 +155,3 @@ func (d delimiters) appendEscaped(out []byte, text string, s style) []byte {
 	restore()
 	return out
 }
-
-func (f format) standsFor(r rune) bool { return spacing[f.Name[:min(len(f.Name), 3)]] == string(r) }

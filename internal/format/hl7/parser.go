@@ -134,7 +134,11 @@ func fieldType(segment string, n int, values []string) string {
 	if segment == "OBX" && n == 5 {
 		kind := valueTypes[strings.ToUpper(strings.TrimSpace(values[2]))]
 		if kind == "TX" && at(values, 6) != "" {
-			return "result" // a value with a unit
+			// A value with a unit is a result, however many digits it has.
+			if number.MatchString(values[n]) {
+				return "NM"
+			}
+			return "result"
 		}
 		return cmp.Or(kind, "-")
 	}

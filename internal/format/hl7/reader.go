@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"nanashi/internal/format/charset"
@@ -35,6 +36,8 @@ type Reader struct {
 	layout layout.Layout
 	// named is the encoding that the user named, if any.
 	named string
+	// declared is the encoding of the last message, if it declared one.
+	declared string
 	// delimiters are those of the last header, which its trailer shares.
 	delimiters delimiters
 	// ahead holds what has been read of the next record, from the line numbered aheadLine.
@@ -213,13 +216,18 @@ func (r *Reader) parse(raw []byte) (record.Record, error) {
 // decode turns a message into text before it is split, since the bytes of a kanji
 // can be those of a delimiter.
 func (r *Reader) decode(body []byte, d delimiters, marked bool) (message, encoding string, err error) {
-	header := body
-	if end := bytes.IndexAny(body, lineEnds); end >= 0 {
-		header = body[:end]
+	// The headers and trailers of a batch declare no character set, and follow its messages.
+	switch name := string(body[:3]); {
+	case name == "MSH":
+		r.declared = declaredEncoding(body, d)
+	case isHeader(name):
+		coming, _ := r.source.Peek(r.source.Size()) // a failed read shows again at the next byte
+		_, header, _ := bytes.Cut(slices.Concat(r.ahead, coming), []byte("MSH"+d.field()))
+		r.declared = declaredEncoding(slices.Concat([]byte("MSH"+d.field()), header), d)
 	}
 	// An editor that adds a byte order mark does not update MSH-18.
 	if encoding = charset.UTF8; !isUTF16(r.layout.Encoding) && (!marked || bytes.IndexByte(body, esc) >= 0) {
-		encoding = cmp.Or(declaredEncoding(header, d), r.named, charset.UTF8)
+		encoding = cmp.Or(r.declared, r.named, charset.UTF8)
 	}
 	message, err = decode(body, encoding)
 	if err != nil && r.named != "" && !isUTF16(r.named) {
