@@ -1,0 +1,78 @@
+package fhir_test
+
+import (
+	"encoding/base64"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/japanese"
+
+	"nanashi/internal/batch"
+	"nanashi/internal/detect"
+	"nanashi/internal/replace"
+)
+
+const (
+	identifiers = `真壁 壁 千景 マカベ チカゲ 鵜飼 宗一郎 梶浦 柏木 久留島 澪 Thack Odile Wren kajiura kashiwagi chikage shiomidai ward7east
+		汐見台 桐ヶ丘 235-0022 555-0172 5555-0148 48201937 5530812 5530977 1419990027 D77031 はまかぜ 660418 浜風 SN884213
+		04599900012345 7c1e52aa 1958-11-23 1971-06-09 1984-02-17 35.409 139.612 %E7%9C%9F %PDF JFIF`
+	clinical = `7.10 4548-4 A1c/Hemoglobin.total E06.3 橋本病 3962002F2027 メトグルコ錠250mg メトホルミン 500mg 朝夕食後 1回で終了 0.30 warfarin`
+)
+
+var data = regexp.MustCompile(`"data": ?"([^"]*)"`)
+
+// everything returns the paths, bytes and decoded attachments of a folder.
+func everything(t *testing.T, folder string) string {
+	t.Helper()
+	var all strings.Builder
+	files := os.DirFS(folder)
+	err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(files, path)
+		all.WriteString(path + string(content))
+		for _, match := range data.FindAllSubmatch(content, -1) {
+			decoded, _ := base64.StdEncoding.DecodeString(string(match[1]))
+			text, _ := japanese.ShiftJIS.NewDecoder().Bytes(decoded)
+			all.Write(text)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all.String()
+}
+
+func TestTheExamplesLoseTheirIdentifiersAndKeepTheirMeaning(t *testing.T) {
+	const examples = "../../../examples/fhir"
+	before := everything(t, examples)
+	for _, name := range replace.Names() {
+		source, _ := replace.Source(name)
+		table, err := replace.Parse(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		folder := t.TempDir()
+		in := batch.Input{Paths: []string{examples}, Detector: detect.New(detect.Options{}), Jobs: 1}
+		summary, err := batch.Anonymize(t.Context(), in, batch.Output{Table: table, Path: folder})
+		if err != nil || summary.Files != 3 || len(summary.Failures) > 0 || len(summary.Omitted) == 0 {
+			t.Fatalf("%s: summary = %+v, error = %v", name, summary, err)
+		}
+		after := everything(t, folder)
+		for word := range strings.FieldsSeq(identifiers) {
+			if !strings.Contains(before, word) || strings.Contains(after, word) {
+				t.Errorf("%s: %s is in the output, or not in the input", name, word)
+			}
+		}
+		for word := range strings.FieldsSeq(clinical) {
+			if !strings.Contains(after, word) {
+				t.Errorf("%s: %s is lost", name, word)
+			}
+		}
+	}
+}
