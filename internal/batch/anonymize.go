@@ -186,9 +186,7 @@ func (w *writer) write(row *row) error {
 func (w *writer) replace(row *row, t *tally) {
 	outputs := w.scopeOf(row).Apply(row.record, row.spans)
 	t.add(row.record, outputs)
-	for i := range outputs {
-		row.record.Fields[i].Text = outputs[i].Text
-	}
+	replace.Put(&row.record, outputs)
 }
 
 func (w *writer) scopeOf(row *row) *replace.Scope {

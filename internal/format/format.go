@@ -14,6 +14,8 @@ import (
 
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/delimited"
+	"nanashi/internal/format/docx"
+	"nanashi/internal/format/fhir"
 	"nanashi/internal/format/hl7"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
@@ -80,6 +82,13 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	if err := checkSignature(head, format); err != nil {
 		return nil, err
 	}
+	if format == DOCX {
+		document, err := docx.NewReader(r, source, o.IsHeader)
+		if err != nil {
+			return nil, err
+		}
+		return document, nil
+	}
 	if format == XLSX {
 		workbook, err := xlsx.NewReader(r, source, o.IsHeader)
 		if err != nil {
@@ -94,19 +103,36 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	format, decoded := sniff(format, text)
 	reader := &textReader{layout: Layout{Format: format, Encoding: text.Encoding, BOM: text.BOM}}
 	switch format {
+	case FHIR:
+		reader.records, err = fhir.NewReader(decoded, &reader.layout)
 	case CSV, TSV:
-		reader.records, err = delimited.NewReader(text, &reader.layout, o.IsHeader)
+		reader.records, err = delimited.NewReader(decoded, &reader.layout, o.IsHeader)
+	case JSON:
+		reader.records, err = jsonl.NewDocumentReader(decoded, o.IsHeader)
 	case JSONL:
-		reader.records, err = jsonl.NewReader(text, &reader.layout)
+		reader.records, err = jsonl.NewReader(decoded, &reader.layout)
 	default:
-		reader.records, err = plain.NewReader(text, &reader.layout)
+		reader.records, err = plain.NewReader(decoded, &reader.layout)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return reader, nil
+}
+
+// sniff tells FHIR from other JSON, whose reader would let attachments through unread.
+func sniff(format string, text io.Reader) (string, io.Reader) {
+	if format != JSONL && format != JSON {
+		return format, text
+	}
+	isFHIR, whole := fhir.Sniff(text)
+	if isFHIR {
+		return FHIR, whole
+	}
+	return format, whole
 }
 
 type textReader struct {
@@ -120,6 +146,9 @@ func (r *textReader) Close() error                 { return nil }
 
 // NewWriter returns a writer of a file with the layout l.
 func NewWriter(w io.Writer, l Layout) (Writer, error) {
+	if l.Format == DOCX {
+		return docx.NewWriter(w), nil
+	}
 	if l.Format == XLSX {
 		return xlsx.NewWriter(w, l), nil
 	}
@@ -133,8 +162,12 @@ func NewWriter(w io.Writer, l Layout) (Writer, error) {
 	writer := &textWriter{Closer: text}
 	lines := layout.NewLines(text, l)
 	switch l.Format {
+	case FHIR:
+		writer.records = fhir.NewWriter(text, l)
 	case CSV, TSV:
 		writer.records, err = delimited.NewWriter(lines, l)
+	case JSON:
+		writer.records = jsonl.NewDocumentWriter(text)
 	case JSONL:
 		writer.records = jsonl.NewWriter(lines)
 	case Text:
@@ -154,3 +187,12 @@ type textWriter struct {
 }
 
 func (w *textWriter) Write(r record.Record) error { return w.records.Write(r) }
+
+func (w *textWriter) Close() error {
+	if records, ok := w.records.(io.Closer); ok {
+		if err := records.Close(); err != nil {
+			return err
+		}
+	}
+	return w.Closer.Close()
+}

@@ -13,21 +13,21 @@ import (
 var formats = map[string]string{
 	"": Text, "text": Text, "txt": Text, "plain": Text, "md": Text, "log": Text,
 	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
-	"hl7": HL7, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
+	"json": JSON, "docx": DOCX,
+	"hl7": HL7, "fhir": FHIR, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
 const (
 	saveAsWorkbook = "save it as .xlsx or CSV"
-	saveAsText     = "save it as plain text"
+	saveAsDocument = "save it as .docx or plain text"
 	unpack         = "unpack it first"
 )
 
 // conversions says what to do with the kinds of file that users bring by mistake.
 var conversions = map[string]string{
 	"xls": saveAsWorkbook, "xlsb": saveAsWorkbook, "xlsm": saveAsWorkbook, "ods": saveAsWorkbook, "numbers": saveAsWorkbook,
-	"doc": saveAsText, "docx": saveAsText, "odt": saveAsText, "rtf": saveAsText, "pdf": saveAsText,
+	"doc": saveAsDocument, "docm": saveAsDocument, "odt": saveAsDocument, "rtf": saveAsDocument, "pdf": saveAsDocument,
 	"zip": unpack, "gz": unpack, "7z": unpack, "tar": unpack,
-	"json": "convert it to JSON Lines, or pass --format jsonl if it has one value a line",
 }
 
 // The formats, as Layout.Format names them.
@@ -37,7 +37,10 @@ const (
 	TSV   = layout.TSV
 	JSONL = layout.JSONL
 	XLSX  = layout.XLSX
+	DOCX  = layout.DOCX
+	JSON  = layout.JSON
 	HL7   = layout.HL7
+	FHIR  = layout.FHIR
 )
 
 // Of returns the format in which Open reads a file: the one that is named, or
@@ -68,13 +71,15 @@ func checkSignature(head []byte, format string) error {
 	starts := func(signature string) bool { return bytes.HasPrefix(head, []byte(signature)) }
 	switch {
 	case starts("\xD0\xCF\x11\xE0"):
-		return fmt.Errorf("%w (password-protected, .xls or .doc): save it without a password as .xlsx or plain text", ErrUnsupported)
+		return fmt.Errorf("%w (password-protected, .xls or .doc): save it without a password as .xlsx, .docx or plain text", ErrUnsupported)
 	case starts("%PDF-"), starts(`{\rtf`):
-		return fmt.Errorf("%w (PDF or RTF): %s", ErrUnsupported, saveAsText)
+		return fmt.Errorf("%w (PDF or RTF): %s", ErrUnsupported, saveAsDocument)
 	case starts("\x1F\x8B"):
 		return fmt.Errorf("%w (gzip): %s", ErrUnsupported, unpack)
-	case starts("PK\x03\x04") && format != XLSX:
-		return fmt.Errorf("%w (zip): pass --format xlsx if it is a workbook, or %s", ErrUnsupported, unpack)
+	case starts("PK\x03\x04") && format != XLSX && format != DOCX:
+		return fmt.Errorf("%w (zip): pass --format xlsx or docx if it is one, or %s", ErrUnsupported, unpack)
+	case !starts("PK\x03\x04") && format == DOCX:
+		return fmt.Errorf("%w (not a Word document): %s, or name its real format with --format", ErrUnsupported, saveAsDocument)
 	case !starts("PK\x03\x04") && format == XLSX:
 		return fmt.Errorf("%w (not a workbook): %s, or name its real format with --format", ErrUnsupported, saveAsWorkbook)
 	}

@@ -20,7 +20,14 @@ type Record struct {
 	// Omitted names, by fixed words such as "image" or "pdf", each part of the
 	// source that cannot be examined and so is not written back.
 	Omitted []string `json:"omitted,omitempty"`
+	// Edits lists, in order, the replacements made in each field. It is for a
+	// writer that must lay the text back over its formatting.
+	Edits [][]Edit `json:"-"`
 }
+
+// An Edit says that the code points from Start to End of a field's original
+// text became those from NewStart to NewEnd.
+type Edit struct{ Start, End, NewStart, NewEnd int }
 
 // Size is roughly the memory that r takes, in bytes.
 func (r Record) Size() int {

@@ -1,4 +1,4 @@
-// Package jsonl reads and writes JSON Lines. Every key, string and number is a
+// Package jsonl reads and writes JSON Lines and JSON. Every key, string and number is a
 // field; order, spacing and escapes are kept in the frame.
 package jsonl
 
@@ -107,8 +107,13 @@ func parseLine(line []byte) (record.Record, error) {
 		}
 		return record.Record{}, errors.New("not valid JSON: each line must hold one whole value")
 	}
-	p := parser{rest: line}
-	if err := p.value("", 0); err != nil {
+	return parse(line, "", 0)
+}
+
+// parse makes a record of a valid value that stands at that path and depth.
+func parse(value []byte, path string, depth int) (record.Record, error) {
+	p := parser{rest: value}
+	if err := p.value(path, depth); err != nil {
 		return record.Record{}, err
 	}
 	if p.escaping.Forms != nil || p.escaping.Exceptions != nil || p.escaping.UpperHex {
@@ -155,6 +160,8 @@ func (p *parser) value(path string, depth int) error {
 		p.take(record.Field{Column: path, Text: text}, stringMark, n)
 	case 't', 'n':
 		p.copy(len("true"))
+	case elementsMark:
+		p.copy(1)
 	case 'f':
 		p.copy(len("false"))
 	default:

@@ -23,22 +23,27 @@ func NewWriter(out *layout.Lines) *Writer { return &Writer{out: out} }
 
 // Write writes one record.
 func (w *Writer) Write(r record.Record) error {
+	line, kept, err := render(w.line[:0], r)
+	if w.line = line; err != nil || !kept {
+		return err
+	}
+	return w.out.Write(line)
+}
+
+// render appends the JSON of r to out, and reports whether it is to be kept.
+func render(out []byte, r record.Record) (text []byte, kept bool, err error) {
 	shape, escapes, escaped := bytes.Cut(r.Frame, []byte{endOfShape})
-	p := printer{shape: shape, fields: r.Fields, out: w.line[:0]}
+	p := printer{shape: shape, fields: r.Fields, out: out}
 	if escaped && json.Unmarshal(escapes, &p.escaping) != nil {
-		return layout.ErrFrame
+		return nil, false, layout.ErrFrame
 	}
 	p.copy(whitespace)
-	kept := len(p.shape) == 0 || p.value()
+	kept = len(p.shape) == 0 || p.value()
 	p.copy(whitespace)
-	w.line = p.out
 	if p.broken || len(p.fields) > 0 || len(p.shape) > 0 {
-		return layout.ErrFrame
+		return nil, false, layout.ErrFrame
 	}
-	if !kept {
-		return nil
-	}
-	return w.out.Write(p.out)
+	return p.out, kept, nil
 }
 
 // A printer fills a shape with fields.
@@ -93,6 +98,9 @@ func (p *printer) value() (kept bool) {
 			p.out = p.escaping.appendQuoted(p.out, f.Text)
 		}
 		return f.Treatment != record.Drop
+	case elementsMark:
+		// No JSON holds this byte, so it shows the writer where the elements go.
+		p.out, p.shape = append(p.out, endOfShape), p.shape[1:]
 	case 't', 'f', 'n':
 		p.copy("truefalsn")
 	default:

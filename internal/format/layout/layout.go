@@ -14,7 +14,10 @@ const (
 	TSV   = "tsv"
 	JSONL = "jsonl"
 	XLSX  = "xlsx"
+	DOCX  = "docx"
+	JSON  = "json"
 	HL7   = "hl7"
+	FHIR  = "fhir"
 	// SSMIX2 is a tree of HL7 files.
 	SSMIX2 = "ssmix2"
 )

@@ -1,25 +1,20 @@
 package xlsx
 
 import (
-	"archive/zip"
 	"bufio"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"path"
-	"strings"
 
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/opc"
 )
-
-// errDamaged stands in for the errors of the zip and XML libraries, which quote their input.
-var errDamaged = errors.New("the workbook is damaged: open it in a spreadsheet program and save it again")
 
 var errRowTooLong = fmt.Errorf("a row or a string is longer than the limit of %d MiB", layout.MaxRowBytes>>20)
 
-// An archive is a workbook's parts, by their names in lower case.
-type archive map[string]*zip.File
+// An archive streams the parts of a workbook.
+type archive struct{ opc.Archive }
 
 // A part streams the XML of one file in the archive.
 type part struct {
@@ -31,13 +26,9 @@ type part struct {
 }
 
 func (a archive) open(name string) (*part, error) {
-	file, ok := a[strings.ToLower(name)]
-	if !ok {
-		return nil, errDamaged
-	}
-	content, err := file.Open()
+	content, err := a.Part(name)
 	if err != nil {
-		return nil, errDamaged
+		return nil, err
 	}
 	p := &part{Closer: content, allowance: &io.LimitedReader{R: content}}
 	p.decoder = xml.NewDecoder(bufio.NewReaderSize(p.allowance, 32<<10))
@@ -64,7 +55,7 @@ func (p *part) token() (xml.Token, error) {
 	case errors.Is(err, io.EOF) && p.depth == 0:
 		return nil, io.EOF
 	}
-	return nil, errDamaged
+	return nil, opc.ErrDamaged
 }
 
 // children calls visit for each child of the element that has just started, and
@@ -135,33 +126,6 @@ func (a archive) walk(name string, visit func(*part, xml.StartElement) error) er
 			return err
 		}
 	}
-}
-
-// A link points from one part to another, of a kind such as "worksheet".
-type link struct{ kind, target string }
-
-// links returns the links of a part, or of the archive if name is empty, by their ids.
-func (a archive) links(name string) (map[string]link, error) {
-	folder, file := path.Split(name)
-	links := map[string]link{}
-	return links, a.walk(folder+"_rels/"+file+".rels", func(_ *part, e xml.StartElement) error {
-		target, absolute := strings.CutPrefix(attribute(e, "Target"), "/")
-		if !absolute {
-			target = path.Join(folder, target)
-		}
-		links[attribute(e, "Id")] = link{kind: path.Base(attribute(e, "Type")), target: target}
-		return nil
-	})
-}
-
-// targetOf returns the part of a kind that a workbook has one of, or "".
-func targetOf(links map[string]link, kind string) (target string) {
-	for _, l := range links {
-		if l.kind == kind {
-			target = max(target, l.target)
-		}
-	}
-	return target
 }
 
 func attribute(e xml.StartElement, name string) string {

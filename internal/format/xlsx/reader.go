@@ -1,12 +1,12 @@
 package xlsx
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
 	"nanashi/internal/format/grid"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
 )
 
@@ -16,40 +16,22 @@ type Reader struct {
 	isHeader func(string) bool
 	scanner  *rowScanner // of the current sheet
 	table    *grid.Table // nil between sheets
-	// budget is what is left of MaxUnzippedBytes for the cells.
+	// budget is what is left of opc.MaxUnzippedBytes for the cells.
 	budget int64
 }
 
 // NewReader opens the workbook in file, whose first bytes may have been read
 // into stream already.
 func NewReader(file, stream io.Reader, isHeader func(string) bool) (*Reader, error) {
-	source, err := whole(file, stream)
+	parts, err := opc.Open(file, stream)
 	if err != nil {
 		return nil, err
 	}
-	book, err := openWorkbook(source, source.Size())
+	book, err := openWorkbook(parts)
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{book: book, isHeader: isHeader, budget: MaxUnzippedBytes}, nil
-}
-
-// whole gives the random access that a zip file needs: to file itself if it
-// allows that, or else to all of stream, read into memory.
-func whole(file, stream io.Reader) (*io.SectionReader, error) {
-	if f, ok := file.(interface {
-		io.ReaderAt
-		io.Seeker
-	}); ok {
-		if size, err := f.Seek(0, io.SeekEnd); err == nil {
-			return io.NewSectionReader(f, 0, size), nil
-		}
-	}
-	all, err := io.ReadAll(io.LimitReader(stream, MaxHeldBytes+1))
-	if len(all) > MaxHeldBytes {
-		return nil, errTooLargeToHold
-	}
-	return io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all))), err
+	return &Reader{book: book, isHeader: isHeader, budget: opc.MaxUnzippedBytes}, nil
 }
 
 // Layout describes the workbook.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
 )
 
@@ -61,7 +62,7 @@ func (s *rowScanner) readRow(start xml.StartElement) error {
 		line, _ = strconv.Atoi(number) // 0, if it is no number, is refused below
 	}
 	if line <= s.line || line > maxRows {
-		return errDamaged
+		return opc.ErrDamaged
 	}
 	s.line, s.column = line, 0
 	row, size := record.Record{Sheet: s.sheet, Line: line}, 0
@@ -89,7 +90,7 @@ func (s *rowScanner) readRow(start xml.StartElement) error {
 		*s.budget -= int64(size + cellOverhead*(len(row.Fields)+line-s.returned))
 	}
 	if *s.budget < 0 {
-		return errTooLarge
+		return opc.ErrTooLarge
 	}
 	s.ahead = row
 	return err
@@ -110,7 +111,7 @@ func (s *rowScanner) moveTo(reference string) error {
 		return fmt.Errorf("the row has more than the limit of %d columns", layout.MaxColumns)
 	}
 	if column <= s.column {
-		return errDamaged
+		return opc.ErrDamaged
 	}
 	s.column = column
 	return nil

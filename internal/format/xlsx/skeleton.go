@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"nanashi/internal/format/opc"
 )
 
-const (
-	xmlHeader      = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
-	mainNamespace  = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-	linkNamespace  = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-	packageSchemas = "http://schemas.openxmlformats.org/package/2006"
-)
+const mainNamespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 
 // A style is all the formatting that a written cell can have.
 type style struct {
@@ -40,32 +37,21 @@ type file struct{ name, content string }
 
 // skeleton returns every part of a workbook but its sheets.
 func skeleton(sheetNames []string, from1904 bool, looks []style) []file {
-	contentType := func(part, kind string) string {
-		return `<Override PartName="/xl/` + part + `" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.` + kind + `+xml"/>`
-	}
-	linkTo := func(id, kind, target string) string {
-		return `<Relationship Id="` + id + `" Type="` + linkNamespace + "/" + kind + `" Target="` + target + `"/>`
-	}
-	linkList := func(links string) string {
-		return `<Relationships xmlns="` + packageSchemas + `/relationships">` + links + `</Relationships>`
-	}
+	contentType := func(part, kind string) string { return opc.ContentType("xl/"+part, "spreadsheetml."+kind) }
 	var types, links, sheets strings.Builder
 	for i, name := range sheetNames {
 		n := strconv.Itoa(i + 1)
 		part := "worksheets/sheet" + n + ".xml"
 		types.WriteString(contentType(part, "worksheet"))
-		links.WriteString(linkTo("rId"+n, "worksheet", part))
+		links.WriteString(opc.LinkTo("rId"+n, "worksheet", part))
 		sheets.WriteString(`<sheet name="` + escape(name) + `" sheetId="` + n + `" r:id="rId` + n + `"/>`)
 	}
 	return []file{
-		{"[Content_Types].xml", `<Types xmlns="` + packageSchemas + `/content-types">` +
-			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
-			`<Default Extension="xml" ContentType="application/xml"/>` +
-			contentType("workbook.xml", "sheet.main") + contentType("styles.xml", "styles") + types.String() + `</Types>`},
-		{"_rels/.rels", linkList(linkTo("rId1", "officeDocument", "xl/workbook.xml"))},
-		{"xl/_rels/workbook.xml.rels", linkList(links.String() + linkTo("rId0", "styles", "styles.xml"))},
+		{"[Content_Types].xml", opc.ContentTypes(contentType("workbook.xml", "sheet.main") + contentType("styles.xml", "styles") + types.String())},
+		{"_rels/.rels", opc.LinkList(opc.LinkTo("rId1", "officeDocument", "xl/workbook.xml"))},
+		{"xl/_rels/workbook.xml.rels", opc.LinkList(links.String() + opc.LinkTo("rId0", "styles", "styles.xml"))},
 		{"xl/workbook.xml", fmt.Sprintf(`<workbook xmlns="%s" xmlns:r="%s"><workbookPr date1904="%d"/><sheets>%s</sheets></workbook>`,
-			mainNamespace, linkNamespace, bit(from1904), sheets.String())},
+			mainNamespace, opc.LinkNamespace, bit(from1904), sheets.String())},
 		{"xl/styles.xml", styleSheet(looks)},
 	}
 }

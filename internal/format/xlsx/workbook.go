@@ -6,29 +6,16 @@
 package xlsx
 
 import (
-	"archive/zip"
 	"encoding/xml"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/opc"
 )
 
-const (
-	// MaxUnzippedBytes bounds a workbook's parts together, and also its cells,
-	// which can repeat a shared string any number of times.
-	MaxUnzippedBytes int64 = 2 << 30
-	// MaxHeldBytes bounds what is held in memory: the shared strings, and a
-	// workbook that comes through a pipe.
-	MaxHeldBytes = 512 << 20
-	maxRows      = 1 << 20
-)
-
-var errTooLarge = fmt.Errorf("the workbook unzips to more than the limit of %d GiB: split it, or save it as CSV", MaxUnzippedBytes>>30)
-
-var errTooLargeToHold = fmt.Errorf("the workbook needs more than the limit of %d MiB in memory: split it, or save it as CSV", MaxHeldBytes>>20)
+const maxRows = 1 << 20
 
 // A workbook is all that must be known before a sheet can be read.
 type workbook struct {
@@ -44,40 +31,27 @@ type workbook struct {
 
 type sheet struct{ name, part string }
 
-func openWorkbook(source io.ReaderAt, size int64) (*workbook, error) {
-	zipped, err := zip.NewReader(source, size)
-	if err != nil {
-		return nil, errDamaged
-	}
-	w := &workbook{archive: archive{}}
-	// The zip reader fails on a part that outgrows its declared size.
-	left := uint64(MaxUnzippedBytes)
-	for _, file := range zipped.File {
-		if file.UncompressedSize64 > left {
-			return nil, errTooLarge
-		}
-		left -= file.UncompressedSize64
-		w.archive[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
-	}
-	root, err := w.links("")
-	main := targetOf(root, "officeDocument")
+func openWorkbook(parts opc.Archive) (*workbook, error) {
+	w := &workbook{archive: archive{parts}}
+	root, err := w.Links("")
+	main := opc.TargetOf(root, "officeDocument")
 	if err != nil || !strings.HasSuffix(main, ".xml") || strings.HasPrefix(main, "word/") {
 		return nil, fmt.Errorf("%w (a zip file, but no xlsx workbook): save it as .xlsx or CSV", layout.ErrUnsupported)
 	}
-	links, err := w.links(main)
+	links, err := w.Links(main)
 	if err != nil {
 		return nil, err
 	}
 	if err := w.readSheetList(main, links); err != nil {
 		return nil, err
 	}
-	if err := w.readFormats(targetOf(links, "styles")); err != nil {
+	if err := w.readFormats(opc.TargetOf(links, "styles")); err != nil {
 		return nil, err
 	}
-	return w, w.readSharedStrings(targetOf(links, "sharedStrings"))
+	return w, w.readSharedStrings(opc.TargetOf(links, "sharedStrings"))
 }
 
-func (w *workbook) readSheetList(name string, links map[string]link) error {
+func (w *workbook) readSheetList(name string, links map[string]opc.Link) error {
 	listed := map[string]bool{}
 	err := w.walk(name, func(p *part, e xml.StartElement) error {
 		if e.Name.Local == "workbookPr" {
@@ -88,12 +62,12 @@ func (w *workbook) readSheetList(name string, links map[string]link) error {
 		}
 		return p.children(func(e xml.StartElement) error {
 			l, ok := links[attribute(e, "id")]
-			if !ok || listed[strings.ToLower(l.target)] {
-				return errDamaged
+			if !ok || listed[strings.ToLower(l.Target)] {
+				return opc.ErrDamaged
 			}
-			if l.kind == "worksheet" {
-				listed[strings.ToLower(l.target)] = true
-				w.sheets = append(w.sheets, sheet{name: unescape(attribute(e, "name")), part: l.target})
+			if l.Kind == "worksheet" {
+				listed[strings.ToLower(l.Target)] = true
+				w.sheets = append(w.sheets, sheet{name: unescape(attribute(e, "name")), part: l.Target})
 			}
 			return nil
 		})
@@ -135,12 +109,12 @@ func (w *workbook) readFormats(name string) error {
 }
 
 func (w *workbook) readSharedStrings(name string) error {
-	file, ok := w.archive[strings.ToLower(name)]
+	file, ok := w.Archive[strings.ToLower(name)]
 	if !ok {
 		return nil
 	}
-	if file.UncompressedSize64 > MaxHeldBytes {
-		return errTooLargeToHold
+	if file.UncompressedSize64 > opc.MaxHeldBytes {
+		return opc.ErrTooLargeToHold
 	}
 	return w.walk(name, func(p *part, e xml.StartElement) error {
 		if e.Name.Local != "si" {
@@ -157,7 +131,7 @@ func (w *workbook) readSharedStrings(name string) error {
 func (w *workbook) sharedString(index string) (string, error) {
 	i, err := strconv.Atoi(index)
 	if err != nil || i < 0 || i >= len(w.ends) {
-		return "", errDamaged
+		return "", opc.ErrDamaged
 	}
 	var start uint32
 	if i > 0 {

@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
 )
 
@@ -121,7 +122,7 @@ func (w *Writer) startSheet(name string) (err error) {
 		return err
 	}
 	// The columns are wide enough for a date and time, which would show as ####.
-	_, err = io.WriteString(w.sheet, xmlHeader+`<worksheet xmlns="`+mainNamespace+`">`+
+	_, err = io.WriteString(w.sheet, opc.XMLHeader+`<worksheet xmlns="`+mainNamespace+`">`+
 		`<sheetFormatPr defaultColWidth="20" defaultRowHeight="15"/><sheetData>`)
 	return err
 }
@@ -177,7 +178,7 @@ func (w *Writer) Close() error {
 		if err != nil {
 			return err
 		}
-		if _, err := io.WriteString(file, xmlHeader+p.content); err != nil {
+		if _, err := io.WriteString(file, opc.XMLHeader+p.content); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,102 @@
+package docx
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// table reads each row as a line, with "caption: " before a cell that has a
+// well-known caption to its left or at the top of its column.
+func (c *copier) table(n *node) {
+	c.endLine()
+	outer := c.inCell
+	c.inCell = true
+	var columns map[int]string
+	c.element(n, func(n *node) {
+		for _, child := range unwrapped(n.children) {
+			if child.name == "tr" {
+				columns = c.row(child, columns)
+			} else {
+				c.copy(child)
+			}
+		}
+	})
+	c.inCell = outer
+}
+
+// row copies a row under the captions of its columns, and returns those of the next row.
+func (c *copier) row(n *node, columns map[int]string) map[int]string {
+	n.children = unwrapped(n.children)
+	captions, places := map[int]string{}, map[*node]int{}
+	place := 0
+	for _, cell := range n.children {
+		if cell.name != "tc" {
+			continue
+		}
+		if text := shortText(cell); text != "" && c.isHeader(text) {
+			captions[place] = text
+		}
+		places[cell] = place
+		span, _ := strconv.Atoi(cell.first("gridSpan").attribute("val"))
+		place += max(span, 1)
+	}
+	isHeader := len(captions) > 1 && 2*len(captions) > len(places)
+	c.element(n, func(n *node) {
+		left := ""
+		for _, cell := range n.children {
+			place, isCell := places[cell]
+			if !isCell {
+				c.copy(cell)
+				continue
+			}
+			for len(c.line) > 0 && c.line[len(c.line)-1] == (segment{"\n", nil, c.inserted, c.deleted}) {
+				c.line = c.line[:len(c.line)-1]
+			}
+			caption := captions[place]
+			switch {
+			case place == 0:
+			case left != "" && caption == "":
+				c.context(": ")
+			default:
+				c.context("\t")
+			}
+			if above := columns[place]; above != "" && caption == "" && left == "" {
+				c.context(above + ": ")
+			}
+			c.copy(cell)
+			left = caption
+		}
+	})
+	c.endLine()
+	if isHeader {
+		return captions
+	}
+	return columns
+}
+
+// unwrapped puts the content of wrappers in their place.
+func unwrapped(nodes []*node) []*node {
+	var flat []*node
+	for _, n := range nodes {
+		if wrappers[n.name] {
+			flat = append(flat, unwrapped(n.children)...)
+		} else {
+			flat = append(flat, n)
+		}
+	}
+	return flat
+}
+
+// shortText returns a cell's text, or "" if that is too long for a caption.
+func shortText(cell *node) string {
+	const longest = 60
+	text := ""
+	for t := range cell.all("t") {
+		if len(text)+len(t.text) > longest {
+			return ""
+		}
+		text += t.text
+	}
+	return strings.TrimRightFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '：' })
+}

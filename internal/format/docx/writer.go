@@ -1,0 +1,172 @@
+package docx
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"io"
+	"sort"
+	"strconv"
+	"strings"
+
+	"nanashi/internal/format/layout"
+	"nanashi/internal/format/opc"
+	"nanashi/internal/record"
+)
+
+// A Writer writes one record as a document.
+type Writer struct {
+	out     io.Writer
+	written bool
+}
+
+// NewWriter returns a writer to out.
+func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+
+// Write writes the document. It needs r.Edits for each field that has changed.
+func (w *Writer) Write(r record.Record) error {
+	if w.written {
+		return errors.New("a Word document holds one record")
+	}
+	w.written = true
+	var f frame
+	if json.Unmarshal(r.Frame, &f) != nil || len(f.Lengths) != len(r.Fields) || len(f.Parts) == 0 {
+		return layout.ErrFrame
+	}
+	texts := make([]editedText, len(r.Fields))
+	for i, field := range r.Fields {
+		t := editedText{runes: []rune(field.Text), dropped: field.Treatment == record.Drop}
+		if i < len(r.Edits) {
+			t.edits = r.Edits[i]
+		}
+		if !t.dropped && t.moved(f.Lengths[i], len(t.edits)) != len(t.runes) {
+			return layout.ErrFrame
+		}
+		texts[i] = t
+	}
+	fill(f.Parts, texts)
+	return w.pack(f.Parts)
+}
+
+// Close writes an empty document if there was no record.
+func (w *Writer) Close() error {
+	if w.written {
+		return nil
+	}
+	w.written = true
+	return w.pack([]*part{{Tail: "<w:document" + namespaces + "><w:body><w:p/></w:body></w:document>"}})
+}
+
+// fill makes the Tail of each part its whole content.
+func fill(parts []*part, texts []editedText) {
+	placed := map[placedEdit]bool{}
+	for _, p := range parts {
+		var content strings.Builder
+		for _, s := range p.Slots {
+			content.WriteString(s.Markup)
+			if s.Base == nil || !texts[s.Base.Field].touches(*s.Base) {
+				content.WriteString(escape(texts[s.Field].textOf(s.stretch, placed)))
+			}
+		}
+		p.Tail = content.String() + p.Tail
+	}
+}
+
+func partID(index int) string { return "rId" + strconv.Itoa(index) }
+
+func (w *Writer) pack(parts []*part) error {
+	type file struct{ name, content string }
+	const main = "word/document.xml"
+	var types, links strings.Builder
+	types.WriteString(opc.ContentType(main, "wordprocessingml.document.main"))
+	files := []file{{main, parts[0].Tail}}
+	taken := layout.Names{}
+	for i, p := range parts[1:] {
+		name := taken.Claim(func(n int) (string, string) {
+			name := p.Kind + ".xml"
+			if n > 1 {
+				name = p.Kind + strconv.Itoa(n) + ".xml"
+			}
+			return name, name
+		})
+		types.WriteString(opc.ContentType("word/"+name, "wordprocessingml."+p.Kind))
+		links.WriteString(opc.LinkTo(partID(i+1), p.Kind, name))
+		files = append(files, file{"word/" + name, p.Tail})
+	}
+	archive := zip.NewWriter(w.out)
+	for _, f := range append([]file{
+		{"[Content_Types].xml", opc.ContentTypes(types.String())},
+		{"_rels/.rels", opc.LinkList(opc.LinkTo("rId1", "officeDocument", main))},
+		{"word/_rels/document.xml.rels", opc.LinkList(links.String())},
+	}, files...) {
+		out, err := archive.Create(f.name)
+		if err != nil {
+			return err
+		}
+		if _, err := io.WriteString(out, opc.XMLHeader+f.content); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+func escape(text string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // A Builder does not fail.
+	return escaped.String()
+}
+
+// An editedText is a field after replacement.
+type editedText struct {
+	runes   []rune
+	edits   []record.Edit
+	dropped bool
+}
+
+// A placedEdit is a replacement that has been written.
+type placedEdit struct{ field, edit int }
+
+// moved returns where an original offset, which follows that many edits, now is.
+func (t editedText) moved(offset, edits int) int {
+	if edits == 0 {
+		return offset
+	}
+	last := t.edits[edits-1]
+	return offset - last.End + last.NewEnd
+}
+
+// editsBefore counts the edits that end by an original offset.
+func (t editedText) editsBefore(offset int) int {
+	return sort.Search(len(t.edits), func(i int) bool { return t.edits[i].End > offset })
+}
+
+func (t editedText) touches(s stretch) bool {
+	i := t.editsBefore(s.Start)
+	return t.dropped || i < len(t.edits) && t.edits[i].Start < s.End
+}
+
+// textOf returns what now stands in an original stretch. A replacement goes
+// whole to the first stretch that it overlaps, and so takes that run's formatting.
+func (t editedText) textOf(s stretch, placed map[placedEdit]bool) string {
+	if t.dropped || s.Start == s.End {
+		return ""
+	}
+	var out []rune
+	at, i := s.Start, t.editsBefore(s.Start)
+	for ; i < len(t.edits) && t.edits[i].Start < s.End; i++ {
+		e := t.edits[i]
+		if at < e.Start {
+			out = append(out, t.runes[t.moved(at, i):e.NewStart]...)
+		}
+		// An author's name fills many slots, and starts in each.
+		if key := (placedEdit{s.Field, i}); e.Start >= s.Start || !placed[key] {
+			out, placed[key] = append(out, t.runes[e.NewStart:e.NewEnd]...), true
+		}
+		at = e.End
+	}
+	if at < s.End {
+		out = append(out, t.runes[t.moved(at, i):t.moved(s.End, i)]...)
+	}
+	return string(out)
+}
