@@ -13,7 +13,7 @@ import (
 // standardSystems are published code lists, whose displays name no patient.
 const standardSystems = `HL7\d{4}|LN|LOINC|SCT|SNM\w{0,2}|SNOMED(?:-?CT)?|I9C?\w?|I10\w{0,3}|ICD[-\w]{0,6}|C4|CPT\w?|HCPCS|` +
 	`NDC|CVX|MVX|RXNORM|RxNorm|NCIT|UCUM|ISO\+?|ANSI?\+|ISO(?:3166|639)[-_\d]{0,2}|DCM|MDC|CDCREC|CDCPHINVS|NIP\d{3}|cdcgs1vis|ATC|` +
-	`JC10|JLAC1[01]|HOT\d{0,2}|YJ|MDCDX2|MR9P|JHS[A-Z]\d{3,4}|JAMISD\w{1,3}|JJ1017[-\w]{0,5}|2\.16\.840\.1\.113883\.[56]\.[\d.]+`
+	`JC10|JLAC1[01]|HOT\d{0,2}|YJ|MDCDX2|MR9P|JHS[A-Z]\d{3,4}|JSHR\d{3}|IHE[A-Z]{0,4}|JAMISD\w{1,3}|JJ1017[-\w]{0,5}|2\.16\.840\.1\.113883\.[56]\.[\d.]+`
 
 var (
 	standardSystem = whole(standardSystems)
