@@ -48,6 +48,22 @@ func everything(t *testing.T, folder string) string {
 	return all.String()
 }
 
+func TestANameWithDigitsIsSought(t *testing.T) {
+	source, _ := replace.Source("tags")
+	table, err := replace.Parse(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	in := batch.Input{Format: "fhir", Detector: detect.New(detect.Options{}), Jobs: 1, Stdin: strings.NewReader(
+		`{"resourceType":"Observation","subject":{"reference":"Patient/1"},"valueString":"seen with kmakabe42"}
+{"resourceType":"Patient","id":"1","name":[{"given":["Kmakabe42"]}]}`)}
+	_, err = batch.Anonymize(t.Context(), in, batch.Output{Table: table, Stdout: &out})
+	if got := out.String(); err != nil || strings.Contains(got, "makabe") || !strings.Contains(got, "seen with") {
+		t.Errorf("output = %s, error = %v", got, err)
+	}
+}
+
 func TestTheExamplesLoseTheirIdentifiersAndKeepTheirMeaning(t *testing.T) {
 	const examples = "../../../examples/fhir"
 	before := everything(t, examples)

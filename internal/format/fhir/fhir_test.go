@@ -192,6 +192,14 @@ func FuzzReader(f *testing.F) {
 			f.Fatal(err)
 		}
 		f.Add(string(example))
+		// Small seeds mutate faster.
+		if root, err := parse(example); err == nil {
+			for _, entry := range root.get("entry").list() {
+				var p printer
+				p.print(resourceOf(entry), 0)
+				f.Add(p.String())
+			}
+		}
 	}
 	f.Add(`[{"resourceType":"Basic","真":1,"subject":{"reference":"/Patient/真?真=真|真#真"},"text":{"div":"<p 真='真'><真>a</p>"}}]`)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -17,7 +17,7 @@ var (
 	publicURI = regexp.MustCompile(`^(https?://([a-z\d-]+\.)*(hl7\.org|fhir\.org|hl7\.jp|jpfhir\.jp|medis\.or\.jp|jami\.jp|` +
 		`capstandard\.jp|mhlw\.go\.jp|loinc\.org|snomed\.info|unitsofmeasure\.org|nih\.gov|cdc\.gov|cms\.gov|fda\.gov|` +
 		`who\.int|whocc\.no|nema\.org|ihe\.net|ama-assn\.org|ada\.org|nucc\.org|x12\.org|genenames\.org|w3\.org)(/[\w./|#-]*)?` +
-		`|urn:(ietf|iso|ihe):[\w.:-]+` +
+		`|urn:(ietf|iso|iso-astm|ihe):[\w.:-]+|urn:dicom:uid` +
 		`|urn:oid:(1\.0|1\.2\.392\.(100495|200119|200250)|1\.2\.840\.10008|2\.16\.840\.1\.113883\.(4|5|6|12))(\.\d+)+)$`)
 	// embeddedCode finds a facility's or person's code at the end of a public name.
 	embeddedCode = regexp.MustCompile(`^(urn:oid:[\d.]*?|https?://jpfhir\.jp/.*?)\d{7}[\d./]*$`)

@@ -12,6 +12,7 @@ import (
 
 var (
 	isoDate   = regexp.MustCompile(`^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:\d\d)?)?)?)?$`)
+	digitRuns = regexp.MustCompile(`\p{Nd}+`)
 	isTime    = regexp.MustCompile(`^\d\d:\d\d(:\d\d(\.\d+)?)?$`)
 	isCode    = regexp.MustCompile(`^[!-?A-~]{1,64}$`)
 	isVersion = regexp.MustCompile(`^\d{1,6}(\.\d{1,4}){0,3}$`)
@@ -23,6 +24,7 @@ var (
 		"HumanName.suffix":                 isTitle,
 		"Address.country":                  regexp.MustCompile(`^([A-Z]{2,3}|日本国?|Japan)$`),
 		"Address.state":                    regexp.MustCompile(`^([A-Z]{2}|東京都|北海道|京都府|大阪府|\p{Han}{2,3}県)$`),
+		"Extension.valueString":            regexp.MustCompile(`^(IDE|SYL|ABC)$`), // the script of a name
 		"Meta.versionId":                   isVersion,
 		"Coding.version":                   regexp.MustCompile(`^(http://snomed\.info/sct/[\d/]+version/)?[vV]?[\d.-]{1,12}$`),
 		"SampledData.data":                 regexp.MustCompile(`^[-+\d.eEUL ]+$`),
@@ -173,6 +175,11 @@ func (w *walker) piece(text string, at place) piece {
 		return w.prose(at, text)
 	case record.ID:
 		return w.number(text, at)
+	case record.Name:
+		// A word with digits is not sought as a name, so its letters are stated too.
+		if letters := digitRuns.ReplaceAllString(text, " "); letters != text {
+			w.field(at, letters, record.Treatment(label), "")
+		}
 	}
 	return w.field(at, text, record.Treatment(label), "")
 }
@@ -180,6 +187,8 @@ func (w *walker) piece(text string, at place) piece {
 // isFixed reports whether a string is a code, or the wording that goes with one.
 func isFixed(text string, at place) bool {
 	switch {
+	case at.owner == "Extension" && at.label == record.ID:
+		return false
 	case at.dataType == "code":
 		return at.facts.coded || isCode.MatchString(text)
 	case at.dataType == "time":
