@@ -64,7 +64,9 @@ func measure(small, large, patients int) error {
 		} else if written != files {
 			return fmt.Errorf("%d files of %d were written", written, files)
 		}
-		fmt.Printf("%7d files, %5d patients: %6.1f s, %d MB at the peak\n", files, min(files, patients), seconds[i], peakBytes(command.ProcessState)/1_000_000)
+		state := command.ProcessState
+		fmt.Printf("%7d files, %5d patients: %6.1f s (CPU %.1f s user, %.1f s system), %d MB at the peak\n",
+			files, min(files, patients), seconds[i], state.UserTime().Seconds(), state.SystemTime().Seconds(), peakBytes(state)/1_000_000)
 	}
 	fmt.Printf("%.1f times the files took %.1f times as long, or %.1f without the start-up\n",
 		float64(large)/float64(small), seconds[2]/seconds[1], (seconds[2]-seconds[0])/(seconds[1]-seconds[0]))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path"
+	"strings"
 
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/ssmix2"
@@ -30,17 +32,38 @@ func OpenStorage(files iter.Seq[ssmix2.File], o Options) Reader {
 	return ssmix2.NewReader(files, func(r io.Reader) (ssmix2.Messages, error) { return Open("", r, o) })
 }
 
+// IsZippedStorage reports whether a file is a zip with a storage in it.
+func IsZippedStorage(name string, r io.Reader) bool {
+	if !strings.EqualFold(path.Ext(name), ".zip") {
+		return false
+	}
+	files, err := zippedFiles(r)
+	if err != nil {
+		return false
+	}
+	for file := range files {
+		if ssmix2.IsName(path.Base(file.Path)) {
+			return true
+		}
+	}
+	return false
+}
+
 func openZippedStorage(r io.Reader, o Options) (Reader, error) {
+	files, err := zippedFiles(r)
+	if err != nil {
+		return nil, err
+	}
+	return OpenStorage(files, o), nil
+}
+
+func zippedFiles(r io.Reader) (iter.Seq[ssmix2.File], error) {
 	if file, ok := r.(interface {
 		io.ReaderAt
 		io.Seeker
 	}); ok {
 		if size, err := file.Seek(0, io.SeekEnd); err == nil {
-			files, err := ssmix2.Zip(io.NewSectionReader(file, 0, size))
-			if err != nil {
-				return nil, err
-			}
-			return OpenStorage(files, o), nil
+			return ssmix2.Zip(io.NewSectionReader(file, 0, size))
 		}
 	}
 	return nil, errors.New("an SS-MIX2 storage cannot be read from a pipe: name its root folder")

@@ -8,6 +8,7 @@ import (
 	"nanashi/internal/format"
 	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/record"
+	"nanashi/internal/replace"
 	"nanashi/internal/store"
 )
 
@@ -42,9 +43,7 @@ func (e *exporter) eachStorageFile(visit func(path string, r record.Record) erro
 			if err = cmp.Or(err, e.err); err != nil {
 				return err
 			}
-			for i := range outputs {
-				s.Record.Fields[i].Text = outputs[i].Text
-			}
+			replace.Put(&s.Record, outputs)
 			path, err := paths.Claim(s.Record)
 			if err != nil {
 				return err

@@ -1,7 +1,13 @@
 package release_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -35,5 +41,18 @@ func TestAStorageIsExportedAsATree(t *testing.T) {
 		if found := identifiers.FindAllString(place+message, -1); found != nil {
 			t.Errorf("%s leaves %v", place, found)
 		}
+	}
+}
+
+func TestAZippedStorageIsRecognisedOnImport(t *testing.T) {
+	f, name := newFixture(t, nil), filepath.Join(t.TempDir(), "root.zip")
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	f.ok(errors.Join(archive.AddFS(os.DirFS("../../examples/ssmix2")), archive.Close(), os.WriteFile(name, content.Bytes(), 0o600)))
+	file := ingest.File{Path: "root.zip", Open: func() (io.ReadCloser, error) { return os.Open(name) }} //nolint:gosec // Our own file.
+	must(ingest.New(f.store).Import(t.Context(), store.Local, f.project, []ingest.File{file}, ingest.Settings{}))
+	f.examine()
+	if written, _ := f.export(true); len(written) != 4 {
+		t.Errorf("%d files", len(written))
 	}
 }
