@@ -58,6 +58,7 @@ func printExport(s release.Summary) {
 	if s.UnfinishedFiles > 0 {
 		fmt.Fprintf(os.Stderr, "%d of the files are imported only in part, and their other rows are missing: see status\n", s.UnfinishedFiles)
 	}
+	fmt.Fprint(os.Stderr, describeGaps(s.FilesWithGaps))
 	if left := s.LeftOut; left != (release.LeftOut{}) {
 		fmt.Fprintf(os.Stderr, "left out %s: %s\n", count(left.Pending+left.Disputed+left.Escalated+left.Held+left.Flagged+left.Detecting, "record"),
 			listCounts([]int{left.Pending, left.Disputed, left.Escalated, left.Held, left.Flagged, left.Detecting},

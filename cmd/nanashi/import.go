@@ -182,9 +182,9 @@ func (r importRun) run(ctx context.Context, settings ingest.Settings) (err error
 		defer runner.Stop()
 	}
 	var outcome string
-	var failures []batch.Failure
+	var files []store.ImportedFile
 	if len(r.Paths) > 0 {
-		outcome, failures, err = r.importFiles(ctx, settings)
+		outcome, files, err = r.importFiles(ctx, settings)
 	} else {
 		var reopened int
 		reopened, err = r.reader.ChangeColumns(ctx, store.Local, r.project, settings)
@@ -201,10 +201,26 @@ func (r importRun) run(ctx context.Context, settings ingest.Settings) (err error
 		fmt.Fprintln(os.Stderr, "nanashi: run the same command again to go on")
 		return ctx.Err()
 	}
-	return errors.Join(err, reportFailures(failures))
+	return errors.Join(err, reportImported(files))
 }
 
-func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (outcome string, failures []batch.Failure, err error) {
+// reportImported names what an import left out, and is an error if that was a file or a record.
+func reportImported(files []store.ImportedFile) error {
+	var failures []batch.Failure
+	unreadable := 0
+	for _, file := range files {
+		if file.Error != "" {
+			failures = append(failures, batch.Failure{Path: file.Name, Err: errors.New(file.Error)})
+		} else if file.Gaps != nil {
+			unreadable += file.Gaps.Unreadable
+		}
+	}
+	fmt.Fprint(os.Stderr, describeGaps(files))
+	listFailures(failures)
+	return leftOut(len(failures), unreadable)
+}
+
+func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (outcome string, listed []store.ImportedFile, err error) {
 	found, skipped := batch.FindFiles(r.Paths, r.Workspace, settings.Format)
 	files := make([]ingest.File, len(found))
 	for i, file := range found {
@@ -226,12 +242,7 @@ func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (o
 	if skipped > 0 {
 		outcome += count(skipped, "hidden or lock file") + " skipped\n"
 	}
-	for _, file := range done.Files {
-		if file.Error != "" {
-			failures = append(failures, batch.Failure{Path: file.Name, Err: errors.New(file.Error)})
-		}
-	}
-	return outcome, failures, nil
+	return outcome, done.Files, nil
 }
 
 func (r importRun) printColumns(ctx context.Context) error {

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +14,7 @@ import (
 	"nanashi/internal/batch"
 	"nanashi/internal/format"
 	"nanashi/internal/record"
+	"nanashi/internal/store"
 )
 
 // headerWidth is where a long header is cut, in terminal cells.
@@ -44,9 +47,33 @@ func printSummary(s batch.Summary) {
 		fmt.Fprintf(&out, "%s skipped\n", count(s.Skipped, "hidden or lock file"))
 	}
 	for _, o := range s.Omitted {
-		fmt.Fprintf(&out, "%s: left out, as it cannot be examined: %s (%d)\n", o.Path, o.Kind, o.Count)
+		out.WriteString(describeOmission(o))
 	}
 	fmt.Fprint(os.Stderr, out.String())
+}
+
+func describeOmission(o batch.Omission) string {
+	return fmt.Sprintf("%s: left out, as it cannot be examined: %s (%d)\n", o.Path, o.Kind, o.Count)
+}
+
+// describeGaps lists what an import could not take of its files.
+func describeGaps(files []store.ImportedFile) string {
+	var out strings.Builder
+	for _, file := range files {
+		if file.Gaps == nil {
+			continue
+		}
+		for _, place := range file.Gaps.Places {
+			fmt.Fprintf(&out, "%s: left out, as it cannot be read: %s\n", file.Name, place)
+		}
+		if more := file.Gaps.Unreadable - len(file.Gaps.Places); more > 0 {
+			fmt.Fprintf(&out, "%s: and %d more\n", file.Name, more)
+		}
+		for _, kind := range slices.Sorted(maps.Keys(file.Gaps.Omitted)) {
+			out.WriteString(describeOmission(batch.Omission{Path: file.Name, Kind: kind, Count: file.Gaps.Omitted[kind]}))
+		}
+	}
+	return out.String()
 }
 
 func writeColumns(out *strings.Builder, columns []batch.Column, counted bool) {
@@ -97,15 +124,16 @@ func shorten(header string) (line string, cells int) {
 }
 
 // reportFailures names each file or record that was left out, and is an error if any was.
-func reportFailures(failures []batch.Failure) error {
-	records := 0
+func reportFailures(failures []batch.Failure) error { return leftOut(listFailures(failures)) }
+
+func listFailures(failures []batch.Failure) (files, records int) {
 	for _, failure := range failures {
 		fmt.Fprintln(os.Stderr, "nanashi:", failure)
 		if _, ok := errors.AsType[*format.RecordError](failure.Err); ok {
 			records++
 		}
 	}
-	return leftOut(len(failures)-records, records)
+	return len(failures) - records, records
 }
 
 // leftOut is an error if any file or record was left out.

@@ -50,7 +50,7 @@ func Of(name, named string) (string, error) {
 		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
 			return format, nil
 		}
-		return "", fmt.Errorf("unknown format %q: use text, csv, tsv, jsonl or xlsx", named)
+		return "", fmt.Errorf("unknown format %q: use text, csv, tsv, jsonl, json, xlsx, docx, hl7, fhir or ssmix2", named)
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
 	if format, ok := formats[extension]; ok {
@@ -60,7 +60,7 @@ func Of(name, named string) (string, error) {
 		return "", fmt.Errorf("%w (.%s): %s", ErrUnsupported, extension, advice)
 	}
 	// An unknown extension may be part of a person's name, so it is not quoted.
-	return "", fmt.Errorf("%w: convert it to text, CSV, TSV, JSON Lines or xlsx, or pass --format if it is one", ErrUnsupported)
+	return "", fmt.Errorf("%w: convert it to text, CSV, TSV, JSON, xlsx, docx, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
 }
 
 const signatureBytes = 8

@@ -19,29 +19,35 @@ import (
 )
 
 // read opens a file's records for use.
-func read(file File, c store.Choices, use func(format.Reader) error) error {
+func read(file File, c store.Choices, use func(*format.Skipper) error) error {
 	options := format.Options{Format: c.Format, Encoding: c.Encoding, IsHeader: column.IsHeader}
 	if file.Tree != nil {
 		reader := format.OpenStorage(file.Tree, options)
 		defer reader.Close() //nolint:errcheck // Only read.
-		return use(reader)
+		return use(&format.Skipper{Reader: reader})
 	}
 	content, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer content.Close() //nolint:errcheck // Only read.
+	// An upload comes without a format.
+	if c.Format == "" && format.IsZippedStorage(file.Path, content) {
+		options.Format = format.SSMIX2
+	}
 	reader, err := format.Open(file.Path, content, options)
 	if err != nil {
 		return err
 	}
 	defer reader.Close() //nolint:errcheck // Only read.
-	return use(reader)
+	return use(&format.Skipper{Reader: reader})
 }
 
-// A check is the outcome of a file's first reading: a digest of its records, or why it is left out.
+// A check is the outcome of a file's first reading: a digest of its records and
+// its gaps, or why it is left out.
 type check struct {
 	digest string
+	gaps   *store.Gaps
 	err    error
 }
 
@@ -52,8 +58,10 @@ func checkFiles(ctx context.Context, files []File, given, choices store.Choices)
 	var failures strings.Builder
 	for i, file := range files {
 		c := &checks[i]
-		c.err = read(file, choices, func(reader format.Reader) (err error) {
-			c.digest, err = checkRecords(ctx, reader, newIdentifier(file.Path, reader.Layout().Format, choices.Key), headers)
+		c.err = read(file, choices, func(reader *format.Skipper) (err error) {
+			omitted := map[string]int{}
+			c.digest, err = checkRecords(ctx, reader, newIdentifier(file.Path, reader.Layout().Format, choices.Key), headers, omitted)
+			c.gaps = store.NewGaps(reader.Bad, omitted)
 			return err
 		})
 		if ctx.Err() != nil {
@@ -74,8 +82,8 @@ func checkFiles(ctx context.Context, files []File, given, choices store.Choices)
 	return checks, nil
 }
 
-// checkRecords also adds the file's headers to headers.
-func checkRecords(ctx context.Context, reader format.Reader, id *identifier, headers map[string]bool) (string, error) {
+// checkRecords also adds the file's headers to headers, and counts its omitted parts.
+func checkRecords(ctx context.Context, reader format.Reader, id *identifier, headers map[string]bool, omitted map[string]int) (string, error) {
 	sum := sha256.New()
 	for ctx.Err() == nil {
 		rec, err := reader.Next()
@@ -93,6 +101,9 @@ func checkRecords(ctx context.Context, reader format.Reader, id *identifier, hea
 				headers[strings.Clone(f.Column)] = true
 			}
 			sum.Write(append([]byte(f.Text), 0))
+		}
+		for _, kind := range rec.Omitted {
+			omitted[kind]++
 		}
 		sum.Write(rec.Frame)
 	}

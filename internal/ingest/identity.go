@@ -91,12 +91,15 @@ func (id *identifier) identify(rec record.Record) (store.ImportRow, error) {
 // contentOf depends neither on the order of columns nor on empty ones. A text
 // file's name is part of it, being all that says whose note it is.
 func (id *identifier) contentOf(rec record.Record) digest {
-	if id.format == format.Text {
-		stem := strings.TrimSuffix(id.path, path.Ext(id.path))
-		return digestOf("text", text.Key(stem), strings.TrimSpace(sameText.Replace(rec.Fields[0].Text)))
+	if id.format == format.Text || id.format == format.DOCX {
+		parts := []string{"text", text.Key(strings.TrimSuffix(id.path, path.Ext(id.path)))}
+		for _, f := range rec.Fields {
+			parts = append(parts, strings.TrimSpace(sameText.Replace(f.Text)))
+		}
+		return digestOf(parts...)
 	}
 	literals := make([]string, len(rec.Fields))
-	if id.format == format.JSONL {
+	if id.format == format.JSONL || id.format == format.JSON {
 		literals = jsonl.Literals(rec.Frame)
 	}
 	type cell struct{ header, text string }
@@ -113,6 +116,9 @@ func (id *identifier) contentOf(rec record.Record) digest {
 	parts := make([]string, 0, 2*len(cells))
 	for _, c := range cells {
 		parts = append(parts, c.header, c.text)
+	}
+	if id.format == format.HL7 || id.format == format.FHIR || id.format == format.SSMIX2 {
+		parts = append(parts, string(rec.Frame)) // Two messages may differ only in the codes and numbers held there.
 	}
 	return digestOf(parts...)
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -53,7 +54,7 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, project, id in
 		}
 		return ctx.Err()
 	}}
-	err = read(s.uploadedFile(ctx, upload), choices, func(reader format.Reader) error {
+	err = read(s.uploadedFile(ctx, upload), choices, func(reader *format.Skipper) error {
 		preview.Format = reader.Layout().Format
 		return planner.Read(reader.Next)
 	})
@@ -77,6 +78,14 @@ func (p *UploadPreview) fill(plans []*column.Plan, records []record.Record) {
 		}
 		if p.Subject == "" {
 			p.Subject = plan.Subject
+		}
+	}
+	// Plans leave typed fields out. Of those, the kept codes would only crowd the list.
+	for _, rec := range records {
+		for _, f := range rec.Fields {
+			if f.Typed && f.Treatment != record.Keep && f.Kind != record.KindKey {
+				add(column.Column{Header: f.Column, Treatment: cmp.Or(f.Treatment, record.FreeText), Why: column.ByType})
+			}
 		}
 	}
 	if len(p.Columns) == 0 {

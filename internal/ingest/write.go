@@ -34,12 +34,12 @@ func (s *Service) storeFiles(ctx context.Context, run *store.ImportRun, files []
 			}
 			continue
 		}
-		err := read(file, run.Choices, func(reader format.Reader) error {
+		err := read(file, run.Choices, func(reader *format.Skipper) error {
 			id := newIdentifier(file.Path, reader.Layout().Format, run.Choices.Key)
-			if id.format == format.Text {
+			if id.format == format.Text || id.format == format.DOCX {
 				id.occurrences = texts
 			}
-			return w.storeFile(ctx, reader, id, store.FilePart{File: i, Digest: checks[i].digest, Layout: reader.Layout()})
+			return w.storeFile(ctx, reader, id, store.FilePart{File: i, Digest: checks[i].digest, Layout: reader.Layout(), Gaps: checks[i].gaps})
 		})
 		if err != nil {
 			return fmt.Errorf("file %d: %w", i+1, err)

@@ -27,6 +27,8 @@ type Summary struct {
 	LeftOut    LeftOut `json:"leftOut"`
 	// UnfinishedFiles have rows that are not imported yet, and so in none of the counts.
 	UnfinishedFiles int `json:"unfinishedFiles"`
+	// FilesWithGaps had records or parts that could not be imported, and that no export holds.
+	FilesWithGaps []store.ImportedFile `json:"filesWithGaps,omitempty"`
 }
 
 // LeftOut counts records by why they are not exported.
@@ -96,6 +98,9 @@ func newPlan(view *store.View, unreviewed bool) (plan, error) {
 	}
 	if err == nil {
 		p.UnfinishedFiles, err = view.UnfinishedFiles()
+	}
+	if err == nil {
+		p.FilesWithGaps, err = view.FilesWithGaps()
 	}
 	return p, err
 }
@@ -230,9 +235,7 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 		if err = cmp.Or(err, e.err); err != nil {
 			return err
 		}
-		for i := range outputs {
-			s.Record.Fields[i].Text = outputs[i].Text
-		}
+		replace.Put(&s.Record, outputs)
 		return writer.Write(s.Record)
 	})
 	// Closed also after a failure, since a workbook's writer has temporary files.

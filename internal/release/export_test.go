@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -120,7 +121,7 @@ func TestWhatIsLeftOut(t *testing.T) {
 	refused(true, "still-detecting")
 	written, summary = f.export(false)
 	want := release.Summary{Confirmed: 1, Files: 1, LeftOut: release.LeftOut{Detecting: 1, Pending: 1, Held: 1}}
-	if len(written) != 1 || written["a.txt"] == "" || summary != want || must(f.Summarize(t.Context(), f.actor, f.project, false)) != want {
+	if len(written) != 1 || written["a.txt"] == "" || !reflect.DeepEqual(summary, want) || !reflect.DeepEqual(must(f.Summarize(t.Context(), f.actor, f.project, false)), want) {
 		t.Errorf("reviewed: %v, %+v", written, summary)
 	}
 

@@ -20,6 +20,7 @@ type FilePart struct {
 	File   int
 	Digest string
 	Layout format.Layout
+	Gaps   *Gaps
 	// Plans is by sheet number.
 	Plans map[int]*column.Plan
 	// Position is that of the first row.
@@ -84,8 +85,9 @@ func (w *partWriter) addPart(part *FilePart) error {
 		}
 		source = 0
 	}
-	return w.exec(`UPDATE import_files SET digest = $3, position = $4, source_id = $5, done = $6, error = '' WHERE import_id = $1 AND number = $2`,
-		w.importID, part.File, part.Digest, part.Position+int64(len(part.Rows)), source, part.Last)
+	return w.exec(`UPDATE import_files SET digest = $3, position = $4, source_id = $5, done = $6, error = '', gaps = $7
+		WHERE import_id = $1 AND number = $2`,
+		w.importID, part.File, part.Digest, part.Position+int64(len(part.Rows)), source, part.Last, asJSON(part.Gaps))
 }
 
 // sourceOf returns the source that a part continues, or a new one for a file's start.
@@ -97,8 +99,8 @@ func (w *partWriter) sourceOf(part *FilePart) (source int64, err error) {
 	if part.Position > 0 {
 		return source, w.exec(`UPDATE sources SET plans = $2 WHERE id = $1`, source, asJSON(part.Plans))
 	}
-	err = w.scan(`INSERT INTO sources (project_id, import_id, path, layout, plans) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
-		[]any{w.project, w.importID, name, asJSON(part.Layout), asJSON(part.Plans)}, &source)
+	err = w.scan(`INSERT INTO sources (project_id, import_id, path, layout, plans, gaps) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
+		[]any{w.project, w.importID, name, asJSON(part.Layout), asJSON(part.Plans), asJSON(part.Gaps)}, &source)
 	return source, err
 }
 

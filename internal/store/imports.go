@@ -33,7 +33,7 @@ type Import struct {
 	// Changed counts the records whose key the project has with other content.
 	Changed   int `json:"changed"`
 	FileCount int `json:"fileCount"`
-	// Files lists the first files, and those that failed.
+	// Files lists the first files, and those that failed or have gaps.
 	Files []ImportedFile `json:"files" nullable:"false"`
 }
 
@@ -41,6 +41,7 @@ type Import struct {
 type ImportedFile struct {
 	Name  string `json:"name"`
 	Error string `json:"error"`
+	Gaps  *Gaps  `json:"gaps,omitempty"`
 }
 
 // Choices say how files are read. A project remembers all but the Format.
@@ -256,8 +257,8 @@ func (t *tx) imports(project, id int64) ([]Import, error) {
 		FROM imports i LEFT JOIN users u ON u.id = i.user_id
 		WHERE i.project_id = $1 AND ($2 = 0 OR i.id = $2) ORDER BY i.id DESC`, project, id, t.now-deadAfter.Milliseconds())
 	for i := 0; i < len(imports) && err == nil; i++ {
-		imports[i].Files, err = list(t, func(f *ImportedFile) []any { return []any{&f.Name, &f.Error} },
-			`SELECT name, error FROM import_files WHERE import_id = $1 AND (number < $2 OR error <> '') ORDER BY number`, imports[i].ID, listedFiles)
+		imports[i].Files, err = list(t, func(f *ImportedFile) []any { return []any{&f.Name, &f.Error, asJSON(&f.Gaps)} },
+			`SELECT name, error, gaps FROM import_files WHERE import_id = $1 AND (number < $2 OR error <> '' OR gaps <> 'null') ORDER BY number`, imports[i].ID, listedFiles)
 	}
 	return imports, err
 }

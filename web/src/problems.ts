@@ -49,7 +49,7 @@ export const japaneseProblems: Record<string, string> = {
   "too-often": "失敗が続いたため、しばらく待ってからやり直してください。（{message}）",
   "too-slow": "送信に時間がかかりすぎました。",
   "unknown-user": "その名前のユーザーはいません。",
-  "unsupported-file": "この形式には対応していません。テキスト、CSV、TSV、JSON Lines、xlsx のいずれかで保存し直してください。",
+  "unsupported-file": "この形式には対応していません。.xls は .xlsx、.doc は .docx、PDF はテキストか .docx として、パスワードを付けずに保存し直してください。",
   "upload-broken": "アップロードが途中で切れました。",
   "wrong-encoding": "この文字コードでは読めません。別の文字コードを選んでください。Excel で保存した CSV は、多くの場合 Shift_JIS (CP932) です。",
   "wrong-host": "サーバーはこのホスト名に応答しません。--host を付けて起動してください。",
@@ -58,6 +58,6 @@ export const japaneseProblems: Record<string, string> = {
 
 /** English for the faults whose message speaks of command-line flags. */
 export const englishProblems: Record<string, string> = {
-  "unsupported-file": "This kind of file cannot be read. Save it as text, CSV, TSV, JSON Lines or xlsx.",
+  "unsupported-file": "This kind of file cannot be read. Save .xls as .xlsx, .doc as .docx and PDF as text or .docx, without a password.",
   "wrong-encoding": "The text cannot be read in this encoding. Choose another: a CSV saved by Japanese Excel is usually Shift_JIS (CP932).",
 };

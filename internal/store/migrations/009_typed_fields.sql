@@ -2,4 +2,6 @@
 ALTER TABLE projects ADD COLUMN secret TEXT NOT NULL DEFAULT '';
 UPDATE projects SET secret = hex(randomblob(16));
 
-ALTER TABLE import_files ADD COLUMN gaps TEXT; -- JSON store.Gaps, if the file has any
+-- JSON store.Gaps. A source may outlive the import that read it.
+ALTER TABLE import_files ADD COLUMN gaps TEXT NOT NULL DEFAULT 'null';
+ALTER TABLE sources ADD COLUMN gaps TEXT NOT NULL DEFAULT 'null';

@@ -48,8 +48,8 @@ export interface Span { start: number; end: number; label: Label; score: number;
 export interface Override { original: string; replacement: string }
 /** spans has a list for each field. A span that a person made has the reason "reviewer". */
 export interface Result { spans: Span[][]; overrides: Override[] }
-/** Only fields treated as "text" take spans. JSON keys have the kind "key". */
-export interface Field { column?: string; text: string; kind?: string; treatment: Treatment }
+/** Only fields treated as "text" take spans. JSON keys have the kind "key". A typed field got its treatment from its format. */
+export interface Field { column?: string; text: string; kind?: string; treatment: Treatment; typed?: boolean }
 /** start and end are in the output, and span in the original. */
 export interface Replacement { span: Span; start: number; end: number }
 export interface Output { text: string; replacements: Replacement[] }
@@ -120,7 +120,9 @@ export interface ImportSettings { encoding?: string; columns?: Record<string, Tr
 export interface Column { header: string; treatment: Treatment; why: string }
 /** rows holds the first few records, a cell for each column. Plain text has one column without a header. */
 export interface UploadPreview { format: string; columns: Column[]; subject: string; rows: string[][] }
-export interface ImportedFile { name: string; error: string }
+/** places says where the first unreadable records are. omitted counts by kind the parts that cannot be examined. */
+export interface Gaps { unreadable?: number; places?: string[]; omitted?: Record<string, number> }
+export interface ImportedFile { name: string; error: string; gaps?: Gaps }
 export interface Import {
   id: number;
   user: string;
@@ -132,13 +134,13 @@ export interface Import {
   /** Records whose key the project has with other content. They are not taken. */
   changed: number;
   fileCount: number;
-  /** The first files, and those that failed. */
+  /** The first files, and those that failed or have gaps. */
   files: ImportedFile[];
 }
 
 // GET P/export/summary?unreviewed= → ExportSummary
 // GET P/export?unreviewed= → the one file, or a zip of several; 409 "nothing-confirmed"
-export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; leftOut: { detecting: number; pending: number; disputed: number; escalated: number; held: number; flagged: number } }
+export interface ExportSummary { confirmed: number; automatic: number; unreviewed: number; files: number; unfinishedFiles: number; filesWithGaps?: ImportedFile[]; leftOut: { detecting: number; pending: number; disputed: number; escalated: number; held: number; flagged: number } }
 
 // GET P/dashboard → Dashboard, for managers. Its results come from even samples of at most 1,000 records.
 export interface Dashboard {

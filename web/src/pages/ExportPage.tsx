@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api, download } from "../api/client";
 import type { ExportSummary, Project } from "../api/types";
 import { FileButton } from "../components/Form";
+import { Gaps } from "../components/Gaps";
 import { Await, ErrorNotice, Page } from "../components/Page";
 import { useAction, useLoad } from "../hooks";
 import { formatNumber, messages } from "../i18n";
@@ -55,7 +56,7 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
   return (
     <Page title={t("title")} lead={t("lead")}>
       <Await loaded={summary}>
-        {({ confirmed, automatic, unreviewed: machineOnly, files, unfinishedFiles, leftOut }) => {
+        {({ confirmed, automatic, unreviewed: machineOnly, files, unfinishedFiles, filesWithGaps, leftOut }) => {
           const total = confirmed + automatic + machineOnly;
           return (
             <section class="card stack">
@@ -77,6 +78,7 @@ export function ExportPage({ project, changed }: { project: Project; changed: ()
                   {unfinishedFiles > 0 && line("unfinished", unfinishedFiles, "detecting")}
                 </div>
               </div>
+              {filesWithGaps && <div class="gaps">{filesWithGaps.map((file) => <Gaps file={file} />)}</div>}
               <label class="check"><input type="checkbox" name="unreviewed" checked={unreviewed} onChange={(event) => setUnreviewed(event.currentTarget.checked)} />{t("machine")}</label>
               {unreviewed && <p class="notice warning" role="alert">{t("machineWarning")}</p>}
               {!total && <p class="notice">{t("nothing")}</p>}

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api, ApiError } from "../api/client";
 import type { Column, Import, Project } from "../api/types";
 import { Dialog } from "../components/Form";
+import { Gaps } from "../components/Gaps";
 import { List } from "../components/List";
 import { Await, Page } from "../components/Page";
 import { Progress } from "../components/Progress";
@@ -73,6 +74,7 @@ function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
       <td class="wide">
         <span class="clip">{named.map((file) => file.name).join(", ")} {others > 0 && <span class="muted">{t("others", { n: others })}</span>}</span>
         {failed.map((file) => <p class="danger">{file.name}: {file.error}</p>)}
+        {entry.files.map((file) => <Gaps file={file} />)}
         {entry.changed > 0 && <p class="caution">{t("changed", { n: entry.changed })}</p>}
         {entry.state === "interrupted" && <p class="caution">{t("resume")}</p>}
       </td>

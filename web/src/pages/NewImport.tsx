@@ -13,7 +13,7 @@ import { type Staged, useUploads } from "./useUploads";
 
 const t = messages({
   en: {
-    drop: "Drop files here", dropMore: "Drop more files here", formats: "Text, CSV, TSV, JSON Lines or Excel (.xlsx). Records that the project already has are not added twice.",
+    drop: "Drop files here", dropMore: "Drop more files here", formats: "Text, CSV, TSV, JSON, Excel (.xlsx), Word (.docx), HL7 v2 or FHIR. Records that the project already has are not added twice.",
     choose: "Choose files", remove: "Remove", show: "Preview this file",
     subject: "Subject column", subjectHint: "Whose record it is, such as a patient ID.", automatic: "Automatic", automaticIs: "Automatic ({header})",
     key: "Key column", keyHint: "Tells records apart, such as a note number.", noKey: "As before, or by content",
@@ -21,7 +21,7 @@ const t = messages({
     cancel: "Cancel", submit: "Import {n} {n|file|files}",
   },
   ja: {
-    drop: "ここにファイルをドロップ", dropMore: "追加するファイルをドロップ", formats: "テキスト、CSV、TSV、JSON Lines、Excel（.xlsx）。取り込み済みのレコードが重複することはありません。",
+    drop: "ここにファイルをドロップ", dropMore: "追加するファイルをドロップ", formats: "テキスト、CSV、TSV、JSON、Excel（.xlsx）、Word（.docx）、HL7 v2、FHIR。取り込み済みのレコードが重複することはありません。",
     choose: "ファイルを選択", remove: "取り除く", show: "このファイルをプレビュー",
     subject: "対象者の列", subjectHint: "誰の記録かを示す列（患者IDなど）。", automatic: "自動", automaticIs: "自動（{header}）",
     key: "キーの列", keyHint: "レコードを区別する列（記録番号など）。", noKey: "前回と同じ（初回は内容で区別）",
@@ -61,7 +61,7 @@ export function NewImport({ project, started }: { project: Project; started: () 
   };
 
   const data = preview.error ? undefined : preview.data;
-  const headers = data?.columns.map((column) => column.header).filter(Boolean) ?? [];
+  const headers = data?.columns.filter((column) => column.why !== "type").map((column) => column.header).filter(Boolean) ?? [];
   const columnField = (name: "subject" | "key", hint: string, unset: string) => (headers.length > 0 || settings[name]) && (
     <Field label={t(name)} hint={hint}>
       <Select name={name} label={t(name)} value={settings[name] ?? ""} options={[...new Set(["", ...headers, settings[name] ?? ""])]} text={(header) => header || unset} set={(header) => change({ [name]: header })} />

@@ -102,8 +102,23 @@ function useGestures(props: Props) {
 
 /** The fields that are not free text, and so need no action. */
 export function ContextStrip({ fields, outputs }: { fields: Field[]; outputs: Output[] }) {
-  const shown = fields.flatMap((field, i) => (field.treatment !== "text" && field.text.trim() ? [<ContextField key={i} field={field} output={outputs[i]} />] : []));
-  return shown.length ? <dl class="review-context">{shown}</dl> : null;
+  const context = fields.map((field, i) => ({ field, i })).filter(({ field }) => field.treatment !== "text" && field.text.trim());
+  const list = (some: typeof context) => <dl class="review-context">{some.map(({ field, i }) => <ContextField key={i} field={field} output={outputs[i]} />)}</dl>;
+  const columns = context.filter(({ field }) => !field.typed);
+  // A message repeats its identifiers, and its codes are of no concern to a reviewer.
+  const typed = [...new Map(context.filter(({ field }) => field.typed && field.treatment !== "keep").map((each) => [`${each.field.column}\n${each.field.text}`, each])).values()];
+  const names = new Set(typed.filter(({ field }) => field.treatment === "NAME").map(({ field }) => field.text));
+  return (
+    <>
+      {columns.length > 0 && list(columns)}
+      {typed.length > 0 && (
+        <details class="review-typed">
+          <summary>{t("typed", { n: typed.length })}<span>{[...names].join(" ")}</span></summary>
+          {list(typed)}
+        </details>
+      )}
+    </>
+  );
 }
 
 function ContextField({ field, output }: { field: Field; output: Output | undefined }) {
