@@ -20,6 +20,7 @@ from xml.etree import ElementTree
 from fhir.resources.R4B import get_fhir_model_class
 
 Json = dict[str, Any]
+UUID = re.compile(r"urn:uuid:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def documents(path: Path) -> list[Json]:
@@ -65,9 +66,8 @@ def check(document: Json) -> None:
     for item in objects(document):
         if "div" in item:
             ElementTree.fromstring(item["div"])
-        if item.get("fullUrl", "").startswith("urn:uuid:"):
-            if not re.fullmatch(r"urn:uuid:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", item["fullUrl"]):
-                raise ValueError("a fullUrl is no UUID")
+        if item.get("fullUrl", "").startswith("urn:uuid:") and not UUID.fullmatch(item["fullUrl"]):
+            raise ValueError("a fullUrl is no UUID")
         if "hash" in item:
             data = base64.b64decode(item["data"])
             if base64.b64decode(item["hash"]) != hashlib.sha1(data).digest() or item.get("size", len(data)) != len(data):

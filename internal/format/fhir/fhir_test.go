@@ -81,6 +81,8 @@ func TestWhatIsLeftAfterDeleting(t *testing.T) {
 		{"Media", `"content":{"contentType":"text/rtf; name=makabe","data":"YQ==","size":1}`, `"content":{"contentType":"text/rtf"}`},
 		{"Basic", `"code":{"coding":[{"system":"http://h.example/cs/staff","code":"7","display":"梶浦"}]}`,
 			`"code":{"coding":[{"system":"https://id1.invalid/staff","code":"7"}]}`},
+		{"Basic", `"identifier":[{"system":"http://h.example/makabe","value":"7"}],"author":{"reference":"Basic?identifier=http://h.example/makabe%7C7"}`,
+			`"identifier":[{"system":"https://id1.invalid","value":"ID2"}],"author":{"reference":"Basic?identifier=https://id1.invalid|ID2"}`},
 		{"Basic", `"id":"a","subject":{"reference":"http://h.example/Patient/a/_history/2"},"author":{"reference":"Patient/A"}`,
 			`"id":"ID1","subject":{"reference":"https://id2.invalid/Patient/ID1/_history/2"},"author":{"reference":"Patient/ID3"}`},
 	} {

@@ -75,8 +75,9 @@ func (w *walker) version(text string, at place) piece {
 	return w.id(text, at)
 }
 
-// system adds the name of a code system, identifier system, extension or profile.
-// A site's own keeps its last word, which says what it means.
+// system adds the name of a code system, extension or profile. A site's own keeps
+// its last word, which says what it means. An identifier's system cannot: references
+// match on it, and an examined word may be replaced differently in each record.
 func (w *walker) system(uri string, at place) []piece {
 	last := uri[strings.LastIndex(uri, "/")+1:]
 	switch {
@@ -204,7 +205,11 @@ func (w *walker) query(query string, at place) (pieces []piece) {
 
 func (w *walker) searchValue(key, text string, at place) (pieces []piece) {
 	if system, code, ok := strings.Cut(text, "|"); ok {
-		if system != "" && !strings.Contains(system, "?") {
+		switch {
+		case system == "" || strings.Contains(system, "?"):
+		case strings.HasSuffix(key, "identifier"):
+			pieces = w.uri(system, at)
+		default:
 			pieces = w.system(system, at)
 		}
 		pieces, text = append(pieces, literal("|")), code

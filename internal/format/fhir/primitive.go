@@ -127,7 +127,7 @@ func (w *walker) pieces(text string, at place) []piece {
 			return []piece{w.keep(at, text)}
 		}
 		return w.identifier(text, at)
-	case "Identifier.system", "Coding.system", "Extension.url", "Meta.profile":
+	case "Coding.system", "Extension.url", "Meta.profile":
 		return w.system(text, at)
 	}
 	switch at.dataType {
