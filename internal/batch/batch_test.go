@@ -124,12 +124,12 @@ func TestAFileThatCannotBeWrittenIsAFailure(t *testing.T) {
 
 func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 	span := record.Span{Start: 1, End: 3, Label: record.Name, Score: 0.1, Reason: record.ByModel}
-	field := record.Field{Column: "記録", Text: "🎉𠮷岡", Kind: record.KindKey, Treatment: record.FreeText}
-	r := record.Record{Line: 70000, Sheet: 2, Heading: true, Subject: "1001", Frame: []byte{0, 255}, Fields: []record.Field{field, {}}}
+	field := record.Field{Column: "記録", Text: "🎉𠮷岡", Kind: record.KindKey, Treatment: record.FreeText, Typed: true}
+	r := record.Record{Line: 70000, Sheet: 2, Heading: true, Subject: "1001", Frame: []byte{0, 255}, Fields: []record.Field{field, {}}, Omitted: []string{"pdf"}}
 	for _, value := range []any{span, field, r} {
 		for f, v := range reflect.ValueOf(value).Fields() {
-			// Only a workspace has model versions.
-			if v.IsZero() && f.Name != "Model" {
+			// Only a workspace has model versions, and edits are made after the spool.
+			if v.IsZero() && f.Name != "Model" && f.Name != "Edits" {
 				t.Errorf("%T.%s is new: add it to this test, encode and decode", value, f.Name)
 			}
 		}

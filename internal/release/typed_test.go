@@ -18,7 +18,8 @@ var messages = map[string]string{
 	"a.hl7": "MSH|^~\\&|||||20240315103000||ORU^R01|M10001|P|2.5||||||UNICODE UTF-8\rPID|1||7710045821\r" +
 		"NTE|1||本日の月見草は7710045821の件。\rOBX|1|ED|1^Report^LN||^AP^PDF^Base64^JVBERi0xLjQ=\r" +
 		"MSH|^~\\&|||||20240315110000||ORU^R01|M10003|P|2.5\rPID|1||7710099998\rPID|2||7710099999\r",
-	"b.hl7": "MSH|^~\\&|||||20240314091500||ADT^A01|M10002|P|2.5||||||UNICODE UTF-8\rPID|1||7710045821||月見草^澪||19580317|F\r",
+	"b.hl7": "BHS|^~\\&|||||20240314180000||||B20001\r" +
+		"MSH|^~\\&|||||20240314091500||ADT^A01|M10002|P|2.5||||||UNICODE UTF-8\rPID|1||7710045821||月見草^澪||19580317|F\r",
 }
 
 func TestMessagesAreExportedAsAnonymizeWritesThem(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"nanashi/internal/column"
 	"nanashi/internal/format"
 	"nanashi/internal/record"
+	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -71,7 +72,7 @@ func (w *partWriter) addPart(part *FilePart) error {
 	}
 	for i, row := range part.Rows {
 		if position := part.Position + int64(i); row.Record.Heading {
-			err = w.exec(`INSERT INTO headings (source_id, position, body) VALUES ($1, $2, $3)`, source, position, asJSON(row.Record))
+			err = w.addHeading(source, position, row.Record)
 		} else {
 			err = w.addRecord(source, position, row)
 		}
@@ -111,6 +112,19 @@ func (t *tx) dropEmptySources(condition string, args ...any) error {
 		return err
 	}
 	return t.exec(`DELETE FROM sources WHERE id IN (`+empty+`)`, args...)
+}
+
+// addHeading numbers the IDs of a batch's or Bundle's header in their place, as anonymize does.
+func (w *partWriter) addHeading(source, position int64, heading record.Record) error {
+	for _, f := range heading.Fields {
+		if !replace.TakesToken(f) {
+			continue
+		}
+		if _, err := w.numberOf(text.Key(f.Text)); err != nil {
+			return err
+		}
+	}
+	return w.exec(`INSERT INTO headings (source_id, position, body) VALUES ($1, $2, $3)`, source, position, asJSON(heading))
 }
 
 func (w *partWriter) addRecord(source, position int64, row ImportRow) error {
