@@ -10,13 +10,13 @@ import (
 
 // nameParts returns a name's surname, given name and middle names.
 func nameParts(name string) []string {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return !isWordy(r) && r != '\'' && r != '-' })
+	parts := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsDigit(r) || !isWordy(r) && r != '\'' && r != '-' })
 	for i, part := range parts {
 		parts[i] = trimHonorific(part)
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool {
 		return part == "" || slices.Contains(titlesAfter, strings.ToLower(part)) || slices.Contains(notNames, strings.ToLower(part)) ||
-			len(part) < 2 || strings.ContainsFunc(part, unicode.IsDigit)
+			len(part) < 2
 	})
 	if len(parts) == 1 {
 		return splitName(parts[0])

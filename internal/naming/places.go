@@ -7,6 +7,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/format"
+	"nanashi/internal/format/fhir"
 	"nanashi/internal/output"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
@@ -29,6 +30,10 @@ func Mark(detector *detect.Detector, names []string, known *detect.Known) Place 
 	for depth, name := range names {
 		if depth == len(names)-1 {
 			name, _ = splitName(name)
+		}
+		if fhir.IsResourceType(name) { // A bulk export names its files so.
+			p.marks = append(p.marks, make(marks, len(name)))
+			continue
 		}
 		p.marks = append(p.marks, markName(detector, name, known))
 	}

@@ -99,7 +99,7 @@ func isNotInWord(r rune) bool {
 func (w *walker) uri(uri string, at place) []piece {
 	_, segments := splitBase(uri)
 	switch {
-	case isResourceType(uri):
+	case IsResourceType(uri):
 		return []piece{literal(uri)}
 	case !publicURI.MatchString(uri), len(segments) > 1 && !definitionTypes[segments[0]]:
 		return w.link(uri, at)
@@ -114,7 +114,7 @@ func (w *walker) uri(uri string, at place) []piece {
 func splitBase(path string) (base string, segments []string) {
 	all := strings.Split(path, "/")
 	for i, segment := range all {
-		if isResourceType(segment) {
+		if IsResourceType(segment) {
 			return strings.Join(all[:i], "/"), all[i:]
 		}
 	}
@@ -161,7 +161,7 @@ func (w *walker) path(path string, at place) (pieces []piece) {
 			pieces = append(pieces, literal("/"))
 		}
 		switch {
-		case segment == "" || isOperation.MatchString(segment) || i != 1 && isResourceType(segment):
+		case segment == "" || isOperation.MatchString(segment) || i != 1 && IsResourceType(segment):
 			pieces = append(pieces, literal(segment))
 		case segments[i-1] == "_history":
 			pieces = append(pieces, w.version(segment, at))

@@ -12,7 +12,6 @@ import (
 
 var (
 	isoDate   = regexp.MustCompile(`^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:\d\d)?)?)?)?$`)
-	digitRuns = regexp.MustCompile(`\p{Nd}+`)
 	isTime    = regexp.MustCompile(`^\d\d:\d\d(:\d\d(\.\d+)?)?$`)
 	isCode    = regexp.MustCompile(`^[!-?A-~]{1,64}$`)
 	isVersion = regexp.MustCompile(`^\d{1,6}(\.\d{1,4}){0,3}$`)
@@ -144,7 +143,7 @@ func (w *walker) pieces(text string, at place) []piece {
 // piece treats a string that is one field.
 func (w *walker) piece(text string, at place) piece {
 	switch {
-	case at.dataType == "resourceType" && isResourceType(text):
+	case at.dataType == "resourceType" && IsResourceType(text):
 		return literal(text)
 	case at.dataType == "resourceType":
 		return w.word(at, text)
@@ -175,11 +174,6 @@ func (w *walker) piece(text string, at place) piece {
 		return w.prose(at, text)
 	case record.ID:
 		return w.number(text, at)
-	case record.Name:
-		// A word with digits is not sought as a name, so its letters are stated too.
-		if letters := digitRuns.ReplaceAllString(text, " "); letters != text {
-			w.field(at, letters, record.Treatment(label), "")
-		}
 	}
 	return w.field(at, text, record.Treatment(label), "")
 }

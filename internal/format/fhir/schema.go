@@ -47,7 +47,8 @@ var definitions = sync.OnceValue(func() map[string]definition {
 	return all
 })
 
-func isResourceType(name string) bool {
+// IsResourceType reports whether R4 has a resource of that name.
+func IsResourceType(name string) bool {
 	return strings.HasSuffix(definitions()[name].base, "Resource")
 }
 

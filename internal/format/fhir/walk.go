@@ -91,7 +91,7 @@ func (w *walker) walk(v *value, at place) *shape {
 func (w *walker) object(v *value, at place) *shape {
 	owner := at.dataType
 	if name := v.str("resourceType"); name != "" {
-		if owner, at.caption, at.label = "", "Resource", ""; isResourceType(name) {
+		if owner, at.caption, at.label = "", "Resource", ""; IsResourceType(name) {
 			owner, at.caption = name, name
 		}
 		if at.key != "contained" {

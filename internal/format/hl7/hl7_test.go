@@ -169,6 +169,7 @@ func TestBadMessagesAreLeftOutAndTheCountFollows(t *testing.T) {
 		"several patients": header + "\nPID|||1\nPID|||2\n",
 		"--encoding":       header + "\nPID|||||\x8b\x7b\n",
 		"delimiters":       "MSH|^^|Oda\n",
+		"delimiter":        "MSH|\nPID|||2\n",
 		`\M`:               header + "\nNTE|||\\M2442\\5\\E\\\n",
 		"more values":      header + "\nZAB" + strings.Repeat("|", hl7.MaxValues) + "\n",
 	} {

@@ -182,7 +182,7 @@ func startsRecord(line []byte) bool {
 	if len(line) == 3 || strings.IndexByte(lineEnds, line[3]) >= 0 {
 		return isTrailer(name)
 	}
-	return isDelimiter(line[3]) && (isTrailer(name) || isHeader(name) && len(line) > 4 && isDelimiter(line[4]))
+	return isDelimiter(line[3]) && (isTrailer(name) || isHeader(name) && (line[3] == '|' || len(line) > 4 && isDelimiter(line[4])))
 }
 
 func isHeader(name string) bool  { return name == "MSH" || name == "BHS" || name == "FHS" }
