@@ -3,6 +3,7 @@ package detect
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"nanashi/internal/text"
@@ -86,4 +87,20 @@ func readingsOf(part string) []string {
 		return text.NameReadings(part)
 	}
 	return nil
+}
+
+// listedSounds remembers soundsOf, which is asked only about the dictionary's names.
+var listedSounds sync.Map
+
+// soundsOf returns the text.RomajiKey of each reading of a name in kanji.
+func soundsOf(name string) []string {
+	if sounds, ok := listedSounds.Load(name); ok {
+		return sounds.([]string)
+	}
+	sounds := text.NameReadings(name)
+	for i, reading := range sounds {
+		sounds[i] = text.RomajiKey(text.Romanize(reading))
+	}
+	listedSounds.Store(name, sounds)
+	return sounds
 }

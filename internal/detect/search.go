@@ -173,8 +173,8 @@ func (s *search) appendSounds(found []record.Span, p *passage, i int) []record.S
 			if kind&(text.Surname|text.GivenName) == 0 {
 				return
 			}
-			for _, reading := range text.NameReadings(string(p.runes[i : i+length])) {
-				if sp, ok := s.sounds[text.RomajiKey(text.Romanize(reading))]; ok && !sp.guessed {
+			for _, sound := range soundsOf(string(p.runes[i : i+length])) {
+				if sp, ok := s.sounds[sound]; ok && !sp.guessed {
 					sp.guessed = true
 					found = p.appendMatch(found, i, i+length, sp)
 				}

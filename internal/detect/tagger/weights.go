@@ -3,6 +3,7 @@ package tagger
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
 	"slices"
 )
 
@@ -121,6 +122,11 @@ func (w *weights) addScores(scores *vector, features []uint32) {
 		wide[count] = s.wide
 		count += uint8(min(s.wide, 1))
 	}
+	// Likewise for the wide rows.
+	for _, number := range wide[:count] {
+		touched |= uint32(w.wide[number-1][0])
+	}
+	runtime.KeepAlive(touched)
 	const evenBytes = 0x00FF00FF00FF00FF
 	var even, odd wideRow
 	for _, number := range wide[:count] {
