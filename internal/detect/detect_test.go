@@ -91,11 +91,11 @@ func TestKnownValuesMatchWholeWords(t *testing.T) {
 func TestKnownNamesAreSoughtInEveryScript(t *testing.T) {
 	// Without findings only the search can mask, whatever the model knows.
 	for value, want := range map[string]string{
-		"山田 太郎":       "⟦山田|NAME⟧、⟦ヤマダ|NAME⟧、⟦ﾔﾏﾀﾞ ﾀﾛｳ|NAME⟧、⟦たろう|NAME⟧、⟦Taro Yamada|NAME⟧、⟦yamadatarou|NAME⟧、ヤマダイ",
-		"髙橋花子":        "⟦高橋|NAME⟧と⟦花子|NAME⟧と⟦TAKAHASHI|NAME⟧",
-		"サトウ ジュンコ":    "⟦佐藤|NAME⟧、⟦順子|NAME⟧、⟦Satoh|NAME⟧、砂糖",
+		"山田 太郎":             "⟦山田|NAME⟧、⟦ヤマダ|NAME⟧、⟦ﾔﾏﾀﾞ ﾀﾛｳ|NAME⟧、⟦たろう|NAME⟧、⟦Taro Yamada|NAME⟧、⟦yamadatarou|NAME⟧、ヤマダイ",
+		"髙橋花子":              "⟦高橋|NAME⟧と⟦花子|NAME⟧と⟦TAKAHASHI|NAME⟧",
+		"サトウ ジュンコ":          "⟦佐藤|NAME⟧、⟦順子|NAME⟧、⟦Satoh|NAME⟧、砂糖",
 		"Denis399 Okafor12": "⟦Denis|NAME⟧399 called",
-		"Hope Okafor": "We hope that ⟦Hope|NAME⟧ and ⟦okafor|NAME⟧ agree",
+		"Hope Okafor":       "We hope that ⟦Hope|NAME⟧ and ⟦okafor|NAME⟧ agree",
 	} {
 		s := markup.ReplaceAllString(want, "")
 		r := record.Record{Fields: []record.Field{{Text: s}, name(value)}}

@@ -219,9 +219,9 @@ func TestBadWorkbooks(t *testing.T) {
 	megabyte := "<si><t>" + strings.Repeat("a", 1<<20) + "</t></si>"
 	for want, content := range map[string]string{
 		"sheet 1, row 3, column 2: the cell is marked as a number": rawBook(t, `<row r="3"><c r="B3"><v>真壁</v></c></row>`, ""),
-		"row 1, column 1: the file is damaged":                 rawBook(t, `<row><c t="s"><v>7</v></c></row>`, ""),
-		"row 2, column 1: the file is damaged":                 rawBook(t, `<row r="2"><c>&真壁;</c></row>`, ""),
-		"the file is damaged":                                  rawBook(t, "", "")[:200],
+		"row 1, column 1: the file is damaged":                     rawBook(t, `<row><c t="s"><v>7</v></c></row>`, ""),
+		"row 2, column 1: the file is damaged":                     rawBook(t, `<row r="2"><c>&真壁;</c></row>`, ""),
+		"the file is damaged":                                      rawBook(t, "", "")[:200],
 		"16384 columns":                                            rawBook(t, `<row><c r="XFE1"/></row>`, ""),
 		"16 MiB":                                                   rawBook(t, "<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 17)+"</row>", megabyte),
 		"2 GiB":                                                    rawBook(t, "", "", &zip.FileHeader{Name: "big", UncompressedSize64: 3 << 30}),
