@@ -52,11 +52,21 @@ func codedTypes(kind string, parts []string) []string {
 		}
 		types[i] = "kept"
 		isTyped := uncoded.MatchString(code) && !strings.HasPrefix(system, "HL7")
-		if !isTyped && utf8.RuneCountInString(display) <= longestDisplay && !personal.MatchString(display) {
+		// No system has a space or a Japanese name, but a given name in its place may.
+		fits := !strings.ContainsFunc(system, func(r rune) bool { return r == ' ' || r >= utf8.RuneSelf })
+		if fits && !isTyped && utf8.RuneCountInString(display) <= longestDisplay && !personal.MatchString(display) {
 			types[i+1] = "kept"
 		}
 	}
 	return types
+}
+
+var title = whole(`(?i)M\.?D\.?|D\.?O\.?|Ph\.?D\.?|RN|NP|Dr\.?|Mrs?\.?|Ms\.?|医師`)
+
+// isPerson reports whether a value has a title or a degree where a person (XCN) has
+// them. Senders that miscount their fields put doctors where codes belong.
+func isPerson(parts []string) bool {
+	return title.MatchString(at(parts, 5)) || title.MatchString(at(parts, 6))
 }
 
 func at(parts []string, i int) string {

@@ -110,6 +110,8 @@ func TestValuesAreTreatedByType(t *testing.T) {
 		"OBX||CWE|||12^宮本^99Z":                           "keep:CWE | keep:12 | text:宮本 | keep:99Z",
 		"OBX||TX|||one~two^three":                        "keep:TX | text:one\ntwo^three",
 		"DG1|||E063^橋本病^I10":                             "keep:E063 | keep:橋本病 | keep:I10",
+		"DG1|||444^ODA^KEN^^^^MD":                        "ID:444 | NAME:ODA KEN | keep:MD",
+		"DG1|||444^宮本^千景":                                "keep:444 | text:宮本 | text:千景",
 		"DG1|||9999999^宮本の件^MDCDX2":                      "keep:9999999 | text:宮本の件 | keep:MDCDX2",
 		"RXE||12^宮本先生の処方^99Z":                            "keep:12 | text:宮本先生の処方 | keep:99Z",
 		`NTE|||\X4F\\X64\\H\a\N\ \F\\.br\C:\dir`:         "text:Oda |\nC:\\dir",

@@ -89,6 +89,8 @@ func componentTypes(kind string, parts []string) (types []string, further string
 	switch {
 	case composites[kind] != nil:
 		return composites[kind], "-"
+	case (simpleCoded[kind] != "" || kind == "-") && isPerson(parts):
+		return composites["XCN"], "-"
 	case simpleCoded[kind] != "", (kind == "-" || kind == "code") && len(parts) > 2 && standardSystem.MatchString(parts[2]):
 		return codedTypes(kind, parts), "-"
 	case isIdentifier, kind == "id", kind == "NA", kind == "code", kind == "kept", kind == "check":
