@@ -83,6 +83,7 @@ func Find(runes []rune) []record.Span {
 			s.tryJapanese(i)
 		}
 	}
+	s.encoded(runes)
 	return s.settle()
 }
 
