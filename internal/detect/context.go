@@ -3,7 +3,6 @@ package detect
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"nanashi/internal/record"
@@ -131,18 +130,15 @@ func (p *passage) suggestsName(span record.Span) bool {
 // isListedName reports whether the Japanese dictionary knows span as a person's name.
 func (p *passage) isListedName(span record.Span) bool {
 	word := p.runes[span.Start:span.End]
-	return text.IsJapanese(word[0]) &&
-		(text.Kinds(string(word))|text.ReadingKinds(strings.Map(text.ToKatakana, string(word))))&(text.Surname|text.GivenName) != 0
+	return text.IsJapanese(word[0]) && text.KindsWithReadings(string(word))&(text.Surname|text.GivenName) != 0
 }
-
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || text.IsKanji(r) }
 
 // trim takes spaces and punctuation off both ends of span.
 func (p *passage) trim(span record.Span) record.Span {
-	for span.Len() > 0 && !isWordy(p.runes[span.Start]) {
+	for span.Len() > 0 && !text.IsWordy(p.runes[span.Start]) {
 		span.Start++
 	}
-	for span.Len() > 0 && !isWordy(p.runes[span.End-1]) {
+	for span.Len() > 0 && !text.IsWordy(p.runes[span.End-1]) {
 		span.End--
 	}
 	return span

@@ -59,7 +59,7 @@ func isWorthSeeking(span record.Span) bool {
 
 // Add takes in one value.
 func (k *Known) Add(v Value) {
-	if v.Text = strings.TrimSpace(v.Text); !strings.ContainsFunc(v.Text, isWordy) || utf8.RuneCountInString(v.Text) > longestValue {
+	if v.Text = strings.TrimSpace(v.Text); !strings.ContainsFunc(v.Text, text.IsWordy) || utf8.RuneCountInString(v.Text) > longestValue {
 		return
 	}
 	i, found := slices.BinarySearchFunc(k.values, v, func(a, b Value) int {

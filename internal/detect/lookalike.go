@@ -31,7 +31,7 @@ func (p *passage) tidy(span record.Span) record.Span {
 	if span.Reason != record.ByModel {
 		return span
 	}
-	isEmoji := func(r rune) bool { return r >= 0x2600 && unicode.Is(unicode.So, r) && !isWordy(r) }
+	isEmoji := func(r rune) bool { return r >= 0x2600 && unicode.Is(unicode.So, r) && !text.IsWordy(r) }
 	for span.Len() > 1 && isEmoji(p.runes[span.Start]) {
 		span.Start++
 	}

@@ -11,7 +11,7 @@ import (
 
 // nameParts returns a name's surname, given name and middle names.
 func nameParts(name string) []string {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsDigit(r) || !isWordy(r) && r != '\'' && r != '-' })
+	parts := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsDigit(r) || !text.IsWordy(r) && r != '\'' && r != '-' })
 	for i, part := range parts {
 		parts[i] = trimHonorific(part)
 	}
@@ -69,7 +69,7 @@ func splitName(name string) []string {
 
 func kindsOf(word string) text.WordKind {
 	if isKanaWord(word) {
-		return text.ReadingKinds(strings.Map(text.ToKatakana, word))
+		return text.ReadingKinds(word)
 	}
 	return text.Kinds(word)
 }

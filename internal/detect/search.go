@@ -89,7 +89,7 @@ func (s *search) addName(parts []string, base spelling) {
 
 func (s *search) add(value string, sp spelling) {
 	for _, r := range value {
-		if isWordy(r) {
+		if text.IsWordy(r) {
 			sp.runes = append(sp.runes, plain(r))
 		}
 	}

@@ -174,16 +174,13 @@ const person = text.Surname | text.GivenName
 
 // isJapaneseName reports whether word is a surname, a given name or one of each.
 func isJapaneseName(word string) bool {
-	kinds := func(part string) text.WordKind {
-		return text.Kinds(part) | text.ReadingKinds(strings.Map(text.ToKatakana, part))
-	}
-	if whole := kinds(word); whole&text.Surname != 0 || whole&text.Ordinary != 0 || whole&text.GivenName != 0 {
+	if whole := text.KindsWithReadings(word); whole&text.Surname != 0 || whole&text.Ordinary != 0 || whole&text.GivenName != 0 {
 		first, _ := utf8.DecodeRuneInString(word)
 		// メモ and まとめ may be the reading of some name, but are hardly meant as one.
 		return whole&person != 0 && (whole&text.Ordinary == 0 || text.IsKanji(first))
 	}
 	for at := range word {
-		if at > 0 && kinds(word[:at])&text.Surname != 0 && kinds(word[at:])&text.GivenName != 0 {
+		if at > 0 && text.KindsWithReadings(word[:at])&text.Surname != 0 && text.KindsWithReadings(word[at:])&text.GivenName != 0 {
 			return true
 		}
 	}

@@ -87,7 +87,7 @@ func eachMasterRow(file []byte, kind string, columns int, visit func(record.Reco
 	rows := 0
 	err := eachRow(file, "cp932", nil, func(row record.Record) error {
 		// An empty line, or the end-of-file mark of DOS.
-		if !slices.ContainsFunc(row.Fields, func(f record.Field) bool { return strings.ContainsFunc(f.Text, isWordy) }) {
+		if !slices.ContainsFunc(row.Fields, func(f record.Field) bool { return strings.ContainsFunc(f.Text, text.IsWordy) }) {
 			return nil
 		}
 		if cell(row, 2) != kind || len(row.Fields) < columns {

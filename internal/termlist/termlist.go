@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"nanashi/internal/detect/lexicon"
@@ -70,7 +69,7 @@ func couldBeName(term string) bool {
 		return false
 	}
 	word := text.Key(term)
-	kinds := text.Kinds(word) | text.ReadingKinds(strings.Map(text.ToKatakana, word))
+	kinds := text.KindsWithReadings(word)
 	return utf8.RuneCountInString(word) == 1 || kinds&(text.Surname|text.GivenName) != 0
 }
 
@@ -90,12 +89,10 @@ func (c *collection) add(label record.Label, terms ...string) error {
 			return fmt.Errorf("the term is longer than %d characters", lexicon.MaxTermRunes)
 		}
 		// A cell such as "-" stands for no value.
-		if !c.seen[term] && strings.ContainsFunc(term, isWordy) {
+		if !c.seen[term] && strings.ContainsFunc(term, text.IsWordy) {
 			c.seen[term] = true
 			c.entries = append(c.entries, lexicon.Entry{Term: term, Label: label})
 		}
 	}
 	return nil
 }
-
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || text.IsKanji(r) }

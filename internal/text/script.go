@@ -52,3 +52,6 @@ var variantKanji = func() map[rune]rune {
 	}
 	return variants
 }()
+
+// IsWordy reports whether r is a letter, a digit or a kanji, and so neither space nor punctuation.
+func IsWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || IsKanji(r) }

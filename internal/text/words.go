@@ -151,8 +151,13 @@ func NameReadings(word string) []string {
 	return readings
 }
 
-// ReadingKinds says whether katakana is the reading of a surname or given name.
-func ReadingKinds(katakana string) WordKind { return japanese().nameReadings[katakana] }
+// ReadingKinds says whether kana of either script is the reading of a surname or given name.
+func ReadingKinds(kana string) WordKind {
+	return japanese().nameReadings[strings.Map(ToKatakana, kana)]
+}
+
+// KindsWithReadings is Kinds that also takes word for the reading of a name.
+func KindsWithReadings(word string) WordKind { return Kinds(word) | ReadingKinds(word) }
 
 // A TaggedWord is a word with its grammar, for export.
 type TaggedWord struct {

@@ -34,7 +34,7 @@ func (s *swapper) japaneseName(value string) string {
 		}
 		return name.kanji
 	}
-	kinds := text.Kinds(value) | text.ReadingKinds(strings.Map(text.ToKatakana, value))
+	kinds := text.KindsWithReadings(value)
 	space := strings.IndexAny(value, " 　")
 	first, last := runes[0], runes[len(runes)-1]
 	switch {

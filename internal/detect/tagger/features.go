@@ -226,7 +226,7 @@ func (p *passage) kanaNameFeatures(f *featureList, i, first, last int) {
 	const longest = 5
 	for end := min(last, first+longest-1); end >= max(i, first+1); end-- {
 		reading := p.lower[p.units[first].start:p.units[end].end]
-		if kinds := text.ReadingKinds(toKatakana(reading)); kinds != 0 {
+		if kinds := text.ReadingKinds(string(reading)); kinds != 0 {
 			place := mix(uint32(end-first), bit(i == first), bit(i == end))
 			f.add(86, place, uint32(kinds))
 			f.add(87, place, p.unit(end+1).id)

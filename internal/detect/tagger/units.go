@@ -222,18 +222,10 @@ func (p *passage) describe(w *word) {
 		return
 	case hiragana, katakana:
 		if len(runes) > 1 {
-			w.kinds = uint32(text.ReadingKinds(toKatakana(runes))) << 8
+			w.kinds = uint32(text.ReadingKinds(string(runes))) << 8
 		}
 	}
 	w.class, w.japanese = wordclass.Lookup(runes), bit(first.script != latin)
-}
-
-func toKatakana(runes []rune) string {
-	kana := make([]rune, len(runes))
-	for i, r := range runes {
-		kana[i] = text.ToKatakana(r)
-	}
-	return string(kana)
 }
 
 // markListed notes the dictionary's names and places wherever they could be
