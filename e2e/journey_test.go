@@ -93,6 +93,8 @@ func TestColumnChangeAndUndoOfAnImport(t *testing.T) {
 	b.choose(treatmentOf("#columns", 2), "keep")
 	b.waitText("dialog .warning", "with any identifier")
 	b.click("dialog [type=button]")
+	// The close event comes a moment later, and would discard a choice made before it.
+	b.until("!" + element("dialog"))
 	b.until(element(treatmentOf("#columns", 2)) + `.value === "text"`)
 	b.choose(treatmentOf("#columns", 2), "drop")
 	b.click("dialog [type=submit]")
