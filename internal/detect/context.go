@@ -14,6 +14,8 @@ import (
 type passage struct {
 	runes    []rune
 	findings []record.Span
+	// origin maps runes back to the field.
+	origin text.Folded
 }
 
 // contextSize is how many runes on each side the tokenizer gets to place a word.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"nanashi/internal/detect/lexicon"
-	"nanashi/internal/detect/pattern"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -67,60 +66,6 @@ func (d *Detector) Detect(s string) []record.Span {
 	var known Known
 	known.Learn(r, findings)
 	return d.Resolve(r, findings, &known)[0]
-}
-
-// Examine runs the rules, built-in terms and model over a record's free text.
-func (d *Detector) Examine(r record.Record) Findings {
-	findings := make(Findings, len(r.Fields))
-	for i, field := range r.Fields {
-		if field.Treatment.Examined() && field.Text != "" {
-			findings[i] = d.examine(captionOf(r, field), text.Fold(field.Text).Runes)
-		}
-	}
-	return findings
-}
-
-// captionOf returns what stands before a cell when it is read: "header: ".
-func captionOf(r record.Record, field record.Field) []rune {
-	const longest = 40
-	if r.Heading || field.Kind == record.KindKey || field.Column == "" {
-		return nil
-	}
-	header := text.Fold(field.Column).Runes
-	return append(header[max(0, len(header)-longest):], ':', ' ')
-}
-
-func (d *Detector) examine(caption, runes []rune) []record.Span {
-	rules := findRules(caption, runes)
-	terms := lexicon.Protected(runes)
-	found := slices.Concat(rules, terms)
-	for window := range text.Windows(runes) {
-		part := runes[window.From:window.To]
-		hints := slices.Concat(within(rules, window), within(terms, window))
-		for _, span := range d.model().Tag(part, hints) {
-			// What lies in a margin alone is the next window's to judge.
-			if span = shift(span, window.From); span.End > window.Start && span.Start < window.End {
-				span.Model = d.version
-				found = append(found, span)
-			}
-		}
-	}
-	record.SortSpans(found)
-	return found
-}
-
-func findRules(caption, runes []rune) []record.Span {
-	if len(caption) == 0 {
-		return pattern.Find(runes)
-	}
-	var spans []record.Span
-	for _, span := range pattern.Find(slices.Concat(caption, runes)) {
-		if span = shift(span, -len(caption)); span.End > 0 {
-			span.Start = max(span.Start, 0)
-			spans = append(spans, span)
-		}
-	}
-	return spans
 }
 
 // withSiteTerms adds the matches of the site's dictionaries. They are sought

@@ -17,7 +17,7 @@ import (
 func Examples(documents []labelled.Document) iter.Seq[tagger.Example] {
 	return func(yield func(tagger.Example) bool) {
 		for _, document := range documents {
-			folded := text.Fold(document.Text)
+			folded := text.Read(document.Text).Folded
 			spans := foldSpans(folded, document.Spans)
 			rules, terms := pattern.Find(folded.Runes), lexicon.Protected(folded.Runes)
 			for window := range text.Windows(folded.Runes) {
@@ -40,7 +40,7 @@ func Examples(documents []labelled.Document) iter.Seq[tagger.Example] {
 func foldSpans(folded text.Folded, spans []record.Span) []record.Span {
 	spans = slices.Clone(spans)
 	for i := range spans {
-		spans[i].Start, spans[i].End = folded.Index(spans[i].Start), folded.Index(spans[i].End)
+		spans[i].Start, spans[i].End = folded.Cover(spans[i].Start, spans[i].End)
 	}
 	record.SortSpans(spans)
 	return spans

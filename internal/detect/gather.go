@@ -13,7 +13,7 @@ import (
 // NewValue folds an identifier, and reports whether it can be sought. An age cannot,
 // since it is no one person's.
 func NewValue(written string, label record.Label, stated bool) (Value, bool) {
-	v := Value{strings.TrimSpace(string(text.Fold(written).Runes)), label, stated}
+	v := Value{strings.TrimSpace(ValueText(written)), label, stated}
 	return v, label.IsIdentifier() && label != record.Age && strings.ContainsFunc(v.Text, text.IsWordy) && utf8.RuneCountInString(v.Text) <= longestValue
 }
 
@@ -48,18 +48,17 @@ func Guessed(r record.Record, findings Findings, marks [][]record.Span) (values 
 		if !field.Treatment.Examined() || !slices.ContainsFunc(findings[i], isWorthSeeking) {
 			continue
 		}
-		folded := text.Fold(field.Text)
+		p := read(field.Text, findings[i])
 		unmarked := func(span record.Span) bool {
 			if !isWorthSeeking(span) || i >= len(marks) {
 				return isWorthSeeking(span)
 			}
-			span.Start, span.End = folded.Original(span.Start, span.End)
+			span.Start, span.End = p.origin.Original(span.Start, span.End)
 			return !slices.ContainsFunc(nearby(marks[i], span), func(mark record.Span) bool { return mark.Label.IsIdentifier() && mark.Contains(span) })
 		}
-		if !slices.ContainsFunc(findings[i], unmarked) {
+		if !slices.ContainsFunc(p.findings, unmarked) {
 			continue
 		}
-		p := &passage{folded.Runes, findings[i]}
 		for _, span := range p.settle(nil) {
 			if !unmarked(span) {
 				continue

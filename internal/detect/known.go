@@ -39,12 +39,12 @@ const (
 func (k *Known) Learn(r record.Record, findings Findings) {
 	for i, field := range r.Fields {
 		if label, ok := field.Treatment.Label(); ok && label != record.Age && label != record.Date && !replace.IsPlaceholder(field.Text) {
-			k.Add(Value{string(text.Fold(field.Text).Runes), label, true})
+			k.Add(Value{ValueText(field.Text), label, true})
 		}
 		if !slices.ContainsFunc(findings[i], isWorthSeeking) {
 			continue
 		}
-		p := &passage{text.Fold(field.Text).Runes, findings[i]}
+		p := read(field.Text, findings[i])
 		for _, span := range p.settle(nil) {
 			if isWorthSeeking(span) {
 				k.Add(Value{Text: string(p.runes[span.Start:span.End]), Label: span.Label})
@@ -54,7 +54,7 @@ func (k *Known) Learn(r record.Record, findings Findings) {
 }
 
 func isWorthSeeking(span record.Span) bool {
-	return span.Score >= confident && (isNamed(span.Label) || span.Label == record.ID || span.Label == record.Phone)
+	return span.Score >= confident && isNamed(span.Label) || span.Score >= record.Sure && (span.Label == record.ID || span.Label == record.Phone)
 }
 
 // Add takes in one value.

@@ -26,7 +26,7 @@ func (l *learned) add(entries []lexicon.Entry) {
 		if e.Label.IsProtected() {
 			l.protected = append(l.protected, e)
 		} else {
-			l.identifiers.addValue(Value{Text: string(text.Fold(e.Term).Runes), Label: e.Label})
+			l.identifiers.addValue(Value{Text: ValueText(e.Term), Label: e.Label})
 		}
 	}
 	if len(l.protected) > before {
@@ -85,15 +85,14 @@ func (d *Detector) Unmarked(r record.Record, findings Findings, marks [][]record
 		if !field.Treatment.Examined() || field.Text == "" {
 			continue
 		}
-		folded := text.Fold(field.Text)
-		p := &passage{folded.Runes, findings[i]}
+		p := read(field.Text, findings[i])
 		found := d.learned.find(p)
 		if len(found) == 0 {
 			continue
 		}
 		found = d.unprotected(p, found)
 		original := &passage{runes: []rune(field.Text)}
-		spans[i] = slices.DeleteFunc(unfold(folded, found), func(span record.Span) bool { return !original.exposes(span, nearby(marks[i], span)) })
+		spans[i] = slices.DeleteFunc(p.unfold(found), func(span record.Span) bool { return !original.exposes(span, nearby(marks[i], span)) })
 	}
 	return spans
 }

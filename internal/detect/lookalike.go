@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/detect/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -26,6 +27,46 @@ var (
 	role = regexp.MustCompile(`(?:病棟|外来|師長|主任|部長|課長|係長|院長|医長|先生|医師|看護師|さん|様)+$`)
 )
 
+// wholeName extends a name in Latin letters over the rest of a word that an apostrophe or a
+// hyphen holds together: O'Neill, Ka'iulani, al-Din, but not Smith's or Lee-signed.
+func (p *passage) wholeName(span record.Span) record.Span {
+	const longest = 60
+	joins := func(mark, from, to int) bool {
+		part := p.runes[from:to]
+		if len(part) == 0 || !text.IsLatin(p.at(mark-1)) || !text.IsLatin(p.at(mark+1)) {
+			return false
+		}
+		lower := []rune(strings.ToLower(string(part)))
+		if p.runes[mark] == '-' {
+			return len(part) > 1 && unicode.IsLower(part[1]) && !wordclass.Lookup(lower).Everyday() && unicode.IsUpper(part[0]) || slices.Contains(nameParticles, string(lower))
+		}
+		return strings.ContainsRune("'ʻʼ`", p.runes[mark]) && (from < mark || !slices.Contains(contractions, string(lower)))
+	}
+	for span.Len() < longest {
+		start, end := span.Start-1, span.End+1
+		for start > 0 && text.IsLatin(p.at(start-1)) {
+			start--
+		}
+		for text.IsLatin(p.at(end)) {
+			end++
+		}
+		switch {
+		case span.Start > 1 && joins(span.Start-1, start, span.Start-1):
+			span.Start = start
+		case end <= len(p.runes) && joins(span.End, span.End+1, end):
+			span.End = end
+		default:
+			return span
+		}
+	}
+	return span
+}
+
+var (
+	nameParticles = strings.Fields(`al el ad ul bin abd abu`)
+	contractions  = strings.Fields(`s ll ve re`)
+)
+
 // tidy cuts emoji off a span of the model, and a ward or a title off the end of a name.
 func (p *passage) tidy(span record.Span) record.Span {
 	if span.Reason != record.ByModel {
@@ -38,6 +79,9 @@ func (p *passage) tidy(span record.Span) record.Span {
 	for span.Len() > 1 && isEmoji(p.runes[span.End-1]) {
 		span.End--
 	}
+	if span.Label == record.Name {
+		span = p.wholeName(span)
+	}
 	if span.Label == record.Name && span.Len() > 3 {
 		span.End -= utf8.RuneCountInString(role.FindString(string(p.runes[span.Start+2 : span.End])))
 	}
@@ -45,17 +89,13 @@ func (p *passage) tidy(span record.Span) record.Span {
 }
 
 // isLookAlike reports whether a span of the model has a shape that is plainly
-// something else. The model does not see the value of a number.
+// something else.
 func (p *passage) isLookAlike(span record.Span) bool {
 	if span.Reason != record.ByModel {
 		return false
 	}
 	word := string(p.runes[span.Start:span.End])
 	switch span.Label {
-	case record.Date:
-		// The rules know units and scales (1/2錠, INR 1.13), and did not even doubt.
-		return strings.ContainsAny(word, "/.") && !strings.ContainsFunc(word, unicode.IsLetter) &&
-			!slices.ContainsFunc(nearby(p.findings, span), func(s record.Span) bool { return s.Reason.IsRule() })
 	case record.Facility, record.Address:
 		return generic.MatchString(word)
 	case record.Phone:

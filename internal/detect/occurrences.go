@@ -13,15 +13,14 @@ import (
 // string after folding, not its other scripts, and a single character or an
 // everyday word counts only where the context suggests a name.
 func Occurrences(r record.Record, findings Findings, field int, mark record.Span) [][]record.Span {
-	key := []rune(text.Key(string([]rune(r.Fields[field].Text)[mark.Start:mark.End])))
+	key := []rune(text.Key(ValueText(string([]rune(r.Fields[field].Text)[mark.Start:mark.End]))))
 	spans := make([][]record.Span, len(r.Fields))
 	for i, f := range r.Fields {
 		if !f.Treatment.Examined() || len(key) == 0 || len(key) > longestValue {
 			continue
 		}
-		folded := text.Fold(f.Text)
-		p := &passage{folded.Runes, findings[i]}
-		spans[i] = unfold(folded, p.occurrences(key, mark))
+		p := read(f.Text, findings[i])
+		spans[i] = p.unfold(p.occurrences(key, mark))
 	}
 	spans[field] = append(without(spans[field], []record.Span{mark}), mark)
 	record.SortSpans(spans[field])

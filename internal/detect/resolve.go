@@ -20,9 +20,9 @@ func (d *Detector) Resolve(r record.Record, findings Findings, known *Known) [][
 		if search == nil {
 			search = known.search()
 		}
-		folded := text.Fold(field.Text)
-		p := &passage{folded.Runes, d.withSiteTerms(folded.Runes, findings[i])}
-		spans[i] = unfold(folded, p.settle(append(search.find(p), d.learned.find(p)...)))
+		p := read(field.Text, findings[i])
+		p.findings = d.withSiteTerms(p.runes, p.findings)
+		spans[i] = p.unfold(p.settle(append(search.find(p), d.learned.find(p)...)))
 	}
 	return spans
 }
@@ -34,7 +34,8 @@ func NearMisses(field record.Field, findings, spans []record.Span) []record.Span
 	if len(doubts) == 0 {
 		return nil
 	}
-	return without(unfold(text.Fold(field.Text), merge(doubts)), spans)
+	p := read(field.Text, doubts)
+	return without(p.unfold(merge(p.findings)), spans)
 }
 
 // settle is the order of precedence between everything found in a passage.
@@ -90,7 +91,7 @@ func isCandidate(span record.Span) bool {
 	if span.Reason == record.ByModel {
 		return span.Label.IsIdentifier() && span.Score > tagger.Threshold
 	}
-	return span.Label.IsIdentifier() && span.Score >= 0.5
+	return span.Label.IsIdentifier() && span.Score >= ruleThreshold
 }
 
 // joinAddresses makes one span of an unbroken address: 東京都|港区, Austin, |TX.
@@ -147,23 +148,4 @@ func bounds(rule, span record.Span) bool {
 // isNamed reports whether identifiers of this kind are words and not shapes.
 func isNamed(label record.Label) bool {
 	return label == record.Name || label == record.Facility || label == record.Address
-}
-
-func unfold(folded text.Folded, spans []record.Span) []record.Span {
-	kept := spans[:0]
-	for _, span := range spans {
-		span.Start, span.End = folded.Original(span.Start, span.End)
-		// One original character can fold to several, and so fall into two spans.
-		if last := len(kept) - 1; last >= 0 && kept[last].End > span.Start {
-			if kept[last].Label.IsIdentifier() {
-				span.Start = kept[last].End
-			} else {
-				kept = kept[:last]
-			}
-		}
-		if span.Len() > 0 {
-			kept = append(kept, span)
-		}
-	}
-	return kept
 }

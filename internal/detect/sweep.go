@@ -33,14 +33,14 @@ func (d *Detector) Sweep(owner *Owner, r record.Record, findings Findings, marks
 		if field.Text == "" || !kept && !field.Treatment.Examined() {
 			continue
 		}
-		folded := text.Fold(field.Text)
-		s := sweep{passage: passage{runes: folded.Runes}, index: owner.index, owner: owner, kept: kept, coded: kept && field.Typed || field.Kind == record.KindKey}
+		var stored []record.Span
 		if !kept && i < len(findings) {
-			s.findings = findings[i]
+			stored = findings[i]
 		}
+		s := sweep{passage: *read(field.Text, stored), index: owner.index, owner: owner, kept: kept, coded: kept && field.Typed || field.Kind == record.KindKey}
 		if !kept && i < len(marks) {
 			for _, mark := range marks[i] {
-				mark.Start, mark.End = folded.Index(mark.Start), folded.Index(mark.End)
+				mark.Start, mark.End = s.origin.Cover(mark.Start, mark.End)
 				s.marks = append(s.marks, mark)
 			}
 		}
@@ -58,7 +58,7 @@ func (d *Detector) Sweep(owner *Owner, r record.Record, findings Findings, marks
 		if hits == nil {
 			hits = make([][]record.Span, len(r.Fields))
 		}
-		hits[i] = unfold(folded, joinNameParts(&s.passage, found))
+		hits[i] = s.unfold(joinNameParts(&s.passage, found))
 	}
 	return hits
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Span is a labelled stretch of text. Offsets count Unicode code points and
@@ -42,6 +43,23 @@ func Rule(name string) Reason { return Reason("rule:" + name) }
 
 // IsRule reports whether r is the reason of a rule.
 func (r Reason) IsRule() bool { return strings.HasPrefix(string(r), "rule:") }
+
+// Sure is the score from which the machine takes a number for an identifier beyond doubt.
+const Sure = 0.9
+
+// IsDoubtfulNumber reports whether the machine alone proposed s, whose text is written,
+// and thinks that it may as well be a measurement. Such a number is hidden, but never
+// shifted or replaced by another.
+func (s Span) IsDoubtfulNumber(written string) bool {
+	if s.Score >= Sure || s.Reason != ByModel && !s.Reason.IsRule() || !strings.ContainsFunc(written, unicode.IsNumber) {
+		return false
+	}
+	switch s.Label {
+	case Date, ID, Phone, Age:
+		return true
+	}
+	return !strings.ContainsFunc(written, unicode.IsLetter)
+}
 
 // Len is the number of code points in s.
 func (s Span) Len() int { return s.End - s.Start }

@@ -12,7 +12,6 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/review"
 	"nanashi/internal/store"
-	"nanashi/internal/text"
 )
 
 // addIdentifiers makes result mask at least what other does. It drops the protected terms.
@@ -50,7 +49,7 @@ func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
 			for _, s := range identifiers(spans) {
 				added := s.Reason == record.ByReviewer
 				if (added || !onlyAdded) && s.Label != record.Age && s.Label != record.Date && s.End <= len(runes) {
-					marked[detect.Value{Text: string(text.Fold(string(runes[s.Start:s.End])).Runes), Label: s.Label, Stated: added}] = true
+					marked[detect.Value{Text: detect.ValueText(string(runes[s.Start:s.End])), Label: s.Label, Stated: added}] = true
 				}
 			}
 		}

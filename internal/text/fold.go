@@ -33,34 +33,52 @@ func (f Folded) Index(offset int) int {
 }
 
 // Fold folds s.
-func Fold(s string) Folded {
+func Fold(s string) Folded { return fold(s, nil) }
+
+// fold reads each of the sorted escapes of s as what it stands for.
+func fold(s string, escapes []escape) Folded {
 	n := utf8.RuneCountInString(s)
 	f := Folded{make([]rune, 0, n), make([]int32, 0, n), make([]int32, 0, n)}
 	var at int32
 	var previous rune
-	for _, r := range s {
-		switch {
-		case r == '\n' && previous == '\r', f.absorb(r):
-			f.ends[len(f.ends)-1] = at + 1
-		case isInvisible(r):
-		case isPlain(r):
-			f.add(foldRune(r), at)
-		default:
-			for _, part := range norm.NFKC.String(string(r)) {
-				f.add(foldRune(part), at)
+	for i := 0; i < len(s); {
+		if len(escapes) > 0 && escapes[0].start == i {
+			e := escapes[0]
+			end := at + int32(utf8.RuneCountInString(s[i:e.end]))
+			for _, r := range e.text {
+				f.take(r, previous, at, end)
+				previous = r
 			}
+			i, at, escapes = e.end, end, escapes[1:]
+			continue
 		}
-		previous = r
-		at++
+		r, size := utf8.DecodeRuneInString(s[i:])
+		f.take(r, previous, at, at+1)
+		i, at, previous = i+size, at+1, r
 	}
 	f.settleDashes()
 	return f
 }
 
-func (f *Folded) add(r rune, at int32) {
+// take folds r, which the code points from start to end of the original spell.
+func (f *Folded) take(r, previous rune, start, end int32) {
+	switch {
+	case r == '\n' && previous == '\r', f.absorb(r):
+		f.ends[len(f.ends)-1] = end
+	case isInvisible(r):
+	case isPlain(r):
+		f.add(foldRune(r), start, end)
+	default:
+		for _, part := range norm.NFKC.String(string(r)) {
+			f.add(foldRune(part), start, end)
+		}
+	}
+}
+
+func (f *Folded) add(r rune, start, end int32) {
 	f.Runes = append(f.Runes, r)
-	f.starts = append(f.starts, at)
-	f.ends = append(f.ends, at+1)
+	f.starts = append(f.starts, start)
+	f.ends = append(f.ends, end)
 }
 
 // absorb merges a voicing mark, accent or selector into the last rune.

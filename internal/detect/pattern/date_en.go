@@ -54,6 +54,8 @@ func (s *scan) monthFirstDate(start int) {
 	if day == month {
 		if end := s.match(shortYear, month); s.is(month, "-/") && end > month {
 			s.add(dateRule, start, end, plausible)
+		} else {
+			s.loneMonth(start, month)
 		}
 		return
 	}
@@ -70,6 +72,7 @@ func (s *scan) monthFirstDate(start int) {
 	case s.continued(day, ":./") || text.IsDigit(s.at(day-1)) && s.unitAfter(day) && wordlikeMonths.follows(s, start):
 	default:
 		s.add(dateRule, start, day, s.monthScore(start, start, day))
+		s.laterDays(day)
 	}
 }
 
@@ -97,7 +100,10 @@ func (s *scan) dayFirstDate(start int) {
 		s.add(dateRule, start, end, certain)
 	} else if s.match(dayAfterMonth, month) == month || s.continued(s.match(dayAfterMonth, month), ":") {
 		s.add(dateRule, start, end, s.monthScore(start, monthStart, end))
+	} else {
+		return
 	}
+	s.earlierDays(start)
 }
 
 // monthAhead is the cheap test for a month's name soon after a number.

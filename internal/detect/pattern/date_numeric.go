@@ -280,7 +280,7 @@ func (s *scan) compactDate(start int) {
 		}
 	case (length == 8 || length == 12 || length >= 14) && between(part(0, 4), 1900, 2060) && isMonthDay(part(4, 6), part(6, 8)):
 		if length == 8 || part(8, 10) < 24 && part(10, 12) < 60 {
-			s.add(dateRule, start, end, s.compactScore(start, likely+0.05))
+			s.add(dateRule, start, end, s.compactScore(start, likelier))
 		}
 	case !dateCaptions.precedes(s, start):
 	case length == 7 && between(part(0, 1), 1, 5) && isMonthDay(part(3, 5), part(5, 7)),

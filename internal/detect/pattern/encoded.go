@@ -1,6 +1,10 @@
 package pattern
 
-import "nanashi/internal/text"
+import (
+	"unicode/utf8"
+
+	"nanashi/internal/text"
+)
 
 // shortestEncoded is above any word, and below a line of wrapped base64.
 const shortestEncoded = 60
@@ -30,5 +34,19 @@ func (s *scan) encoded(runes []rune) {
 		if n := end - start; n >= shortestEncoded && upper > n/8 && lower > n/20 && digits > 0 {
 			s.add(codeRule, start, end, captioned)
 		}
+	}
+}
+
+// undecoded is a MIME word or a run of percent escapes that the reading has left, as its encoding is unknown.
+var undecoded = anchored(`=\?[\w.:-]+\?[bq]\?[^?\s]+\?=|%[89a-f][\da-f](?:[a-z]?%[\da-f]{2}){2,}[a-z]?`)
+
+func (s *scan) undecoded(i int) {
+	if i < s.codeEnd || s.at(i) == '=' && s.at(i+1) != '?' || s.at(i) == '%' && !s.is(i+1, "89abcdefABCDEF") {
+		return
+	}
+	const longest = 2000
+	if m := undecoded.FindString(s.slice(i, i+longest)); m != "" {
+		s.codeEnd = i + utf8.RuneCountInString(m)
+		s.add(codeRule, i, s.codeEnd, captioned)
 	}
 }

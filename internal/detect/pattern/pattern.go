@@ -15,15 +15,20 @@ import (
 	"nanashi/internal/text"
 )
 
-// Scores. A span at or above masked is replaced whatever the model says.
+// Scores. A span at or above masked is replaced, unless it is a number below Certain that
+// the model takes for a finding.
 const (
 	captioned = 0.99
-	certain   = 0.95
-	likely    = 0.8
+	certain   = Certain
+	likelier  = 0.92
+	likely    = record.Sure
 	plausible = 0.6
 	masked    = 0.5
 	doubtful  = 0.3
 )
+
+// Certain is the score from which a match needs no second opinion.
+const Certain = 0.95
 
 // A rule is a name, which users see as the reason, and the label that it gives.
 type rule struct {
@@ -47,13 +52,15 @@ var (
 	plateRule       = rule{"plate", record.ID}
 	idRule          = rule{"id", record.ID}
 	codeRule        = rule{"code", record.ID}
+	initialRule     = rule{"initial", record.Name}
+	scriptRule      = rule{"script", record.Name}
 )
 
 // Names lists the rules. A span's reason is record.Rule of one of them.
 var Names = []string{
 	dateRule.name, phoneRule.name, postcodeRule.name, addressRule.name, coordinatesRule.name,
 	emailRule.name, urlRule.name, handleRule.name, ipRule.name, ageRule.name,
-	cardRule.name, passwordRule.name, plateRule.name, idRule.name, codeRule.name,
+	cardRule.name, passwordRule.name, plateRule.name, idRule.name, codeRule.name, initialRule.name, scriptRule.name,
 }
 
 // Find returns the spans of folded text (see text.Fold), sorted and without
@@ -77,8 +84,14 @@ func Find(runes []rune) []record.Span {
 			s.handle(i)
 		case r == '\\':
 			s.share(i)
+		case r == '=', r == '%':
+			s.undecoded(i)
 		case r == ':':
 			s.ipv6(i)
+		case isUnread(r):
+			s.foreignWords(i)
+		case r > 0x2000 && r < 0x3000, r == '#':
+			s.disguisedEmail(i)
 		case r > 0x3000:
 			s.tryJapanese(i)
 		}
@@ -91,6 +104,9 @@ func (s *scan) tryDigits(i int) {
 	s.japaneseDate(i)
 	s.numericDate(i)
 	s.dayFirstDate(i)
+	s.looseDate(i)
+	s.ordinalDate(i)
+	s.romanDate(i)
 	s.age(i)
 	s.phone(i)
 	s.postcode(i)
@@ -102,6 +118,7 @@ func (s *scan) tryDigits(i int) {
 	s.japanesePlate(i)
 	if !isLetter(s.at(i - 1)) {
 		s.url(i)
+		s.accessToken(i)
 		s.code(i)
 	}
 }
@@ -113,6 +130,10 @@ func (s *scan) tryWord(i int) {
 	}
 	s.japaneseDate(i)
 	s.dayFirstDate(i)
+	s.ordinalDate(i)
+	s.initial(i)
+	s.plotAddress(i)
+	s.accessToken(i)
 	s.spelledAge(i)
 	s.spokenNumber(i)
 	s.spokenEmail(i)
@@ -134,8 +155,10 @@ func (s *scan) tryJapanese(i int) {
 		s.insuranceSymbol(i)
 		s.spokenNumber(i)
 		s.secret(i)
+		s.disguisedEmail(i)
 	} else if !isKanjiNumeral(s.at(i - 1)) {
 		s.japaneseDate(i)
+		s.looseDate(i)
 		s.age(i)
 		s.jubilee(i)
 		s.phone(i)

@@ -148,11 +148,13 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 		}
 	case lead == 0 && len(groups) > 3 && exitCodes.end(s, first) == groups[0].end && groups[len(groups)-1].total > 12:
 		return s.unspacedEnd(groups[2:]), likely
+	case s.slice(first, first+2) == "00" && between(sizes[0], 3, 5) && numeral(s.at(first+2)) > 0 && len(groups) > 2 && between(groups[len(groups)-1].total, 11, 17):
+		return groups[len(groups)-1].end, likely // The exit code runs into the country's.
 	case lead == 0 && numeral(s.at(first+1)) > 0:
 		for n, g := range groups {
 			if between(g.total, 10, 11) && (g.size >= 3 && n < 4 || begins(2, 2, 2, 2, 2)) && !s.continued(g.end, "-") {
 				if n == 0 || n == 1 && s.at(groups[0].end) == '-' && sizes[0] > 3 {
-					return g.end, likely + 0.05
+					return g.end, likelier
 				}
 				return g.end, certain
 			}
@@ -171,7 +173,7 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 	case lead > 1 && begins(3, 7) && s.at(groups[0].end) == ')':
 		return groups[1].end, certain
 	case lead > 1 && begins(3, 4) && s.at(groups[0].end) == '-' && !s.isRange(first, groups[1].end) && s.isEnglish(first):
-		return groups[1].end, likely + 0.05
+		return groups[1].end, likelier
 	}
 	return first, 0
 }
@@ -216,6 +218,7 @@ var phoneTails = newWords(`へ電話 に電話 へ連絡 まで連絡 までご�
 
 var (
 	spokenDigits = newWords(`zero oh one two three four five six seven eight nine double triple
+		ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand nought
 		ゼロ レイ マル イチ ニー ニ サン ヨン ゴー ゴ ロク ナナ ハチ キュウ キュー ぜろ いち にー さん よん ごー ろく なな はち きゅう 〇 零 一 二 三 四 五 六 七 八 九`)
 )
 
@@ -235,10 +238,10 @@ func (s *scan) spokenNumber(start int) {
 	s.codeEnd = end
 	switch counting := countingAloud.within(s, start, min(end, start+window)); {
 	case s.hasCaption(phoneCaptions, start) || s.hasCaption(extensionCaptions, start):
-		s.add(phoneRule, start, end, likely)
+		s.add(phoneRule, start, end, certain)
 	case s.idCaption(start) == strongCaption:
-		s.add(idRule, start, end, likely)
-	case counting || digits < 7:
+		s.add(idRule, start, end, certain)
+	case counting || digits < 7 || s.unitAfter(end):
 	case between(digits, 10, 11):
 		s.add(phoneRule, start, end, plausible)
 	default:

@@ -42,7 +42,7 @@ func (s *scan) postcode(start int) {
 		end = four
 	}
 	if end > start && !s.unitAfter(end) && (wordlikeStates.end(s, state) < stateEnd || s.at(state-2) == ',' && s.slice(state, stateEnd) != "id") {
-		s.add(postcodeRule, start, end, likely+0.05)
+		s.add(postcodeRule, start, end, likelier)
 	}
 }
 

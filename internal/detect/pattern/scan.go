@@ -18,9 +18,9 @@ type scan struct {
 	lower   string  // runes with ASCII letters in lower case
 	offsets []int32 // where each rune begins in lower
 	found   []record.Span
-	// Where the last URL and the last code end. Neither has a length limit, so
+	// Where the last match of each kind ends. These have no length limit, so
 	// reading one again from each of its parts would take quadratic time.
-	urlEnd, codeEnd int
+	urlEnd, codeEnd, tokenRead, foreignEnd, plotEnd int
 }
 
 func newScan(runes []rune) *scan {

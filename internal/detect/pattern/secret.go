@@ -8,7 +8,7 @@ import (
 
 var (
 	passwordCaptions = newWords(`password passwd passcode passphrase pwd pw pass pin pin_code pin_number cvv cvc security_code door_code gate_code access_code
-		alarm_code lockbox lockbox_code key_safe keysafe otp api_key token secret
+		alarm_code lockbox lockbox_code key_safe keysafe otp api_key apikey api-key access_key secret_key private_key token secret
 		パスワード パスコード パス 暗証番号 暗証 暗号 合言葉 セキュリティコード キーボックス pinコード`)
 	loginCaptions = newWords(`user creds credentials username user_name user_id userid login login_id logon ユーザー名 ユーザ名 ユーザーid ユーザid ログインid ログイン名 アカウント アカウント名`)
 	// wordlikeCaptions also mean a clinical pathway, a nail or a pressure.
@@ -27,11 +27,22 @@ func (s *scan) secret(i int) {
 	if caption == i || text.IsKatakana(s.at(i)) && text.IsKatakana(s.at(i-1)) && caption-i < 3 {
 		return
 	}
-	link := s.over(caption, " ")
+	link := s.over(caption, " \"'")
 	start := s.over(s.over(secretLinks.end(s, link), " :=、#\t"), "「『\"'(")
 	end := start
 	for s.at(end) > ' ' && s.at(end) < 0x7F && end-start < 2*window {
 		end++
+	}
+	if quote := s.at(start - 1); quote == '"' || quote == '\'' {
+		// A quoted secret ends with its quote, whatever it holds.
+		closing := start
+		for s.at(closing) != quote && s.at(closing) != '\n' && closing-start < 2*window {
+			closing++
+		}
+		if s.at(closing) == quote && s.is(link, ":=") && closing-start > 2 {
+			s.add(r, start, closing, certain)
+			return
+		}
 	}
 	for end > start && s.is(end-1, ".,;:)\"'(") {
 		end--
@@ -60,3 +71,37 @@ func (s *scan) secret(i int) {
 }
 
 func isJoiner(r rune) bool { return r == '-' || r == '/' || r == '\'' }
+
+var (
+	authSchemes = newWords(`bearer basic`)
+	// tokenPrefixes are those that services give their keys.
+	tokenPrefixes = newWords(`sk- sk_ pk_ rk_ ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- hf_ npm_ whsec_`)
+)
+
+func isTokenRune(r rune) bool {
+	return isAlnum(r) || r == '-' || r == '_' || r == '.' || r == '+' || r == '/'
+}
+
+// accessToken reads a key without a caption: a long string whose letter case and digits change at random.
+func (s *scan) accessToken(start int) {
+	const shortest = 16
+	if start < s.tokenRead {
+		return
+	}
+	end := s.skip(start, isTokenRune)
+	if s.tokenRead = end; end-start < shortest {
+		return
+	}
+	end = s.over(s.trimEnd(start, end), "=")
+	changes := 0
+	for i := start + 1; i < end; i++ {
+		a, b := s.at(i-1), s.at(i)
+		if isAlnum(a) && isAlnum(b) && (text.IsDigit(a) != text.IsDigit(b) || isLower(a) && isUpper(b)) {
+			changes++
+		}
+	}
+	random := 3*changes > end-start && s.count(start, end, isLower) > 3 && s.count(start, end, isUpper) > 3 && 8*s.count(start, end, isAlnum) > 7*(end-start)
+	if changes > 1 && (authSchemes.precedes(s, start) || tokenPrefixes.end(s, start) > start) || random && !s.isClinicalCode(start, end) {
+		s.add(passwordRule, start, end, certain)
+	}
+}

@@ -43,16 +43,39 @@ func (s *scan) email(i int) {
 var (
 	mailHosts    = newWords(`gmail yahoo hotmail outlook icloud docomo ezweb softbank aol`)
 	mailCaptions = newWords(`mail email e-mail メール アドレス メアド`)
-	spokenHost   = anchored(`(at[ \])]{1,2}[a-z0-9-]+(?:(?: dot | ?[\[(]dot[\])] ?|\.)[a-z0-9-]+)*(?: dot | ?[\[(]dot[\])] ?|\.)(?:com|org|net|edu|gov|jp|uk|au|ca|io))\b`)
+	spokenHost   = anchored(`(at[ \])}>_]{1,2}[a-z0-9-]+(?:(?: dot | ?[\[(]dot[\])] ?|\.)[a-z0-9-]+)*(?: dot | ?[\[(]dot[\])] ?|\.)(?:com|org|net|edu|gov|jp|uk|au|ca|io))\b`)
 	mailboxLinks = newWords(`_dot_ _underscore_ _dash_ _hyphen_`)
 )
+
+var (
+	// disguises stand for the @, to keep an address from being harvested.
+	disguises     = newWords(`★ ☆ ● ○ ◎ ■ □ ◆ ◇ ▲ △ ※ ♪ # アットマーク あっとまーく アット あっと`)
+	disguisedHost = anchored(`([ )\]】」]{0,2}[a-z\d-]+(?:(?:\.| ?\(?(?:ドット|どっと)\)? ?)[a-z\d-]+)*(?:\.| ?\(?(?:ドット|どっと)\)? ?)(?:com|org|net|edu|gov|jp|uk|au|ca|io|info|biz))\b`)
+)
+
+// disguisedEmail reads the address whose @ is written as the sign or word at i.
+func (s *scan) disguisedEmail(i int) {
+	mailboxEnd := s.backOver(i, " ([【「")
+	if !isAlnum(s.at(mailboxEnd - 1)) {
+		return
+	}
+	sign := disguises.end(s, i)
+	if sign == i {
+		return
+	}
+	if end := s.match(disguisedHost, sign); end > sign {
+		s.add(emailRule, s.skipBack(mailboxEnd, window, isMailboxRune), end, certain)
+	}
+}
 
 // spokenEmail reads "gail dot f at example dot com" and "gail[at]example.com".
 func (s *scan) spokenEmail(i int) {
 	if s.slice(i, i+2) != "at" || isLetter(s.at(i+2)) {
 		return
 	}
-	bracket := s.is(i-1, "[(")
+	bracket := s.is(i-1, "[({<") || s.at(i-1) == '_' && s.at(i+2) == '_'
+	// Capitals set the word apart as brackets do.
+	bracket = bracket || s.at(i+1) == 'T' && s.at(i-1) == ' ' && isLower(s.at(i+3))
 	if !bracket && !strings.Contains(s.slice(i, i+window), " dot ") {
 		return
 	}
@@ -60,7 +83,7 @@ func (s *scan) spokenEmail(i int) {
 	if end == i || !bracket && !strings.Contains(s.slice(i, end), " dot ") {
 		return
 	}
-	start := s.skipBack(s.backOver(i, " [("), window, isMailboxRune)
+	start := s.skipBack(s.backOver(i, " [({<"), window, isMailboxRune)
 	for n := 0; n < 4 && mailboxLinks.start(s, start) < start; n++ {
 		start = s.skipBack(mailboxLinks.start(s, start), window, isMailboxRune)
 	}
@@ -68,7 +91,7 @@ func (s *scan) spokenEmail(i int) {
 }
 
 var (
-	schemes = newWords(`http:// https:// ftp:// ftps:// sftp:// ttp:// ttps:// file:// smb:// www.`)
+	schemes = newWords(`www.`)
 	// Country domains that are also words or abbreviations (.in, .no, .pt, .md) are left out.
 	topDomains = newWords(`com org net edu gov mil info biz jp io uk au nz ca de fr cn kr tw eu ie ly tv app dev xyz blog site online tokyo health example local
 		internal intranet intra lan corp localdomain cloud clinic shop store tech link club social wiki studio email website space
@@ -82,7 +105,11 @@ func (s *scan) url(start int) {
 	if start < s.urlEnd {
 		return
 	}
-	if scheme := schemes.end(s, start); scheme > start {
+	scheme := schemes.end(s, start)
+	if name := s.skip(start, isAlnum); s.at(name) == ':' && s.slice(name, name+3) == "://" {
+		scheme = name + 3
+	}
+	if scheme > start {
 		end := s.skip(scheme, isURLRune)
 		// A path may go on in Japanese, up to the particle that ends it.
 		for s.is(end-1, "/=") && (text.IsKanji(s.at(end)) || text.IsKatakana(s.at(end))) {

@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"nanashi/internal/record"
@@ -112,7 +113,7 @@ func (d *decoder) collect(probability []float32, set stateSet, high, low float32
 			continue
 		}
 		first, best := i, probability[i]
-		for free(i+1) && !d.opens(i+1, probability, set) {
+		for free(i+1) && !d.afterTab(i+1) && !d.opens(i+1, probability, set) {
 			i++
 			best = max(best, probability[i])
 		}
@@ -120,6 +121,11 @@ func (d *decoder) collect(probability []float32, set stateSet, high, low float32
 			d.take(first, i, best, set)
 		}
 	}
+}
+
+// afterTab reports whether unit i begins another cell, into which no span runs.
+func (d *decoder) afterTab(i int) bool {
+	return d.units[i].joint == afterGap && slices.Contains(d.runes[d.units[i-1].end:d.units[i].start], '\t')
 }
 
 // opens reports whether a new span starts at unit i, rather than the last going on.
