@@ -28,7 +28,7 @@ func (c anonymizeCommand) Run() error {
 	if err := c.checkKeyOutside(c.Output); err != nil {
 		return err
 	}
-	detector, table, err := c.load()
+	detector, table, err := c.load(c.Encoding)
 	if err != nil {
 		return err
 	}

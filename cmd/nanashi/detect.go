@@ -38,7 +38,7 @@ type token struct {
 }
 
 func (c detectCommand) Run() error {
-	detector, _, err := c.load()
+	detector, _, err := c.load(c.Encoding)
 	if err != nil {
 		return err
 	}

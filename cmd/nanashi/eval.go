@@ -31,7 +31,7 @@ func (c evalCommand) Run() error {
 		}
 		labels = append(labels, label)
 	}
-	detector, _, err := c.load()
+	detector, _, err := c.load("")
 	if err != nil {
 		return err
 	}

@@ -22,14 +22,15 @@ import (
 	"nanashi/internal/format/charset"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
+	"nanashi/internal/termlist"
 )
 
 // detectorFlags are shared by the commands that detect.
 type detectorFlags struct {
 	Table string `env:"NANASHI_TABLE" default:"tags" placeholder:"NAME|FILE" help:"Replacement table: tags (the default), another that table list names, or a TOML file."`
 	modelFlags
-	Protect     []string `env:"NANASHI_PROTECT" sep:"none" placeholder:"FILE" help:"Terms that must survive, one a line. May be repeated."`
-	Identifiers []string `env:"NANASHI_IDENTIFIERS" sep:"none" placeholder:"FILE" help:"Identifiers to replace wherever they occur, one a line. May be repeated."`
+	Protect     []string `env:"NANASHI_PROTECT" sep:"none" placeholder:"FILE" help:"Terms that must survive: one a line, or a table of drugs or diseases. May be repeated."`
+	Identifiers []string `env:"NANASHI_IDENTIFIERS" sep:"none" placeholder:"FILE" help:"Identifiers to replace wherever they occur: one a line, or a roster. May be repeated."`
 	Jobs        uint16   `env:"NANASHI_JOBS" short:"j" placeholder:"N" help:"How many texts to examine at once. The default is one for each core."`
 }
 
@@ -46,7 +47,8 @@ func (f detectorFlags) files() []string {
 	return slices.Concat([]string{f.Table, f.Model}, f.Protect, f.Identifiers)
 }
 
-func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
+// load reads tables among the lists in the encoding of the records.
+func (f detectorFlags) load(encoding string) (*detect.Detector, *replace.Table, error) {
 	table, err := loadTable(f.Table)
 	if err != nil {
 		return nil, nil, err
@@ -55,10 +57,10 @@ func (f detectorFlags) load() (*detect.Detector, *replace.Table, error) {
 	if options.Model, err = f.loadModel(); err != nil {
 		return nil, nil, err
 	}
-	if options.Protected, err = loadLists(f.Protect, record.Disease); err != nil {
+	if options.Protected, err = loadLists(f.Protect, encoding, record.Disease); err != nil {
 		return nil, nil, err
 	}
-	if options.Identifiers, err = loadLists(f.Identifiers, record.Name); err != nil {
+	if options.Identifiers, err = loadLists(f.Identifiers, encoding, record.Name); err != nil {
 		return nil, nil, err
 	}
 	for _, entry := range table.Entries() {
@@ -112,10 +114,26 @@ func readTableFile(path string) (string, error) {
 	})
 }
 
-func loadLists(paths []string, fallback record.Label) ([]lexicon.Entry, error) {
+func loadLists(paths []string, encoding string, fallback record.Label) ([]lexicon.Entry, error) {
 	var all []lexicon.Entry
 	for _, path := range paths {
-		entries, err := parseTextFile(path, func(r io.Reader) ([]lexicon.Entry, error) { return lexicon.ReadList(r, fallback) })
+		read := func(encoding string) func(io.Reader) ([]lexicon.Entry, error) {
+			return func(r io.Reader) ([]lexicon.Entry, error) {
+				file, err := io.ReadAll(r)
+				if err != nil {
+					return nil, err
+				}
+				return termlist.ReadAny(file, encoding, fallback)
+			}
+		}
+		var entries []lexicon.Entry
+		var err error
+		// A table comes from the same systems as the records.
+		if kind, _ := format.Of(path, ""); kind == format.CSV || kind == format.TSV || kind == format.XLSX {
+			entries, err = parseFile(path, read(encoding))
+		} else {
+			entries, err = parseTextFile(path, read(charset.UTF8))
+		}
 		if err != nil {
 			return nil, err
 		}

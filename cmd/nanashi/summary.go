@@ -40,6 +40,9 @@ func printSummary(s batch.Summary) {
 		}
 		out.WriteString("\n")
 	}
+	if s.Doubtful > 0 {
+		fmt.Fprintf(&out, "%s tagged, as it is unclear whether each is an identifier or a finding\n", count(s.Doubtful, "doubtful number"))
+	}
 	if s.Renamed > 0 {
 		fmt.Fprintf(&out, "%s renamed\n", count(s.Renamed, "file"))
 	}

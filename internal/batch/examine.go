@@ -1,15 +1,18 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"nanashi/internal/column"
 	"nanashi/internal/format"
+	"nanashi/internal/naming"
 	"nanashi/internal/record"
 )
 
@@ -143,10 +146,23 @@ func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
 func (s *source) readRecords(reader format.Reader, p *column.Planner) error {
 	defer reader.Close() //nolint:errcheck // Only read.
 	s.layout = reader.Layout()
+	p.Subject = s.subject()
 	good := &format.Skipper{Reader: reader}
 	err := p.Read(good.Next)
 	s.bad = good.Bad
 	return err
+}
+
+// subject returns the ID in the file's path. That of the folder which was named counts too.
+func (s *source) subject() string {
+	if s.stdin {
+		return ""
+	}
+	root := absolute(s.path)
+	for range s.place {
+		root = filepath.Dir(root)
+	}
+	return cmp.Or(naming.Subject(s.place, s.layout.IsDocument()), naming.FolderSubject(filepath.Base(root)))
 }
 
 type countingReader struct {

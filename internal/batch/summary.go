@@ -24,6 +24,8 @@ type Summary struct {
 	// Skipped counts the hidden and lock files met in folders.
 	Skipped  int
 	Replaced map[record.Label]int
+	// Doubtful counts the numbers among those that got a tag because they may be measurements.
+	Doubtful int
 	// Columns is in order of appearance. Equal columns of several files are one.
 	Columns []Column
 	// MoreColumns says that Columns is cut short.
@@ -60,6 +62,7 @@ type columnKey struct {
 // A tally counts for one file, and joins the summary once the file is written.
 type tally struct {
 	records  int
+	doubtful int
 	replaced map[record.Label]int
 	omitted  map[string]int
 	columns  []Column
@@ -82,6 +85,9 @@ func (t *tally) add(r record.Record, outputs []replace.Output) {
 	for i, f := range r.Fields {
 		for _, replacement := range outputs[i].Replacements {
 			t.replaced[replacement.Span.Label]++
+			if replacement.Doubtful {
+				t.doubtful++
+			}
 		}
 		switch {
 		case f.Typed:
@@ -118,6 +124,7 @@ func (w *writer) addToSummary(s *source, t *tally) {
 	}
 	sum.Files++
 	sum.Records += t.records
+	sum.Doubtful += t.doubtful
 	sum.MoreColumns = sum.MoreColumns || t.more
 	for label, n := range t.replaced {
 		sum.Replaced[label] += n

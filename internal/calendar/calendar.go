@@ -26,12 +26,25 @@ func (d Date) Time() time.Time {
 	return time.Date(d.Year, time.Month(max(d.Month, 1)), max(d.Day, 1), 0, 0, 0, 0, time.UTC)
 }
 
-func dateOf(t time.Time) Date { return Date{t.Year(), int(t.Month()), t.Day()} }
+// DateOf returns the day of t.
+func DateOf(t time.Time) Date { return Date{t.Year(), int(t.Month()), t.Day()} }
+
+// DayIn returns that day of the month which lies so many months from d's, or zero if there is none.
+func (d Date) DayIn(months, day int) Date {
+	c := DateOf(Date{d.Year, d.Month, 1}.Time().AddDate(0, months, 0))
+	if c.Day = day; !c.exists() {
+		return Date{}
+	}
+	return c
+}
+
+// DaysTo returns how many days later other is.
+func (d Date) DaysTo(other Date) int { return int(other.Time().Sub(d.Time()).Hours() / 24) }
 
 // exists takes a date without a year to lie in a leap year.
 func (d Date) exists() bool {
 	d.Year, d.Month = cmp.Or(d.Year, 2000), cmp.Or(d.Month, 1)
-	return d.Month <= 12 && (d.Day == 0 || dateOf(d.Time()) == d)
+	return d.Month <= 12 && (d.Day == 0 || DateOf(d.Time()) == d)
 }
 
 // lastDay returns the last day of a month or a year.
@@ -39,7 +52,7 @@ func (d Date) lastDay() Date {
 	if d.Day != 0 {
 		return d
 	}
-	return dateOf(Date{d.Year, cmp.Or(d.Month, 12), 1}.Time().AddDate(0, 1, -1))
+	return DateOf(Date{d.Year, cmp.Or(d.Month, 12), 1}.Time().AddDate(0, 1, -1))
 }
 
 // commonYear has no leap day within a year of it.
@@ -63,9 +76,9 @@ func (d Date) near(other Date) Date {
 	return best
 }
 
-// add moves a date that has a year. A month or a year alone moves by the days
+// Add moves a date that has a year. A month or a year alone moves by the days
 // rounded to its unit, and by one at least.
-func (d Date) add(days int) Date {
+func (d Date) Add(days int) Date {
 	inUnits := func(perYear int) int {
 		return cmp.Compare(days, 0) * max(1, (max(days, -days)*perYear+365/2)/365)
 	}
@@ -73,8 +86,8 @@ func (d Date) add(days int) Date {
 	case d.Month == 0:
 		return Date{Year: d.Year + inUnits(1)}
 	case d.Day == 0:
-		moved := dateOf(d.Time().AddDate(0, inUnits(12), 0))
+		moved := DateOf(d.Time().AddDate(0, inUnits(12), 0))
 		return Date{moved.Year, moved.Month, 0}
 	}
-	return dateOf(d.Time().AddDate(0, 0, days))
+	return DateOf(d.Time().AddDate(0, 0, days))
 }

@@ -148,7 +148,7 @@ func TestWiden(t *testing.T) {
 		before, rest, _ := strings.Cut(in, "«")
 		date, after, _ := strings.Cut(rest, "»")
 		line, start := []rune(before+date+after), len([]rune(before))
-		start, end := Widen(line, start, start+len([]rune(date)), h, func(int, int) bool { return true })
+		start, end := Widen(line, start, start+len([]rune(date)), h, true, func(int, int) bool { return true })
 		return string(line[start:end])
 	})
 }
@@ -216,7 +216,7 @@ func TestAnyTextIsSurvived(t *testing.T) {
 		}
 		h := Habits{Japanese: random.IntN(2) == 0, Today: today}
 		line := []rune(s)
-		Widen(line, 0, random.IntN(len(line)+1), h, func(int, int) bool { return true })
+		Widen(line, 0, random.IntN(len(line)+1), h, true, func(int, int) bool { return true })
 		if w, ok := Parse(s, h); ok {
 			w.Year()
 			w.YearMonth()

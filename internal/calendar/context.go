@@ -14,6 +14,8 @@ const reach = 32
 
 var (
 	weekdayBefore = regexp.MustCompile(`(\b(?:` + weekdayName + `)\.?,? {1,2}(?:the )?|[日月火水木金土]曜日?[ 、の]?|\([日月火水木金土]\) ?)$`)
+	periodLead    = regexp.MustCompile(`\b` + periodBefore + `$`)
+	periodTail    = anchored(periodAfter)
 	dayBefore     = regexp.MustCompile(`(?:^|[ (])(` + digitDay + ` ?[-~] ?)$`)
 
 	// A bare Sat or Sun does not count after a date, since "sat 95%" follows one too.
@@ -32,19 +34,27 @@ var (
 )
 
 func lowered(runes []rune) (text.Folded, string) {
-	folded := text.Fold(string(runes))
+	folded := text.Read(string(runes)).Folded
 	return folded, strings.Map(unicode.ToLower, string(folded.Runes))
 }
 
-// Widen extends the date from start to end of line over what would contradict it
-// if only the date moved: weekdays, and the bare days or months of a range. It
-// takes only stretches that free allows. Offsets count code points.
-func Widen(line []rune, start, end int, h Habits, free func(start, end int) bool) (int, int) {
-	w, ok := Parse(string(line[start:end]), h)
+// Widen extends the date from start to end of line over what would contradict it if only the
+// date changed: weekdays, a third of its month, and the bare days of a range, or with monthRanges
+// the bare months too. It takes only stretches that free allows. Offsets count code points.
+func Widen(line []rune, start, end int, h Habits, monthRanges bool, free func(start, end int) bool) (int, int) {
+	lone := false
+	read := func(from, to int) (*Written, bool) {
+		bare, _ := text.Bare(string(line[from:to]))
+		return parse(bare, h, lone)
+	}
+	w, ok := read(start, end)
+	if lone = !ok; lone {
+		w, ok = read(start, end)
+	}
 	// take keeps a wider stretch if it reads as a whole.
 	take := func(from, to int) bool {
-		wider, ok := Parse(string(line[from:to]), h)
-		if ok = ok && !wider.partial && free(from, to); ok {
+		wider, ok := read(from, to)
+		if ok = ok && !wider.partial && free(from, to) && (monthRanges || wider.Date().Day != 0 || len(wider.entries) == 1); ok {
 			w, start, end = wider, from, to
 		}
 		return ok
@@ -62,11 +72,11 @@ func Widen(line []rune, start, end int, h Habits, free func(start, end int) bool
 			break
 		}
 	}
-	for _, lead := range []*regexp.Regexp{dayBefore, weekdayBefore} {
+	for _, lead := range []*regexp.Regexp{dayBefore, weekdayBefore, periodLead} {
 		from := max(start-reach, 0)
 		folded, before := lowered(line[from:start])
 		m := lead.FindStringSubmatchIndex(before)
-		if first := w.entries[0]; m != nil && first.Day != 0 && (lead == weekdayBefore || first.day.start < first.month.start) {
+		if first := w.entries[0]; m != nil && (first.Day == 0) == (lead == periodLead) && (lead != dayBefore || first.day.start < first.month.start) {
 			offset, _ := folded.Original(utf8.RuneCountInString(before[:m[2]]), len(folded.Runes))
 			take(from+offset, end)
 		}
@@ -79,7 +89,7 @@ func (w *Written) continuation(after string) int {
 	last := w.entries[len(w.entries)-1]
 	if last.Day == 0 {
 		if tail := monthTail.FindString(after); last.Month != 0 && !counts.MatchString(after[len(tail):]) {
-			return len(tail)
+			return max(len(tail), len(periodTail.FindString(after)))
 		}
 		return 0
 	}

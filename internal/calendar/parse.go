@@ -23,6 +23,10 @@ type Written struct {
 	weekdays []part
 	// holidays are marks that would be untrue of another day, and tell the real one.
 	holidays []part
+	// period is the 上旬 of 7月上旬.
+	period part
+	// lone says that a day is read without a month.
+	lone bool
 	// partial says that some of the text was not understood.
 	partial bool
 }
@@ -50,12 +54,20 @@ func (w *Written) at(p part) string { return w.lower[p.start:p.end] }
 // Date returns the first date.
 func (w *Written) Date() Date { return w.entries[0].Date }
 
+// OpensWithDay reports whether the first date has its day before its month.
+func (w *Written) OpensWithDay() bool {
+	e := w.firstWithMonth()
+	return !e.day.absent() && e.day.start < e.month.start
+}
+
 // Parse reads the date that s begins with, and whatever leans on it.
-func Parse(s string, h Habits) (*Written, bool) {
+func Parse(s string, h Habits) (*Written, bool) { return parse(s, h, false) }
+
+func parse(s string, h Habits, lone bool) (*Written, bool) {
 	if len(s) > longestText {
 		return nil, false
 	}
-	w := &Written{original: s, folded: text.Fold(s), habits: h}
+	w := &Written{original: s, folded: text.Fold(s), habits: h, lone: lone}
 	w.lower = strings.Map(unicode.ToLower, string(w.folded.Runes))
 	for i := 0; i < len(w.lower); {
 		next := w.step(i)
@@ -82,10 +94,14 @@ func (w *Written) step(i int) int {
 		w.addWeekday(i, m)
 		return i + m[1]
 	}
+	if m := period.FindStringSubmatchIndex(rest); m != nil {
+		w.period = part{i + max(m[2], m[4]), i + max(m[3], m[5])}
+		return i + m[1]
+	}
 	if n := len(neutral.FindString(rest)); n > 0 {
 		return i + n
 	}
-	if n := len(link.FindString(rest)); n > 0 && w.entries != nil && !neutral.MatchString(rest[n:]) {
+	if n := len(link.FindString(rest)); n > 0 && w.entries != nil && !w.lone && !neutral.MatchString(rest[n:]) {
 		if e, ok := w.following(i + n); ok {
 			return w.add(e)
 		}
@@ -106,6 +122,9 @@ func (w *Written) addWeekday(i int, m []int) {
 
 // best returns the longest reading at i and, of those, the likeliest.
 func (w *Written) best(i int) (best entry, found bool) {
+	if w.lone {
+		return w.match(loneDay(), i)
+	}
 	for _, f := range forms() {
 		e, ok := w.match(f, i)
 		switch {

@@ -18,24 +18,37 @@ type edit struct {
 	text string
 }
 
-// Shift writes w again with its dates and weekdays moved by days. A date without
-// a year is taken to lie close to near, which may be zero. It reports false if
+// Dates returns each date of w. One without a year is taken to lie close to near, which may be zero.
+func (w *Written) Dates(near Date) []Date {
+	if guess, _ := w.Anchor(); guess.Year != 0 && !w.Fits(w.Date().near(near).Year) {
+		near = guess
+	}
+	dates := make([]Date, len(w.entries))
+	for i, e := range w.entries {
+		near = e.near(near)
+		dates[i] = near
+	}
+	return dates
+}
+
+// Shift writes w again with its dates and weekdays moved by days. Dates says what
+// near is for. It reports false if
 // some of the text was not understood, or if nothing that is written would change.
 func (w *Written) Shift(days int, near Date) (string, bool) {
 	if w.partial {
 		return "", false
 	}
-	if guess, _ := w.Anchor(); guess.Year != 0 && !w.Fits(w.Date().near(near).Year) {
-		near = guess
-	}
-	moved := make([]Date, len(w.entries))
-	for i, e := range w.entries {
-		near = e.near(near)
-		if moved[i] = near.add(days); eraOf(moved[i]) < 0 {
+	moved := w.Dates(near)
+	edits := w.weekdayEdits(days)
+	for i := range moved {
+		if moved[i].Day = cmp.Or(moved[i].Day, w.periodDay()); eraOf(moved[i].Add(days)) < 0 {
 			return "", false
 		}
+		moved[i] = moved[i].Add(days)
 	}
-	edits := w.weekdayEdits(days)
+	if w.periodDay() != 0 {
+		edits = append(edits, w.periodEdit(moved[0].Day))
+	}
 	var changed bool
 	for i, e := range w.entries {
 		to := moved[i]

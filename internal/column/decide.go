@@ -1,6 +1,10 @@
 package column
 
-import "nanashi/internal/record"
+import (
+	"strings"
+
+	"nanashi/internal/record"
+)
 
 // The reasons in Column.Why.
 const (
@@ -16,6 +20,8 @@ const (
 	AsCode = "code"
 	// AsMeasurement keeps the cells that are quantities, and examines any other.
 	AsMeasurement = "measurement"
+	// AsQuantity does the same where only the values show quantities, and so also examines a long number.
+	AsQuantity = "quantity"
 	// ByDefault is free text for want of any sign.
 	ByDefault = "default"
 )
@@ -33,6 +39,7 @@ func whole(label record.Label, why string) decision {
 
 var (
 	textByValues  = decision{treatment: record.FreeText, why: ByValues}
+	quantities    = decision{treatment: record.Keep, why: AsQuantity}
 	textByDefault = decision{treatment: record.FreeText, why: ByDefault}
 )
 
@@ -64,9 +71,15 @@ func decide(header string, v values) decision {
 			return whole(record.ID, ByValues)
 		}
 		return textByDefault
+	case moment:
+		if v.most(isEpochTime) || v.most(isSerialDay) && v.half(func(value string) bool { return strings.Contains(value, ".") }) {
+			return whole(record.Date, ByValues)
+		}
 	}
 	label, ok := labels[m.sense]
 	switch {
+	case !ok && m.sense != prose && m.sense != moment && v.areNames():
+		return whole(record.Name, ByValues)
 	case !ok:
 		return decideByValues(v)
 	case m.doubtful && len(v) > 0 && contradict(label, v):
@@ -86,8 +99,10 @@ func contradict(label record.Label, v values) bool {
 	switch label {
 	case record.Name:
 		return v.half(isTerm) || v.most(isFlag) || v.most(isQuantity)
-	case record.Facility:
+	case record.Facility, record.Email, record.URL:
 		return v.most(isFlag) || v.most(isQuantity)
+	case record.Address:
+		return v.most(isFlag) || v.areQuantities() && !v.half(isPostal)
 	case record.Date:
 		return !v.half(isDate)
 	case record.ID, record.Age:
@@ -103,6 +118,8 @@ func decidePerson(s sense, v values) decision {
 	switch {
 	case v.most(isCode) && (v.half(hasLongRun) || !v.most(isQuantity)):
 		return decision{record.Treatment(record.ID), ByValues, s != person}
+	case v.areQuantities():
+		return quantities
 	case s == dossier, contradict(record.Name, v):
 		return textByValues
 	}
@@ -139,6 +156,8 @@ func decideByValues(v values) decision {
 		return whole(record.Phone, ByValues)
 	case v.areFixedWidthNumbers() && !v.most(isRound):
 		return whole(record.ID, ByValues)
+	case v.areQuantities():
+		return quantities
 	}
 	return textByDefault
 }

@@ -81,7 +81,7 @@ func (p phrase) isKnown() bool {
 var (
 	brackets = regexp.MustCompile(`[(\[【].*?[)\]】]`)
 	// countHeader is a measurement whatever it ends in: mg/日, number of patients.
-	countHeader = regexp.MustCompile(`(?i)/(?:日|day)|^(?:number|no\.?|#|count)[ _]?of|^(?:n|num)[ _]|(?:年齢|\bage) ?\((?:.?[月日週]|mo|d|w)`)
+	countHeader = regexp.MustCompile(`(?i)/(?:日|day|[dμum]?l\b)|\d[日月]$|^(?:number|no\.?|#|count)[ _]?of|^(?:n|num)[ _]|(?:年齢|\bage) ?\((?:.?[月日週]|mo|d|w)`)
 	// leadingWord decides an English header from the front: Date of Admission.
 	leadingWord = regexp.MustCompile(`(?:^|\.)(?i:(date|age|name)[ _]?(?:of|at|on))(?:[ _]|[A-Z])(.*)|^(?i:(date))[ _A-Z]`)
 	// position names a column of a file without a header.
@@ -107,6 +107,21 @@ func IsHeader(cell string) bool {
 	outer := phraseOf(brackets.ReplaceAllString(folded, ""))
 	s, _ := outer.head()
 	return s == measurement && outer.isKnown()
+}
+
+// NamesField reports whether a header or key is made of well-known words alone, with no room for an identifier.
+func NamesField(header string) bool {
+	return IsHeader(header) && !strings.ContainsFunc(header, unicode.IsDigit) && phraseOf(fold(header)).isKnown()
+}
+
+// IsTermHeader reports whether a header stands over the names of drugs, diseases, tests or the like.
+func IsTermHeader(header string) bool {
+	s, before := phraseOf(brackets.ReplaceAllString(fold(header[:min(len(header), longestPhrase)]), "")).head()
+	if s == nameOf {
+		s, _ = before.head()
+		return s == thing || s == exam || slices.Contains([]string{"", "品", "販売", "商品", "採用", "trade"}, before.letters)
+	}
+	return s == thing || s == exam
 }
 
 // A meaning is what a header says of its column.

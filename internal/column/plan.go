@@ -3,7 +3,9 @@
 package column
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
@@ -20,6 +22,8 @@ type Plan struct {
 	Rules Rules `json:"rules,omitzero"`
 
 	byHeader map[string]Column
+	// captions remembers what the cells beside numbers say of them.
+	captions map[string]record.Label
 }
 
 // A Column is the treatment of the fields under one header.
@@ -120,12 +124,39 @@ func (p *Plan) Apply(r *record.Record) {
 			if !ok {
 				c = p.add(f.Column, nil)
 			}
-			f.Treatment = c.treatmentOf(f.Text)
+			if f.Treatment = c.treatmentOf(f.Text); f.Treatment == record.Keep && c.Why != ByRule && i > 0 {
+				f.Treatment = p.besideCaption(r.Fields[i-1].Text, f.Text)
+			}
 			if f.Column == p.Subject && r.Subject == "" && !replace.IsPlaceholder(f.Text) {
 				r.Subject = text.Key(f.Text)
 			}
 		}
 	}
+}
+
+// besideCaption treats a number that would be kept. A sheet of captions and values may
+// have the patient's ID among the weights.
+func (p *Plan) besideCaption(caption, cell string) record.Treatment {
+	const longest, mostRemembered = 48, 4096
+	if len(caption) > longest || !strings.ContainsFunc(caption, unicode.IsLetter) {
+		return record.Keep
+	}
+	label, met := p.captions[caption]
+	if !met {
+		if m := meaningOf(caption); m.sense == subjectNumber {
+			label = record.ID
+		} else if IsHeader(caption) && slices.Contains([]sense{identifier, phone, address, age, birthDate}, m.sense) {
+			label = labels[m.sense]
+		}
+		if p.captions == nil || len(p.captions) == mostRemembered {
+			p.captions = map[string]record.Label{}
+		}
+		p.captions[strings.Clone(caption)] = label
+	}
+	if label == "" || len(cell) < 3 && label != record.Age {
+		return record.Keep
+	}
+	return record.Treatment(label)
 }
 
 // overrule applies the user's rule, if any, to a typed field. Only then does its
@@ -156,7 +187,12 @@ func (p *Plan) drops(header string) bool {
 // treatmentOf keeps a cell unexamined only by the user's rule or for its own
 // shape: a remark in a column of weights may name someone.
 func (c Column) treatmentOf(cell string) record.Treatment {
-	if c.Why == AsCode && !isCode(fold(cell)) || c.Why == AsMeasurement && !isQuantity(fold(cell)) {
+	if c.Why == ByRule || c.Treatment != record.Keep && (c.Treatment != record.Treatment(record.Name) || c.Why != ByValues) {
+		return c.Treatment
+	}
+	switch value := fold(cell); {
+	case c.Why == AsCode && !isCode(value), c.Why == AsMeasurement && !isQuantity(value),
+		c.Why == AsQuantity && (!isQuantity(value) || mayBeSerial(value)), c.Why == ByValues && isSentence(value):
 		return record.FreeText
 	}
 	return c.Treatment

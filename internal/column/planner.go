@@ -3,6 +3,7 @@ package column
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"nanashi/internal/record"
 )
@@ -17,7 +18,9 @@ const (
 // columns are settled, and passes every record on with its treatments.
 type Planner struct {
 	Rules Rules
-	Emit  func(record.Record) error
+	// Subject is that of the rows of a sheet without a subject's column, or empty.
+	Subject string
+	Emit    func(record.Record) error
 	// Plans has a plan for each sheet so far. The last is that of the record being emitted.
 	Plans []*Plan
 
@@ -76,6 +79,10 @@ func (p *Planner) flush() error {
 }
 
 func (p *Planner) pass(rec record.Record) error {
-	p.plan.Apply(&rec)
+	if p.plan.Apply(&rec); rec.Subject == "" && p.plan.Subject == "" && !slices.ContainsFunc(rec.Fields, isTyped) {
+		rec.Subject = p.Subject
+	}
 	return p.Emit(rec)
 }
+
+func isTyped(f record.Field) bool { return f.Typed }

@@ -34,9 +34,7 @@ var (
 	// isSentence looks for a full stop, a particle or a run of small words.
 	isSentence = matches(`。|を|[\p{Han}\p{Katakana}\d](?:[にへがはでと]|から|より|まで)[\p{Han}、]{2}|(?:ます|です|した|済み?|希望)$|` +
 		`(?i:\b(?:is|was|were|will|has|had|to|with|please|called)\b) \S+ \S|(?:\b[a-z]+,? ){4}`)
-	isFlag = matches(`^(?i:[01]|true|false|yes|no|[yn]|有|有り|あり|可|不可|済|未|要|不要|はい|いいえ|[○◯〇])$`)
-	// isQuantity takes numbers, ratios and ranges, but no zero-padded or very long number.
-	isQuantity = matches(`^[-+<>¥$]?(?:0|[1-9]\d{0,8}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:[%円]|/\d{1,3})?$`)
+	isFlag     = matches(`^(?i:[01]|true|false|yes|no|[yn]|有|有り|あり|可|不可|済|未|要|不要|はい|いいえ|[○◯〇])$`)
 	isCode     = matches(`^[A-Za-z]{0,4}-?\d[A-Za-z\d.-]*$`)
 	hasLongRun = matches(`\d{5}`)
 	// isTestCode takes Japan's laboratory codes (JLAC10) and claims codes of tests.
@@ -45,7 +43,7 @@ var (
 	isPhone    = matches(`^\(?\+?(?:[-.() ]*\d){9,15}$`)
 	isMobile   = matches(`^0[789]0\d{8}$`)
 	isEmail    = matches(`^[^\s@]+@[\w.-]+$`)
-	isDate     = matches(`(?i)\d[-/.年] ?\d+[-/.月]|^\d{1,4}[-/]\d{1,4}\b|[\d一二三四五六七八九十]月|^\d{5,}(?:\.\d+)?$|^[RHSTM]\d|` +
+	isDate     = matches(`(?i)\d[-/.年] ?\d+[-/.月]|^\d{1,4}[-/]\d{1,4}\b|[\d一二三四五六七八九十]月|^\d{6,}(?:\.\d+)?$|^[3-5]\d{4}(?:\.\d+)?$|^[RHSTM]\d|` +
 		`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d|\d(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
 	// isLongNumber has seven digits, or five if zeros pad it.
 	isLongNumber = matches(`^(?:[A-Z]{0,2}\d{7,}|[A-Z]{0,2}0\d{4,})$`)

@@ -23,6 +23,8 @@ const (
 	subjectNumber
 	code
 	measurement
+	// moment is a time of day, or a date if its values count from an epoch.
+	moment
 	prose
 
 	// Words that need an owner.
@@ -74,11 +76,13 @@ var wordLists = map[sense]string{
 		スコア 点 病日 月齢 日齢 週齢 骨年齢 肺年齢 血管年齢 期間 amount price cost charge charges fee total subtotal sales
 		revenue salary income balance count quantity qty dose dosage score height weight bmi bp sbp dbp pressure pulse hr
 		temp temperature spo hbac wbc rbc plt platelets hb hgb crp ast alt egfr glucose creatinine ldl hdl mmt viralload
-		days weeks months hours minutes duration los lengthofstay gestationalage boneage bytes size population`,
+		days weeks months hours minutes duration los lengthofstay gestationalage boneage bytes size population
+		dna rna copies titer titre level concentration volume ratio percent`,
+	moment: `時刻 時間 タイムスタンプ time ts epoch unixtime mtime ctime`,
 	prose: `備考 所見 内容 本文 記事 記録 経過 主訴 現病歴 既往歴 家族歴 コメント メモ 摘要 要約 サマリ サマリー 件名 特記事項 自由記載 性別
-		血液型 続柄 職業 転帰 結果 単位 用法 区分 種別 種類 分類 状態 有無 曜日 休日 時刻 時間 国籍 退院先 テキスト 理由 評価 部署名
+		血液型 続柄 職業 転帰 結果 単位 用法 区分 種別 種類 分類 状態 有無 曜日 休日 平日 国籍 退院先 テキスト 理由 評価 部署名
 		note notes comment comments memo remarks description summary narrative message title history complaint findings
-		impression assessment sex gender race ethnicity status type result results outcome unit units country state time
+		impression assessment sex gender race ethnicity status type result results outcome unit units country state
 		reason relationship occupation useragent`,
 
 	nameOf:   `名 名前 名称 name names nm`,
@@ -113,7 +117,7 @@ var wordLists = map[sense]string{
 		of at home work office primary secondary emergency billing shipping mailing referring admitting admit discharge
 		birth death start end onset first last created updated collection report purchase chief clinical progress blood
 		body heart rate systolic diastolic data records row rows entry resource attributes fields payload info details 情報`,
-	modifier: `漢字 英字 英語 半角 全角 西暦 和暦 歳 必須 任意 kanji value text line lines display years yrs`,
+	modifier: `漢字 英字 英語 半角 全角 西暦 和暦 歳 必須 任意 kanji value text line lines display years yrs ms millis sec utc jst unix`,
 	reading:  `カナ かな フリガナ ふりがな ヨミ よみ ヨミガナ よみがな 読み 仮名 読み仮名 振り仮名 ローマ字 kana furigana yomi romaji`,
 }
 

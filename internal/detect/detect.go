@@ -5,6 +5,7 @@ package detect
 
 import (
 	"slices"
+	"sync"
 
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/tagger"
@@ -29,11 +30,14 @@ type Detector struct {
 	version                int64
 	protected, identifiers *lexicon.Lexicon
 	learned                *learned
+	// people finds the persons among the identifiers by surname, given name or reading.
+	people func() *search
 }
 
 // New returns a Detector. Its model and dictionaries load on first use.
 func New(o Options) *Detector {
 	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned)}
+	d.people = sync.OnceValue(func() *search { return listedPeople(o.Identifiers) })
 	if o.Model != nil {
 		d.model = func() *tagger.Model { return o.Model }
 	}

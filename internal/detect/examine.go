@@ -3,6 +3,7 @@ package detect
 import (
 	"slices"
 
+	"nanashi/internal/column"
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/record"
@@ -13,7 +14,7 @@ import (
 func (d *Detector) Examine(r record.Record) Findings {
 	findings := make(Findings, len(r.Fields))
 	for i, field := range r.Fields {
-		if !field.Treatment.Examined() || field.Text == "" {
+		if !field.Treatment.Examined() || field.Text == "" || (r.Heading || field.Kind == record.KindKey) && column.NamesField(field.Text) {
 			continue
 		}
 		reading := text.Read(field.Text)

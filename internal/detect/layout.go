@@ -10,16 +10,17 @@ import (
 	"nanashi/internal/column"
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/format/hl7"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
 // byLayout returns the identifiers that their place gives away: under the header of a pasted
-// table, in a named element or key, or as the speaker of a chat. p has the model's findings.
+// table, in a named element, key or field of HL7, or as the speaker of a chat. p has the model's findings.
 func (p *passage) byLayout() []record.Span {
 	lines := p.split(record.Span{End: len(p.runes)}, '\n')
-	return slices.Concat(p.tableCells(lines), p.speakers(lines), p.namedValues())
+	return slices.Concat(p.tableCells(lines), p.speakers(lines), p.namedValues(), p.segmentValues(lines))
 }
 
 func (p *passage) textOf(span record.Span) string { return string(p.runes[span.Start:span.End]) }
@@ -215,6 +216,23 @@ func (p *passage) namedValues() (found []record.Span) {
 		cell := record.Record{Fields: []record.Field{{Column: key, Text: p.textOf(value)}}}
 		if label, ok := column.Settle([]record.Record{cell}, column.Rules{}).Columns[0].Treatment.Label(); ok && value.Len() > 0 && p.fits(value, label) {
 			found = append(found, placed(value, label))
+		}
+	}
+	return found
+}
+
+// segmentValues reads the lines that are HL7 segments by their fields' types.
+func (p *passage) segmentValues(lines []record.Span) (found []record.Span) {
+	const nameLength = len("PID")
+	for _, line := range lines {
+		bar := slices.Index(p.runes[line.Start:line.End], '|')
+		start := line.Start + bar - nameLength
+		// A log may have its time before the first segment.
+		if bar < nameLength || bar > nameLength && p.at(line.Start+bar+1) != '^' || p.at(line.Start+bar+1) == ' ' {
+			continue
+		}
+		for _, span := range hl7.Locate(string(p.runes[start:line.End])) {
+			found = append(found, placed(shift(span, start), span.Label))
 		}
 	}
 	return found

@@ -22,7 +22,7 @@ func (d *Detector) Resolve(r record.Record, findings Findings, known *Known) [][
 		}
 		p := read(field.Text, findings[i])
 		p.findings = d.withSiteTerms(p.runes, p.findings)
-		spans[i] = p.unfold(p.settle(append(search.find(p), d.learned.find(p)...)))
+		spans[i] = p.unfold(p.settle(slices.Concat(search.find(p), d.learned.find(p), d.findPeople(p))))
 	}
 	return spans
 }

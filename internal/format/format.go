@@ -82,6 +82,12 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	if err := checkSignature(head, format); err != nil {
 		return nil, err
 	}
+	if format == Text {
+		const enough = 2048
+		if start, _ := source.Peek(enough); hl7.Sniff(start) { // An error comes again on reading.
+			format = HL7
+		}
+	}
 	if format == DOCX {
 		document, err := docx.NewReader(r, source, o.IsHeader)
 		if err != nil {

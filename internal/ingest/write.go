@@ -3,9 +3,11 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"nanashi/internal/column"
 	"nanashi/internal/format"
+	"nanashi/internal/naming"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
 )
@@ -62,7 +64,7 @@ func (w *writer) storeFile(ctx context.Context, reader format.Reader, id *identi
 		stored = store.FileProgress{}
 	}
 	part.Position, part.Plans = stored.Position, map[int]*column.Plan{}
-	planner := &column.Planner{Rules: w.run.Choices.Rules}
+	planner := &column.Planner{Rules: w.run.Choices.Rules, Subject: naming.Subject(strings.Split(id.path, "/"), reader.Layout().IsDocument())}
 	var position int64
 	planner.Emit = func(rec record.Record) error {
 		part.Plans[rec.Sheet] = planner.Plans[len(planner.Plans)-1]

@@ -51,14 +51,7 @@ const Sure = 0.9
 // and thinks that it may as well be a measurement. Such a number is hidden, but never
 // shifted or replaced by another.
 func (s Span) IsDoubtfulNumber(written string) bool {
-	if s.Score >= Sure || s.Reason != ByModel && !s.Reason.IsRule() || !strings.ContainsFunc(written, unicode.IsNumber) {
-		return false
-	}
-	switch s.Label {
-	case Date, ID, Phone, Age:
-		return true
-	}
-	return !strings.ContainsFunc(written, unicode.IsLetter)
+	return s.Score < Sure && (s.Reason == ByModel || s.Reason.IsRule()) && strings.ContainsFunc(written, unicode.IsDigit)
 }
 
 // Len is the number of code points in s.

@@ -83,7 +83,7 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 				return err
 			}
 		}
-		outputs = scope.Apply(r.rare.Mark(rec, result.Spans))
+		outputs = scope.Apply(r.rare.Mark(rec, confirmed(result.Spans)))
 		return r.err
 	})
 	return outputs, err

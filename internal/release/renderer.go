@@ -89,7 +89,19 @@ func decisionOf(s store.Stored) (review.Result, error) {
 	for i, spans := range s.Decision.Spans {
 		s.Decision.Spans[i] = rarity.Unmarked(spans)
 	}
-	return *s.Decision, nil
+	return review.Result{Spans: confirmed(s.Decision.Spans), Overrides: s.Decision.Overrides}, nil
+}
+
+// confirmed returns spans without the machine's doubts, which a person has settled.
+func confirmed(spans [][]record.Span) [][]record.Span {
+	settled := make([][]record.Span, len(spans))
+	for i := range spans {
+		settled[i] = slices.Clone(spans[i])
+		for j := range settled[i] {
+			settled[i][j].Score = max(settled[i][j].Score, record.Sure)
+		}
+	}
+	return settled
 }
 
 func (r *renderer) candidates(rec record.Record, stored detect.Findings) (result review.Result, err error) {

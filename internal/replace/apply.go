@@ -22,6 +22,8 @@ type Replacement struct {
 	// Start and End are code points of the output, and equal after a deletion.
 	Start int `json:"start"`
 	End   int `json:"end"`
+	// Doubtful is set for a number that got a tag because it may be a measurement.
+	Doubtful bool `json:"-"`
 }
 
 // Apply returns the output of each field of r. spans[i] holds the sorted spans
@@ -39,18 +41,21 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
 		}
 	}
 	key := s.tokens.Key()
+	around := &surroundings{record: r, spans: spans, japanese: isJapanese(r), key: key, scope: s}
 	shift := func(value string, _ record.Span) string {
 		if digits := s.table.typedDateDigits(); digits > 0 {
-			return cutTime(value, digits, key.Today)
+			return cutTime(value, digits, around.tellsHighAge)
 		}
-		return shiftTime(value, daysBack(key.Secret, r.Subject), key.Today)
+		return shiftTime(value, daysBack(key.Secret, r.Subject), around.tellsHighAge)
 	}
-	around := &surroundings{record: r, spans: spans, japanese: isJapanese(r), key: key, scope: s}
 	replace := func(original string, span record.Span) string {
-		around.span = span
-		return s.replace(original, span.Label, around)
+		if around.span = span; span.Reason == record.ByColumn {
+			return s.replace(original, span.Label, around)
+		}
+		bare, layout := text.Bare(original)
+		return s.replace(bare, span.Label, around) + layout
 	}
-	replaced := s.spansToReplace(around)
+	around.replaced = s.spansToReplace(around)
 	for i, f := range r.Fields {
 		around.field = i
 		_, whole := f.Treatment.Label()
@@ -59,7 +64,7 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
 		case whole && f.Kind == record.KindTime:
 			outputs[i] = rewrite(f.Text, wholeField(f), shift)
 		default:
-			outputs[i] = rewrite(f.Text, replaced[i], replace)
+			outputs[i] = rewrite(f.Text, around.replaced[i], replace)
 		}
 	}
 	return outputs
@@ -119,8 +124,9 @@ func rewrite(source string, spans []record.Span, replace func(string, record.Spa
 			continue
 		}
 		start := write(readTo(span.Start))
-		end := write(replace(readTo(span.End), span))
-		replacements = append(replacements, Replacement{span, start, end})
+		original := readTo(span.End)
+		end := write(replace(original, span))
+		replacements = append(replacements, Replacement{span, start, end, span.IsDoubtfulNumber(original)})
 	}
 	if replacements == nil {
 		return Output{Text: source}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"nanashi/internal/calendar"
 	"nanashi/internal/record"
 )
 
@@ -17,10 +18,10 @@ const (
 // years or months in the text, shifted dates would give away their offset, and so the days.
 // Without a standard, year-month leaves them shifted, as every export so far has them.
 func (t *Table) typedDateDigits() int {
-	switch name := t.rules[indexOf(record.Date)].name; {
-	case t.standard == SafeHarbor, name == "year":
+	switch {
+	case t.standard == SafeHarbor, t.uses(record.Date, yearOperation):
 		return yearDigits
-	case t.standard != "" && name == "year-month":
+	case t.standard != "" && t.uses(record.Date, yearMonthOperation):
 		return monthDigits
 	}
 	return 0
@@ -28,7 +29,7 @@ func (t *Table) typedDateDigits() int {
 
 // cutTime is shiftTime for a table that keeps the true year, or year and month. An ISO
 // time of day may be a FHIR instant, which must be whole: it becomes the period's first moment.
-func cutTime(value string, digits int, now time.Time) string {
+func cutTime(value string, digits int, tellsHighAge func(calendar.Date) bool) string {
 	return rewriteTime(value, func(date time.Time, written, rest string) string {
 		layout, month := written[:yearDigits], time.January
 		if digits == monthDigits {
@@ -37,7 +38,7 @@ func cutTime(value string, digits int, now time.Time) string {
 		// The age is judged from what is left, or its absence would tell the day.
 		start := time.Date(date.Year(), month, 1, 0, 0, 0, 0, time.UTC)
 		switch {
-		case !start.AddDate(ageLimit, 0, 0).After(now):
+		case tellsHighAge(calendar.DateOf(start)):
 			return ""
 		case written == time.DateOnly && rest != "":
 			return start.Format(time.RFC3339)

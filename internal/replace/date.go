@@ -4,16 +4,30 @@ import (
 	"time"
 
 	"nanashi/internal/calendar"
+	"nanashi/internal/record"
 )
+
+var (
+	yearMonthOperation = &operation{name: "year-month", only: record.Date, apply: yearMonth}
+	yearOperation      = &operation{name: "year", only: record.Date, apply: yearAlone}
+)
+
+// written reads the date in hand from source, which is its text, or from the number that holds it.
+func (in input) written(source string) (*calendar.Written, bool) {
+	if s, ok := in.serialOf(); ok {
+		source = s.date().Time().Format(time.DateOnly)
+	}
+	return calendar.Parse(source, in.habits(in.field, in.span))
+}
 
 // yearMonth keeps a date's year and month as they were written. Under a standard,
 // those that may tell an age of ageLimit or more go.
 func yearMonth(in input) (string, bool) {
-	w, ok := calendar.Parse(in.text, in.habits(in.field, in.span))
+	w, ok := in.written(in.text)
 	if !ok {
 		return "", false
 	}
-	if d := w.Date(); in.scope.table.standard != "" && tellsHighAge(calendar.Date{Year: d.Year, Month: d.Month}, in.key.Today) {
+	if d := w.Date(); in.scope.table.standard != "" && in.tellsHighAge(calendar.Date{Year: d.Year, Month: d.Month}) {
 		return "", false
 	}
 	return w.YearMonth()
@@ -21,14 +35,9 @@ func yearMonth(in input) (string, bool) {
 
 // yearAlone keeps a date's year, unless someone born in it could have reached ageLimit.
 func yearAlone(in input) (string, bool) {
-	w, ok := calendar.Parse(in.original, in.habits(in.field, in.span))
-	if !ok || tellsHighAge(calendar.Date{Year: w.Date().Year}, in.key.Today) {
+	w, ok := in.written(in.original)
+	if !ok || in.tellsHighAge(calendar.Date{Year: w.Date().Year}) {
 		return "", false
 	}
 	return w.Year()
-}
-
-// tellsHighAge reports whether d, as a birth date, may tell an age of ageLimit or more.
-func tellsHighAge(d calendar.Date, today time.Time) bool {
-	return d.Year != 0 && !d.Time().AddDate(ageLimit, 0, 0).After(today)
 }

@@ -43,8 +43,10 @@ type input struct {
 
 // surroundings are the same for all identifiers of a record.
 type surroundings struct {
-	record   record.Record
-	spans    [][]record.Span
+	record record.Record
+	spans  [][]record.Span
+	// replaced holds the spans as they are replaced, with those of whole fields.
+	replaced [][]record.Span
 	japanese bool
 	key      Key
 	scope    *Scope
@@ -55,12 +57,12 @@ type surroundings struct {
 	field int
 	span  record.Span
 
-	// These are set under shift.
+	// daysBack is set under shift.
 	daysBack int
-	learned  calendar.Habits
-	timeline *timeline
 
 	// These are filled on first use.
+	learned      calendar.Habits
+	timeline     *timeline
 	person       *person
 	decoded      []rune
 	decodedField int
@@ -82,8 +84,8 @@ var operations = []*operation{
 	{name: "state", only: record.Address, apply: onText(State)},
 	{name: "region", only: record.Address, apply: onText(Region)},
 	{name: "area-code", only: record.Phone, apply: areaCode},
-	{name: "year-month", only: record.Date, apply: yearMonth},
-	{name: "year", only: record.Date, apply: yearAlone},
+	yearMonthOperation,
+	yearOperation,
 	shiftOperation,
 	{name: "top-code", only: record.Age, apply: topCode},
 	ageBandOperation,

@@ -87,6 +87,9 @@ func (s *Scope) byRule(keys []string, original string, label record.Label, aroun
 func (s *Scope) operate(id *identity, original string, around *surroundings) string {
 	r := s.table.rules[id.label]
 	in := input{surroundings: around, original: original, text: string(text.Fold(original).Runes), label: id.label.label(), argument: r.argument, inColumn: id.inColumn}
+	if around.span.IsDoubtfulNumber(original) {
+		r.operation = tagOperation
+	}
 	if !r.numbered {
 		if replacement, ok := r.apply(in); ok {
 			return replacement

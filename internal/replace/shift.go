@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"nanashi/internal/calendar"
 )
 
 const (
@@ -49,9 +51,9 @@ func daysBack(secret, subject string) int {
 // shiftTime moves a value of record.KindTime back, in its own form. The result is
 // empty if the value cannot be read, or if as a birth date it would tell an age
 // of ageLimit or more.
-func shiftTime(value string, days int, now time.Time) string {
+func shiftTime(value string, days int, tellsHighAge func(calendar.Date) bool) string {
 	return rewriteTime(value, func(date time.Time, layout, rest string) string {
-		if !date.AddDate(ageLimit, 0, 0).After(now) {
+		if tellsHighAge(calendar.DateOf(date)) {
 			return ""
 		}
 		return moveBack(date, layout, days).Format(layout) + rest

@@ -11,10 +11,11 @@ import (
 	"nanashi/internal/text"
 )
 
-// spansToReplace returns the spans of each field. Two operations reach beyond
-// the given ones: shift takes in weekdays and ranges, and age-band lower ages.
+// spansToReplace returns the spans of each field. Some operations reach beyond the given
+// ones: those that shift or cut dates take in weekdays and ranges, and age-band lower ages.
 func (s *Scope) spansToReplace(a *surroundings) [][]record.Span {
 	shifts, bands := s.table.uses(record.Date, shiftOperation), s.table.uses(record.Age, ageBandOperation)
+	cuts := s.table.uses(record.Date, yearMonthOperation) || s.table.uses(record.Date, yearOperation)
 	all := make([][]record.Span, len(a.record.Fields))
 	for i, f := range a.record.Fields {
 		label, whole := f.Treatment.Label()
@@ -23,16 +24,16 @@ func (s *Scope) spansToReplace(a *surroundings) [][]record.Span {
 			all[i] = trimmedField(f)
 		case whole:
 			all[i] = wholeField(f)
-		case shifts && f.Treatment.Examined() && !a.record.Heading && isWeekdayCell(f):
+		case (shifts || cuts && s.table.standard != "") && f.Treatment.Examined() && !a.record.Heading && isWeekdayCell(f):
 			f.Treatment = record.Treatment(record.Date)
 			all[i] = trimmedField(f)
 		case f.Treatment.Examined() && i < len(a.spans):
 			all[i] = a.spans[i]
-			if shifts || bands {
+			if shifts || cuts || bands {
 				all[i] = slices.DeleteFunc(slices.Clone(all[i]), func(span record.Span) bool { return !span.Label.IsIdentifier() })
 			}
-			if shifts {
-				all[i] = s.widenDates(a, i, all[i])
+			if shifts || cuts {
+				all[i] = s.widenDates(a, i, all[i], shifts)
 			}
 			if bands && !a.record.Heading {
 				all[i] = addSpans(all[i], a.lowerAges(i))
@@ -42,8 +43,14 @@ func (s *Scope) spansToReplace(a *surroundings) [][]record.Span {
 	if shifts {
 		a.daysBack = s.offset(a.record, a.key.Secret)
 		a.survey(all)
+		a.complete()
 	}
 	return all
+}
+
+// isDoubtful reports whether a span may as well be a measurement.
+func (a *surroundings) isDoubtful(field int, span record.Span) bool {
+	return span.Score < record.Sure && span.IsDoubtfulNumber(a.slice(field, span.Start, span.End))
 }
 
 func (t *Table) uses(label record.Label, op *operation) bool {

@@ -137,7 +137,10 @@ func treated(rec record.Record, plans sheetPlans) (record.Record, bool) {
 	if !slices.ContainsFunc(rec.Fields, func(f record.Field) bool { return f.Typed }) {
 		after.Subject = ""
 	}
-	plans[rec.Sheet].Apply(&after)
+	// Nor could it find one that the file's path gave.
+	if plans[rec.Sheet].Apply(&after); after.Subject == "" && plans[rec.Sheet].Subject == "" {
+		after.Subject = rec.Subject
+	}
 	return after, !reflect.DeepEqual(rec, after)
 }
 

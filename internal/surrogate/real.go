@@ -125,7 +125,8 @@ func mentionsOf(r record.Record, spans [][]record.Span) []mention {
 			from := max(end, span.Start-context)
 			m := mention{label: span.Label, before: fold(string(runes[from:span.Start])), follows: from == end && end > 0}
 			end = min(span.End, len(runes))
-			m.text, m.after = string(runes[span.Start:end]), string(runes[end:min(end+context, len(runes))])
+			m.text, _ = text.Bare(string(runes[span.Start:end]))
+			m.after = string(runes[end:min(end+context, len(runes))])
 			mentions = append(mentions, m)
 		}
 	}

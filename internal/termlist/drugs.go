@@ -14,6 +14,7 @@ import (
 var (
 	makerTag = regexp.MustCompile(`「([^」]*)」`)
 	aside    = regexp.MustCompile(`「[^」]*」|\([^)]*\)|〈[^〉]*〉|※`)
+	dose     = regexp.MustCompile(`(?i)\d ?(?:m?g|mcg|μg|ml|%|単位|units?)(?:[^a-z]|$)`)
 	strength = regexp.MustCompile(`([^A-Za-z\d-])[\d.]+.*`)
 	form     = regexp.MustCompile(`(?:OD|CR|SR|LA|配合|徐放|腸溶|口腔|舌下|チュアブル|エキス|内服|内用|外用|経口|点滴|静注|筋注|皮下注|点眼|点鼻|吸入|` +
 		`錠|カプセル|細粒|顆粒|散|ドライシロップ|シロップ|注|液|眼?軟膏|クリーム|ローション|ゲル|テープ|パップ|パッチ|坐剤|坐薬).*`)
@@ -28,6 +29,9 @@ func withStems(drugs collection) ([]lexicon.Entry, error) {
 	makers := map[string]bool{}
 	for _, e := range drugs.entries {
 		name := string(text.Fold(e.Term).Runes)
+		if e.Label != record.Drug && !dose.MatchString(name) {
+			continue
+		}
 		for _, tag := range makerTag.FindAllStringSubmatch(name, -1) {
 			makers[tag[1]] = true
 		}

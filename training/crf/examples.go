@@ -6,32 +6,40 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/labelled"
-	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
-// encoderRounds is how often the encoder reads the notes: as written in every
-// other round, and with other names in the rest.
-const encoderRounds = 6
-
-// writeEncoderExamples writes the encoder's lessons in order. Its training is
-// slow, so each round has only a share of the prose, mostly with identifiers.
-func writeEncoderExamples(path string, s *swapper, notes, prose []labelled.Document) error {
+// writeEncoderExamples writes the encoder's lessons in order. Its training is slow, so a round
+// has a share of each kind of text, and the notes as written only in every other round.
+func writeEncoderExamples(path string, rounds int, s *swapper, notes, prose []labelled.Document) error {
 	var file bytes.Buffer
 	lines := json.NewEncoder(&file)
-	for round := range encoderRounds {
-		documents := s.copies(notes, 1)
-		if round%2 == 1 {
-			documents = slices.Clone(notes)
+	for round := range rounds {
+		var documents []labelled.Document
+		for i, note := range notes {
+			long, japanese := utf8.RuneCountInString(note.Text) >= longNote, strings.ContainsFunc(note.Text, text.IsJapanese)
+			if long {
+				note = s.excerpt(note, 0.3)
+			}
+			if (round+i)%2 == 0 {
+				note = s.swap(note)
+			}
+			if long || s.chance(0.35) {
+				documents = append(documents, s.recase(note))
+			}
+			// There is less English, and it takes fewer pieces.
+			if !japanese {
+				documents = append(documents, s.recase(s.swap(note)))
+			}
 		}
-		for _, d := range slices.Concat(prose, s.cells(notes)) {
-			share := 0.04
-			if slices.ContainsFunc(d.Spans, func(span record.Span) bool { return span.Label.IsIdentifier() }) {
-				share = 0.2
-			} else if strings.Contains(string(d.ID), "mts") || len(d.ID) == 0 {
-				share = 0.2
+		for _, d := range slices.Concat(prose, s.cells(notes), s.figures(notes)) {
+			share := 0.02
+			if slices.ContainsFunc(d.Spans, isIdentifier) || strings.Contains(string(d.ID), "mts") {
+				share = 0.09
 			}
 			if s.chance(share) {
 				documents = append(documents, d)

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
@@ -21,18 +22,18 @@ import (
 
 var recipe = tagger.Recipe{Epochs: 5, Rate: 0.17, Anneal: true, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
 
-const (
-	// swappedCopies is how many copies of the notes get other names, places and drugs.
-	swappedCopies = 4
-	folds         = 10
-)
+var swappedCopies, folds, heldFold, encoderRounds = 4, 10, 0, 2
 
 func main() {
 	corpus := flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
 	public := flag.String("public", "", "folder of the public corpora (text/) and word lists (lists/)")
 	out := flag.String("o", "internal/detect/tagger/builtin.model", "where to write the model")
-	heldOut := flag.String("hold-out", "", "leave every tenth note out of training, and write those notes to this file")
+	heldOut := flag.String("hold-out", "", "leave one fold of the notes out of training, and write it to this file")
+	flag.IntVar(&folds, "folds", folds, "how many folds the notes are dealt into")
+	flag.IntVar(&heldFold, "fold", heldFold, "which fold to hold out, from 0")
+	flag.IntVar(&swappedCopies, "copies", swappedCopies, "how many copies of the notes get other names, places and drugs")
 	examples := flag.String("examples", "", "instead of training, write the encoder's examples to this file")
+	flag.IntVar(&encoderRounds, "rounds", encoderRounds, "how many rounds of examples to write for the encoder")
 	flag.Parse()
 	if *public == "" {
 		log.Fatal("name the folder of public data with -public; training/README.md lists what goes in it")
@@ -60,11 +61,14 @@ func run(corpus, public, out, heldOutPath, examplesPath string) error {
 	if err != nil {
 		return err
 	}
+	for i := range notes {
+		unmarkMeasurements(&notes[i])
+	}
 	swapper := newSwapper(lists, slices.Concat(notes, prose))
 	if examplesPath != "" {
-		return writeEncoderExamples(examplesPath, swapper, notes, prose)
+		return writeEncoderExamples(examplesPath, encoderRounds, swapper, notes, prose)
 	}
-	documents := slices.Concat(notes, prose, swapper.copies(notes, swappedCopies), swapper.cells(notes))
+	documents := slices.Concat(notes, prose, swapper.copies(notes, swappedCopies), swapper.cells(notes), swapper.figures(notes))
 	log.Printf("training on %d documents", len(documents))
 	model, err := tagger.Train(context.Background(), withFewerHints(detect.Examples(documents)), recipe)
 	if err != nil {
@@ -75,6 +79,16 @@ func run(corpus, public, out, heldOutPath, examplesPath string) error {
 		return err
 	}
 	return os.WriteFile(out, file.Bytes(), 0o644)
+}
+
+// unmarkMeasurements takes the labels off numbers that are marked for looking like an
+// identifier. Most numbers of their kind are not, so the label cannot be learned.
+func unmarkMeasurements(d *labelled.Document) {
+	runes := []rune(d.Text)
+	d.Spans = slices.DeleteFunc(d.Spans, func(span record.Span) bool {
+		digits := len(slices.DeleteFunc(slices.Clone(runes[span.Start:span.End]), func(r rune) bool { return !unicode.IsDigit(r) }))
+		return span.Label.IsProtected() && 3*digits > span.Len()
+	})
 }
 
 // withFewerHints hides some rule matches and protected terms. The lists know the
@@ -118,8 +132,12 @@ func readDocuments(pattern string) ([]labelled.Document, error) {
 
 func holdOut(notes []labelled.Document, path string) (kept []labelled.Document, err error) {
 	var held []labelled.Document
+	// With the long notes last, the short ones keep the folds that the encoder was first trained on.
+	slices.SortStableFunc(notes, func(a, b labelled.Document) int {
+		return bytes.Count(a.ID, []byte("-long-")) - bytes.Count(b.ID, []byte("-long-"))
+	})
 	for i, note := range notes {
-		if i%folds == 0 {
+		if i%folds == heldFold {
 			held = append(held, note)
 		} else {
 			kept = append(kept, note)

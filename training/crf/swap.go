@@ -85,18 +85,50 @@ func pick[T any](s *swapper, list []T) T { return list[s.random.IntN(len(list))]
 
 func (s *swapper) chance(p float64) bool { return s.random.Float64() < p }
 
+// longNote is the length from which a note is as sparse in identifiers as real records are.
+const longNote = 700
+
+func isIdentifier(span record.Span) bool { return span.Label.IsIdentifier() }
+
 func (s *swapper) copies(notes []labelled.Document, times int) []labelled.Document {
 	var copies []labelled.Document
-	for range times {
+	for round := range times {
 		for _, note := range notes {
+			long := utf8.RuneCountInString(note.Text) >= longNote
+			if long && round%2 == 1 {
+				note = s.excerpt(note, 0.15)
+			}
 			copies = append(copies, s.recase(s.swap(note)))
-			// The notes are far denser in identifiers than real records, so those without count twice.
-			if !slices.ContainsFunc(note.Spans, func(span record.Span) bool { return span.Label.IsIdentifier() }) {
+			// Short notes are far denser in identifiers than real records, so those without count twice.
+			if !long && !slices.ContainsFunc(note.Spans, isIdentifier) {
 				copies = append(copies, s.recase(s.swap(note)))
 			}
 		}
 	}
 	return copies
+}
+
+var sentences = regexp.MustCompile(`[^。\n]*(?:[。\n]+|$)`)
+
+// excerpt keeps only a share of the sentences in which nothing can be swapped.
+func (s *swapper) excerpt(note labelled.Document, keptShare float64) labelled.Document {
+	short := draft{Document: labelled.Document{ID: note.ID}}
+	var at, end int
+	for _, sentence := range sentences.FindAllString(note.Text, -1) {
+		whole := record.Span{Start: at, End: at + utf8.RuneCountInString(sentence)}
+		spans := slices.DeleteFunc(slices.Clone(note.Spans), func(span record.Span) bool { return !span.Overlaps(whole) })
+		if at = whole.End; !slices.ContainsFunc(spans, func(span record.Span) bool { return span.Label != record.Date || span.End > at }) && whole.Start >= end && !s.chance(keptShare) {
+			continue
+		}
+		for _, span := range spans {
+			if end = span.End; span.Start >= whole.Start {
+				span.Start, span.End = span.Start-whole.Start+short.length, span.End-whole.Start+short.length
+				short.Spans = append(short.Spans, span)
+			}
+		}
+		short.write(sentence)
+	}
+	return short.Document
 }
 
 func (s *swapper) swap(note labelled.Document) labelled.Document {
@@ -122,13 +154,16 @@ func (s *swapper) swap(note labelled.Document) labelled.Document {
 	return swapped
 }
 
-// recase writes some English notes as people in a hurry, and old systems, do.
+// recase writes some notes as people in a hurry, and old systems, do.
 func (s *swapper) recase(note labelled.Document) labelled.Document {
-	switch {
-	case strings.ContainsFunc(note.Text, text.IsJapanese):
-	case s.chance(0.2):
+	share := 0.22
+	if strings.ContainsFunc(note.Text, text.IsJapanese) {
+		share = 0.04
+	}
+	switch draw := s.random.Float64(); {
+	case draw < share:
 		note.Text = strings.Map(unicode.ToLower, note.Text)
-	case s.chance(0.1):
+	case draw < 2*share:
 		note.Text = strings.Map(unicode.ToUpper, note.Text)
 	}
 	return note

@@ -1,9 +1,10 @@
 """Fine-tune the encoder to give each position a score for each of the CRF's states.
 
-    train.py EXAMPLES.jsonl CHECKPOINT
+    train.py EXAMPLES.jsonl CHECKPOINT [ENCODER.bin]
 
 EXAMPLES comes from `go run ./training/crf -examples`. Training goes on from
-CHECKPOINT if that exists.
+CHECKPOINT if that exists. Otherwise it starts from ENCODER.bin, with its
+vocabulary, or from the pretrained model.
 """
 
 import json
@@ -17,6 +18,7 @@ from typing import Any
 
 import torch
 from pieces import CLOSE, OPEN, PAD, Cutter, Piece, Vocabulary, prune
+from shipped import pieces_of, restore
 from transformers import AutoModel, AutoTokenizer
 
 PRETRAINED = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -26,7 +28,11 @@ STATES = 32
 LONGEST = 126
 BATCH_PIECES = 1400
 RATE = 2.5e-4
+# Weights that are already tuned need smaller steps.
+FURTHER_RATE = 1.6e-4
 WARM_UP = 0.04
+# Emulated, bfloat16 is many times slower than float32.
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 @dataclass
@@ -109,13 +115,13 @@ def piece_scores(model: torch.nn.ModuleDict, batch: list[list[Piece]]) -> torch.
 
 
 def loss_of(model: torch.nn.ModuleDict, batch: list[Chunk]) -> torch.Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
         scores = piece_scores(model, [chunk.pieces for chunk in batch])
     row, first, opening, last, closing, state = torch.tensor([(i, *u) for i, c in enumerate(batch) for u in c.units]).T
     return torch.nn.functional.cross_entropy(scores[row, first, opening] + scores[row, last, closing], state)
 
 
-def train(examples: list[dict[str, Any]], checkpoint: Path) -> None:
+def train(examples: list[dict[str, Any]], checkpoint: Path, start: Path | None) -> None:
     torch.manual_seed(1)
     whole: Vocabulary = [
         (piece, score)
@@ -124,7 +130,11 @@ def train(examples: list[dict[str, Any]], checkpoint: Path) -> None:
         ]
     ]
     saved = torch.load(checkpoint) if checkpoint.exists() else None
-    kept = saved["kept"] if saved else prune(whole, (e["text"] for e in examples), VOCABULARY_SIZE)
+    if start:
+        numbers = {piece: number for number, (piece, _) in enumerate(whole)}
+        kept = [numbers[piece] for piece in pieces_of(start)]
+    else:
+        kept = saved["kept"] if saved else prune(whole, (e["text"] for e in examples), VOCABULARY_SIZE)
     vocabulary = [whole[i] for i in kept]
     cutter, shuffle = Cutter(vocabulary), random.Random(1)
     batches = []
@@ -132,14 +142,17 @@ def train(examples: list[dict[str, Any]], checkpoint: Path) -> None:
         batches += batches_of([c for e in examples if e["round"] == number for c in chunks_of(e, cutter)], shuffle)
 
     model = load_pretrained(kept).train()
-    optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], RATE, (0.9, 0.98), fused=True)
+    if start:
+        restore(model.state_dict(), start, LAYERS)
+    rate = FURTHER_RATE if start else RATE
+    optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], rate, (0.9, 0.98), fused=True)
     if saved:
         model.load_state_dict(saved["model"])
         optimizer.load_state_dict(saved["optimizer"])
     losses = []
     for step in range(saved["step"] if saved else 0, len(batches)):
         done = (step + 1) / len(batches)
-        optimizer.param_groups[0]["lr"] = RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        optimizer.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
         loss = loss_of(model, batches[step])
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
@@ -160,4 +173,4 @@ def train(examples: list[dict[str, Any]], checkpoint: Path) -> None:
 
 if __name__ == "__main__":
     with open(sys.argv[1], encoding="utf-8") as lines:
-        train([json.loads(line) for line in lines], Path(sys.argv[2]))
+        train([json.loads(line) for line in lines], Path(sys.argv[2]), next(map(Path, sys.argv[3:]), None))

@@ -39,7 +39,7 @@ func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
 		if strings.TrimSpace(trimmed) == "" || isComment(line) {
 			continue
 		}
-		if len(entries) == 0 && isHeader(line) && (!headed || line[0] != '"') {
+		if len(entries) == 0 && IsListHeader(line) && (!headed || line[0] != '"') {
 			headed, labelled = true, strings.ContainsAny(trimmed, separators)
 			continue
 		}
@@ -98,7 +98,8 @@ var (
 	labelHeaders = strings.Fields("label labels type kind category tag ラベル 種類 種別 分類 区分 タグ")
 )
 
-func isHeader(line string) bool {
+// IsListHeader reports whether a line heads a list of terms, with or without their labels.
+func IsListHeader(line string) bool {
 	cells := strings.FieldsFunc(text.Key(strings.ReplaceAll(line, "\t", ",")), func(r rune) bool {
 		return r == '"' || isSeparator(r)
 	})

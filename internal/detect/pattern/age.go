@@ -56,7 +56,7 @@ func (s *scan) age(start int) {
 		s.add(ageRule, start, end+1, likely)
 	case s.at(end) == 's' && decadeLeads.precedes(s, start):
 		s.add(ageRule, start, end+1, likely)
-	case s.is(end, "yY") && !isLetter(s.at(end+1)) && !s.is(end+1, "/."):
+	case s.is(end, "yY") && !isLetter(s.at(end+1)) && (!s.is(end+1, "/.") || !s.matches(ageTails, end)):
 		s.add(ageRule, start, end+1, likely)
 	case ordinalEndings.end(s, end) > end:
 		s.ordinalAge(start, end+2)

@@ -25,10 +25,15 @@ func (s *scan) looseDate(start int) {
 			s.add(dateRule, start, end, plausible)
 		}
 	}
+	if lead := s.backOver(start, " の"); s.at(lead-1) == '月' && dayLeads.start(s, lead) < lead && between(n, 1, 31) && s.is(end, "にのかまよ、") {
+		s.add(dateRule, start, end, plausible) // 先月28に
+	}
 	if !s.is(mark, "日月") || !between(n, 1, 31) || s.at(mark) == '月' && n > 12 || s.continues(start, ".:") || s.at(mark+1) == '曜' || s.at(start-1) == '/' {
 		return
 	}
-	end = mark + 1
+	if end = mark + 1; s.at(mark) == '日' && s.at(start-1) == '・' {
+		s.earlierDays(start)
+	}
 	counts := countTails.end(s, end) > end && notCounts.end(s, end) == end
 	lead := s.backOver(start, " の")
 	switch {
@@ -104,7 +109,7 @@ func (s *scan) loneMonth(start, end int) {
 	}
 }
 
-var listLinks = newWords(`, ,_ _and_ ,_and_ _&_ & _or_ - _-_ _to_ / _and_the_ ,_the_`)
+var listLinks = newWords(`・ , ,_ _and_ ,_and_ _&_ & _or_ - _-_ _to_ / _and_the_ ,_the_`)
 
 // earlierDays adds the days that lead up to a date with its day first: the 2, 9 and of 2, 9 and 16 October.
 func (s *scan) earlierDays(i int) {

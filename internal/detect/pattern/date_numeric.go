@@ -47,6 +47,9 @@ func isMonthDay(month, day int) bool {
 
 func isYear(n int) bool { return between(n, 1880, 2099) }
 
+// isAnyYear also takes the years to which other tools have moved dates.
+func isAnyYear(n int) bool { return between(n, 1880, 2199) }
+
 // hasDateContext reports whether the words around a stretch call for a date.
 func (s *scan) hasDateContext(start, end int) bool {
 	return dateCaptions.precedes(s, start) || dateLeads.precedes(s, start) || dateTails.follows(s, end) ||
@@ -86,7 +89,7 @@ func (s *scan) numericDate(start int) {
 	dayFirst := aEnd-start <= 2 && (isMonthDay(a, b) || isMonthDay(b, a))
 	switch {
 	case bEnd-aEnd > 3:
-	case isYear(a) && isMonthDay(b, c) && end-bEnd <= 3, dayFirst && isYear(c) && !s.unitAfter(end):
+	case isAnyYear(a) && isMonthDay(b, c) && end-bEnd <= 3, dayFirst && isAnyYear(c) && !s.unitAfter(end):
 		s.add(dateRule, start, end, certain)
 		s.lastDay(end)
 	case isYear(a) && isMonthDay(b, c/100) && end-bEnd == 5 && s.at(end) == ':':

@@ -73,9 +73,15 @@ func (p *passage) features(f featureList, i int) featureList {
 	f.add(27, p.topic, w.japanese, w.class.Coarse())
 	if first {
 		p.contextFeatures(&f, u.word, -1)
+		if u.script != symbol && u.script != digit && u.caption != u.word {
+			f.add(28, p.words[u.caption].id, w.tag, p.unit(i-1).shape)
+		}
 	}
 	if last {
 		p.contextFeatures(&f, u.word, +1)
+	}
+	if u.number > 0 {
+		p.numberFeatures(&f, i)
 	}
 	switch u.script {
 	case latin:
@@ -96,6 +102,7 @@ func (p *passage) unitFeatures(f *featureList, i int) {
 	f.add(5, p.style, u.shape)
 	if u.rule != 0 {
 		f.add(6, u.rule)
+		f.add(11, u.rule, u.level, u.shape)
 	}
 	if u.term != 0 {
 		f.add(7, u.term, uint32(u.script))

@@ -23,6 +23,9 @@ type unit struct {
 	word       int    // index of the word that holds the unit
 	listed     uint32 // the dictionary's names that start, go on and end here
 	rule, term uint32 // what the rules and the protected dictionary say
+	level      uint32 // how sure the rule is
+	number     int    // counts the number that holds the unit from 1
+	caption    int    // index of the word that heads the unit's part of its line
 }
 
 // A joint says how a unit meets the one before it. Each has its own transitions.
@@ -62,6 +65,9 @@ type passage struct {
 	runes, lower []rune
 	units        []unit
 	words        []word
+	numbers      []number
+	// described holds the features of the last number.
+	described []uint32
 	// style tells Japanese text from English in mixed, lower and upper case,
 	// since a capital means something else in each.
 	style uint32
@@ -88,6 +94,8 @@ func newPassage(runes []rune, hints []record.Span) *passage {
 		p.markListed(runes)
 	}
 	p.markHints(hints)
+	p.markCaptions()
+	p.findNumbers(hints)
 	p.topic = p.commonestClass()
 	return p
 }
@@ -270,7 +278,30 @@ func (p *passage) markHints(hints []record.Span) {
 				p.units[i].term = mix(label, bit(hint.Score > 0.5), bit(i == first), bit(i == end-1))
 			} else {
 				p.units[i].rule = mix(label, bit(hint.Score >= 0.5), bit(i == first), bit(i == end-1))
+				p.units[i].level = mix(label, uint32(hint.Score*10))
 			}
+		}
+	}
+}
+
+// markCaptions gives each unit the word before the last colon or bracket of its
+// line, or else the line's first: the 助手 of 助手:森、林、原.
+func (p *passage) markCaptions() {
+	caption, last := -1, -1
+	for i := range p.units {
+		u := &p.units[i]
+		switch r := p.lower[u.start]; {
+		case u.script != symbol && u.script != digit:
+			if last = u.word; caption < 0 {
+				caption = u.word
+			}
+		case r == '\n', r == '。':
+			caption, last = -1, -1
+		case r == ':' && p.unit(i+1).script != digit, r == '(', r == '】':
+			caption = last
+		}
+		if u.caption = caption; caption < 0 {
+			u.caption = u.word
 		}
 	}
 }

@@ -67,3 +67,6 @@ func (e *RecordError) Error() string {
 
 // ErrFrame marks a record whose fields are not those that its reader gave it.
 var ErrFrame = errors.New("the record's fields do not match its frame")
+
+// IsDocument reports whether the whole file is one text, and so about one subject.
+func (l Layout) IsDocument() bool { return l.Format == Text || l.Format == DOCX }

@@ -12,7 +12,7 @@ const t = messages({
   en: {
     column: "Column", treatment: "Treatment", why: "Why", of: "Treatment of {header}",
     text: "Free text: detect and review", keep: "Keep as it is", drop: "Leave out", whole: "Always replace: {label}",
-    rule: "Chosen by a person", type: "From the data type", header: "From the header", values: "From the values", code: "Holds codes", measurement: "Holds measurements", default: "By default",
+    rule: "Chosen by a person", type: "From the data type", header: "From the header", values: "From the values", code: "Holds codes", measurement: "Holds measurements", quantity: "Holds quantities", default: "By default",
     title: "Columns", lead: "A change applies to the records that are already imported.",
     change: "Change the treatment of “{header}”?", verb: "Change", reopens: "Records whose free text changes go back to be reviewed.",
     kept: "A kept column is exported exactly as it is, with any identifier in it.",
@@ -21,7 +21,7 @@ const t = messages({
   ja: {
     column: "列", treatment: "扱い", why: "根拠", of: "{header} の扱い",
     text: "自由記述：検出して確認", keep: "そのまま残す", drop: "出力しない", whole: "常に置換：{label}",
-    rule: "手動で指定", type: "データ型から判定", header: "列名から判定", values: "値から判定", code: "コードの列", measurement: "測定値の列", default: "既定の扱い",
+    rule: "手動で指定", type: "データ型から判定", header: "列名から判定", values: "値から判定", code: "コードの列", measurement: "測定値の列", quantity: "数量の列", default: "既定の扱い",
     title: "列の扱い", lead: "変更は、取り込み済みのレコードにも適用されます。",
     change: "「{header}」の扱いを変更しますか？", verb: "変更する", reopens: "自由記述の範囲が変わるレコードは、確認待ちに戻ります。",
     kept: "「そのまま残す」にした列は、識別子が含まれていてもそのまま書き出されます。",
@@ -30,7 +30,7 @@ const t = messages({
 });
 
 const treatments: Treatment[] = ["text", "keep", "drop", ...identifierLabels];
-const reasons = ["rule", "type", "header", "values", "code", "measurement", "default"] as const;
+const reasons = ["rule", "type", "header", "values", "code", "measurement", "quantity", "default"] as const;
 
 const treatmentName = (treatment: Treatment) => (treatment === "text" || treatment === "keep" || treatment === "drop" ? t(treatment) : t("whole", { label: labelName(treatment) }));
 

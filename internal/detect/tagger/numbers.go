@@ -1,0 +1,195 @@
+package tagger
+
+import (
+	"strings"
+
+	"nanashi/internal/record"
+)
+
+// A number is a run of digits with the marks that join them: 5200, 4/18, 12.5-14.
+// Whether it is a date, an ID or a finding depends on it as a whole, on the name of
+// its row, and on the other numbers of the passage.
+type number struct {
+	first, last int // units
+	// shape has the size of each part, and outline only the marks.
+	shape, outline uint32
+	// a and b are its last two parts, if a mark that dates have joins them.
+	a, b   int
+	joiner rune
+	// dated is set if a rule is sure enough to mask it as a date.
+	dated bool
+}
+
+// sizeOf tells months, days, minutes, years and round numbers apart.
+func sizeOf(digits []rune) (size uint32, value int) {
+	for _, r := range digits[:min(len(digits), 9)] {
+		value = 10*value + int(r-'0')
+	}
+	for _, limit := range [...]int{1, 13, 32, 60, 100, 1900, 2060} {
+		size += bit(value >= limit)
+	}
+	return mix(size, uint32(min(len(digits), 12)), bit(digits[0] == '0'), bit(value >= 100 && value%50 == 0)), value
+}
+
+func (p *passage) findNumbers(hints []record.Span) {
+	for i := 0; i < len(p.units); i++ {
+		if p.units[i].script != digit {
+			continue
+		}
+		n := number{first: i}
+		for parts := 0; ; parts, i = parts+1, i+2 {
+			size, value := sizeOf(p.lower[p.units[i].start:p.units[i].end])
+			n.a, n.b, n.last = n.b, value, i
+			if parts < 4 {
+				n.shape, n.outline = mix(n.shape, uint32(n.joiner), size), mix(n.outline, uint32(n.joiner))
+			}
+			mark, next := p.unit(i+1), p.unit(i+2)
+			if next.script != digit || next.start != p.units[i].end+1 || !strings.ContainsRune("/.-:,", p.lower[mark.start]) {
+				break
+			}
+			n.joiner = p.lower[mark.start]
+		}
+		// 3月7日 settles the season as 3/7 does.
+		if before := len(p.numbers) - 1; n.first == n.last && before >= 0 && p.numbers[before].last == i-2 && p.lower[p.units[i-1].start] == '月' {
+			n.a, n.joiner = p.numbers[before].b, '月'
+		}
+		p.numbers = append(p.numbers, n)
+		for j := n.first; j <= n.last; j++ {
+			p.units[j].number = len(p.numbers)
+		}
+	}
+	for _, hint := range hints {
+		if hint.Label == record.Date && hint.Score >= record.Sure {
+			first, end := p.unitRange(hint.Start, hint.End)
+			for _, u := range p.units[first:end] {
+				if u.number > 0 {
+					p.numbers[u.number-1].dated = true
+				}
+			}
+		}
+	}
+}
+
+// isPair reports whether the number may be a month and a day, in either order.
+func (n *number) isPair() bool {
+	return n.joiner != 0 && n.joiner != ':' && n.joiner != ',' && min(n.a, n.b) >= 1 && min(n.a, n.b) <= 12 && max(n.a, n.b) <= 31
+}
+
+// daysTo is roughly how far apart two pairs are on the calendar, if both are read alike.
+func (n *number) daysTo(other *number) int {
+	const year = 12 * 31
+	distance := func(months, days int) int {
+		d := (31*months + days + 2*year) % year
+		return min(d, year-d)
+	}
+	least := year
+	if n.a <= 12 && other.a <= 12 {
+		least = distance(n.a-other.a, n.b-other.b)
+	}
+	if n.b <= 12 && other.b <= 12 && other.joiner != '月' && max(n.a, other.a) > 12 {
+		least = min(least, distance(n.b-other.b, n.a-other.a))
+	}
+	return least
+}
+
+// numberFeatures describes the number of unit i. Its other units share the description.
+func (p *passage) numberFeatures(f *featureList, i int) {
+	index := p.units[i].number - 1
+	n := &p.numbers[index]
+	if i > n.first {
+		if p.units[i].script == digit {
+			*f = append(*f, p.described...)
+		}
+		return
+	}
+	start := len(*f)
+	first, last := p.units[n.first].word, p.units[n.last].word
+	before, after := p.word(first-1), p.word(last+1)
+	spaced := mix(bit(p.units[n.first].joint >= afterSpace), bit(p.unit(n.last+1).joint >= afterSpace))
+	// kind is the outline, with the parts' sizes only where they tell a date from a value.
+	kind := mix(n.outline, bit(n.isPair()), bit(n.joiner == 0 && n.b <= 31), bit(n.joiner == 0 && n.b >= 1000))
+	head := p.headOf(first)
+	f.add(100, p.style, n.shape, p.units[i].rule)
+	f.add(101, kind, before.id, spaced)
+	f.add(102, kind, after.id, spaced)
+	f.add(103, kind, head.id)
+	f.add(104, kind, head.japanese, head.class.Medium(), head.form)
+	f.add(105, kind, p.words[p.units[i].caption].id)
+	f.add(106, kind, p.neighbour(index, -1), p.neighbour(index, +1), p.units[i].rule)
+	f.add(107, kind, p.units[i].level, before.tag, after.tag)
+	if n.joiner == 0 && n.b <= 31 {
+		f.add(108, uint32(n.b), after.id)
+		f.add(109, after.id, p.word(last+2).id, p.word(last+3).tag)
+		f.add(110, after.id, before.id, p.word(last+2).tag)
+		f.add(111, after.id, p.word(last+2).id, bit(n.b > 7), bit(n.b > 14))
+	}
+	if n.isPair() && n.joiner != '月' {
+		p.pairFeatures(f, index)
+	}
+	p.described = append(p.described[:0], (*f)[start:]...)
+}
+
+// headOf returns the nearest word in letters before word i on its line: the name of a row of values.
+func (p *passage) headOf(i int) *word {
+	const reach = 24
+	for j := i - 1; j >= max(0, i-reach); j-- {
+		switch u := &p.units[p.words[j].first]; {
+		case p.lower[u.start] == '\n':
+			return &noWord
+		case u.script != symbol && u.script != digit:
+			return &p.words[j]
+		}
+	}
+	return &noWord
+}
+
+// neighbour describes the number that stands right beside a number on one side, if any does.
+func (p *passage) neighbour(index, side int) uint32 {
+	if index+side < 0 || index+side >= len(p.numbers) {
+		return 0
+	}
+	n, other := &p.numbers[index], &p.numbers[index+side]
+	if gap := max(other.first-n.last, n.first-other.last); gap > 2 || p.lower[p.units[min(n.last, other.last)+1].start] == '\n' {
+		return 0
+	}
+	return mix(other.outline, bit(other.isPair()), bit(other.dated), bit(other.shape == n.shape))
+}
+
+// pairFeatures weighs 4/18 or 4.18 as a date: true dates lie near each other on the
+// calendar, and counts stand among other counts.
+func (p *passage) pairFeatures(f *featureList, index int) {
+	const reach, far = 30, 999
+	n := &p.numbers[index]
+	toDate, toPair, counts := far, far, uint32(0)
+	for j := max(0, index-reach); j < min(len(p.numbers), index+reach); j++ {
+		switch other := &p.numbers[j]; {
+		case j == index:
+		case other.isPair() && other.dated:
+			toDate = min(toDate, n.daysTo(other))
+		case other.isPair() && other.joiner == n.joiner && n.daysTo(other) > 0:
+			toPair = min(toPair, n.daysTo(other))
+		case other.outline == n.outline && !other.isPair() && max(other.first-n.last, n.first-other.last) < 10:
+			counts++
+		}
+	}
+	band := func(days int) uint32 {
+		return bit(days > 0) + bit(days > 7) + bit(days > 21) + bit(days > 60) + bit(days == far)
+	}
+	form, level := mix(n.outline, bit(p.style == japaneseStyle)), p.units[n.first].level
+	f.add(120, form, band(toDate), level)
+	f.add(121, form, band(toDate), band(toPair))
+	f.add(122, form, min(counts, 2), level)
+	f.add(123, form, uint32(n.b), bit(n.a <= n.b))
+	f.add(124, form, uint32(n.b), band(toDate))
+	first, last := p.units[n.first].word, p.units[n.last].word
+	f.add(125, form, uint32(n.b), p.word(first-1).id)
+	for _, side := range [...][2]int{{first - 1, -1}, {last + 1, 1}} {
+		for j, taken := side[0], 0; taken < 4 && max(first-j, j-last) < 10 && p.word(j) != &noWord && p.lower[p.units[p.words[j].first].start] != '\n'; j += side[1] {
+			if script := p.units[p.words[j].first].script; script != symbol && script != digit {
+				f.add(126, form, uint32(side[1]), p.words[j].id)
+				f.add(127, form, p.words[j].japanese, p.words[j].class.Fine())
+				taken++
+			}
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package replace
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"nanashi/internal/calendar"
+)
+
+// How far a day without a month may lie from the date that settles it.
+const (
+	daysAround = 14
+	// farthestLean is in code points: a date further back is of another story.
+	farthestLean = 400
+)
+
+var listLink = regexp.MustCompile(`^(?i)(?:[ ,、・&~/-]|and|or|to|the)+$`)
+
+// settleByNext completes the head of a list whose last member names the month: 2, 9 and 16 October; 4~6月.
+func (a *surroundings) settleByNext(m *mention, next mention) {
+	const longestLink = 12
+	if !m.lone || m.relation != nil || next.field != m.field || next.first.Month == 0 || next.span.Start-m.span.End > longestLink ||
+		!listLink.MatchString(a.folded(m.field, m.span.End, next.span.Start)) {
+		return
+	}
+	switch n := m.written.Date().Day; {
+	case next.first.Day == 0 && m.written.IsBareNumber() && n <= 12:
+		m.first = calendar.Date{Year: next.first.Year, Month: n}
+	case next.first.Day != 0 && (next.lone || next.written.OpensWithDay()):
+		months := 0
+		if n >= next.first.Day {
+			months = -1
+		}
+		m.first, m.leansOn = next.first.DayIn(months, n), next.first
+	}
+	m.last = m.first
+}
+
+// before returns the last mention of the same field before mention i that names a month.
+func (t *timeline) before(i int) (mention, bool) {
+	for j := i - 1; j >= 0 && t.mentions[j].field == t.mentions[i].field && t.mentions[i].span.Start-t.mentions[j].span.End < farthestLean; j-- {
+		if t.mentions[j].last.Month != 0 {
+			return t.mentions[j], true
+		}
+	}
+	return mention{}, false
+}
+
+// after returns the next mention of the same field that is written with a month and a day.
+func (t *timeline) after(i int) (mention, bool) {
+	for j := i + 1; j < len(t.mentions) && t.mentions[j].field == t.mentions[i].field && t.mentions[j].span.Start-t.mentions[i].span.End < farthestLean; j++ {
+		if m := t.mentions[j]; !m.lone && m.relation == nil && m.first.Day != 0 {
+			return m, true
+		}
+	}
+	return mention{}, false
+}
+
+var namesYear = regexp.MustCompile(`[\d元X]年|\b(?:19|20)\d\d\b`)
+
+// origins returns the dates from which the word of mention i may count. If there are
+// several, a result holds only if they agree on it.
+func (a *surroundings) origins(i int) (dates []calendar.Date) {
+	m := a.timeline.mentions[i]
+	previous, hasPrevious := a.timeline.before(i)
+	if !m.relation.fromWriting {
+		// A year alone is no span, but 同年 would count from it.
+		if hasPrevious && !namesYear.MatchString(a.folded(m.field, previous.span.End, m.span.Start)) {
+			return []calendar.Date{previous.last}
+		}
+		return nil
+	}
+	if m.entry.Day != 0 {
+		return []calendar.Date{m.entry}
+	}
+	if hasPrevious && previous.relation == nil && previous.last.Day != 0 {
+		dates = append(dates, previous.last)
+	}
+	if next, ok := a.timeline.after(i); ok {
+		dates = append(dates, next.first)
+	}
+	// A date with its year may be of the patient's history, unless it is among the last.
+	if latest := a.timeline.latest; slices.ContainsFunc(dates, func(d calendar.Date) bool { return latest.Day != 0 && d.DaysTo(latest) > 6*daysAround }) {
+		return nil
+	}
+	return dates
+}
+
+// agreed returns the result that all the dates give, or the zero value.
+func agreed[T comparable](dates []calendar.Date, result func(calendar.Date) T) (all T) {
+	for i, date := range dates {
+		if one := result(date); i == 0 {
+			all = one
+		} else if one != all {
+			var none T
+			return none
+		}
+	}
+	return all
+}
+
+// settleDay returns the date that the lone day of mention i means, or zero if the text leaves
+// that open, and the date before it if a reader would go by that.
+func (a *surroundings) settleDay(i int) (date, leansOn calendar.Date) {
+	m := a.timeline.mentions[i]
+	day := m.written.Date().Day
+	previous, hasPrevious := a.timeline.before(i)
+	var between string
+	if hasPrevious {
+		between = a.folded(m.field, previous.span.End, m.span.Start)
+	}
+	near := func(d calendar.Date) calendar.Date { return nearestDay(d, day) }
+	switch {
+	case m.relation != nil:
+		date = agreed(a.origins(i), func(d calendar.Date) calendar.Date { return d.DayIn(m.steps, day) })
+	case m.written.IsBareNumber() && (!hasPrevious || !listLink.MatchString(between)):
+	case hasPrevious && !previous.heads && !endsSentence.MatchString(between):
+		// A story goes forwards: 4/3入院、25日退院.
+		if date = near(previous.last); day >= previous.last.Day || strings.HasSuffix(between, "翌") {
+			date = nextDay(previous.last, day)
+		}
+	default:
+		var dates []calendar.Date
+		if hasPrevious && previous.last.Day != 0 {
+			dates = append(dates, previous.last)
+		}
+		if m.entry.Day != 0 {
+			dates = append(dates, m.entry)
+		} else if next, ok := a.timeline.after(i); ok && dates == nil {
+			dates = append(dates, next.first)
+		}
+		date = agreed(dates, near)
+	}
+	if date.Day == 0 || a.timeline.fallback.Year != 0 && !m.written.FallsOn(date) {
+		return calendar.Date{}, calendar.Date{}
+	}
+	return date, previous.last
+}
+
+var endsSentence = regexp.MustCompile(`[。\n]|\. `)
+
+// nearestDay returns the date with that day within daysAround of d, or zero.
+func nearestDay(d calendar.Date, day int) calendar.Date {
+	for months := -1; months <= 1 && d.Day != 0; months++ {
+		if c := d.DayIn(months, day); c.Day != 0 && max(d.DaysTo(c), c.DaysTo(d)) <= daysAround {
+			return c
+		}
+	}
+	return calendar.Date{}
+}
+
+// nextDay returns the first date with that day from d on.
+func nextDay(d calendar.Date, day int) calendar.Date {
+	if day >= d.Day {
+		return d.DayIn(0, day)
+	}
+	return d.DayIn(1, day)
+}
