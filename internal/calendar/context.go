@@ -88,10 +88,16 @@ func Widen(line []rune, start, end int, h Habits, monthRanges bool, free func(st
 func (w *Written) continuation(after string) int {
 	last := w.entries[len(w.entries)-1]
 	if last.Day == 0 {
-		if tail := monthTail.FindString(after); last.Month != 0 && !counts.MatchString(after[len(tail):]) {
-			return max(len(tail), len(periodTail.FindString(after)))
+		tail := monthTail.FindString(after)
+		switch rest := after[len(tail):]; {
+		case last.Month == 0 || !w.period.absent() || counts.MatchString(rest):
+			return 0
+		case tail == "":
+			return len(periodTail.FindString(rest))
+		case periodTail.MatchString(rest):
+			return 0 // A third of a month moves by days, and so on its own.
 		}
-		return 0
+		return len(tail)
 	}
 	if m := weekdayAfter.FindStringSubmatchIndex(after); m != nil {
 		return max(m[3], m[5])

@@ -184,7 +184,7 @@ func (p *passage) speakers(lines []record.Span) []record.Span {
 		return nil
 	}
 	return slices.DeleteFunc(found, func(speaker record.Span) bool {
-		return speaker.Len() == 0 || p.isSureInside(speaker) || p.isOrdinary(speaker)
+		return speaker.Len() == 0 || column.IsHeader(p.textOf(speaker)) || p.isSureInside(speaker) || p.isOrdinary(speaker)
 	})
 }
 

@@ -14,7 +14,7 @@ const (
 	// ruleThreshold is the score from which a rule's match is masked.
 	ruleThreshold = 0.5
 	// overruled is the model's probability below which a number is a finding, though a rule would mask it.
-	overruled = 0.05
+	overruled = 0.08
 )
 
 // weighNumbers settles the numbers on which shape alone cannot decide, and takes the model's
@@ -22,7 +22,7 @@ const (
 func (p *passage) weighNumbers(rules []record.Span, captioned bool) []record.Span {
 	for i, rule := range rules {
 		// The model does not see the header of a cell.
-		if !isShaped(rule.Label) || rule.Score >= pattern.Certain || captioned && rule.Len() == len(p.runes) {
+		if !isShaped(rule.Label) && (rule.Label != record.Address || rule.Score < ruleThreshold) || rule.Score >= pattern.Certain || captioned && rule.Len() == len(p.runes) {
 			continue
 		}
 		var belief float64
@@ -71,7 +71,7 @@ func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
 		return false
 	}
 	if bare {
-		if span.Score = min(span.Score, inDoubt); len(rules) == 0 && span.Score < ruleThreshold {
+		if span.Score = min(span.Score, inDoubt); len(rules) == 0 && (span.Score < ruleThreshold || span.Len() < 3 && span.Score < inDoubt) {
 			span.Score = min(span.Score, tagger.Threshold)
 		}
 	}

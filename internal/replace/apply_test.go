@@ -28,7 +28,7 @@ func table(t testing.TB, source string) *Table {
 	return parsed
 }
 
-var markup = regexp.MustCompile(`\{([A-Z]+):(.*?)\}`)
+var markup = regexp.MustCompile(`(?s)\{([A-Z]+):(.*?)\}`)
 
 // apply replaces in one row. A cell is "LABEL=value" for a column with that
 // treatment, or free text with its spans marked as {LABEL:text}.

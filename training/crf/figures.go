@@ -68,7 +68,7 @@ func (s *swapper) figures(notes []labelled.Document) []labelled.Document {
 		f.layout = pick(s, f.list("dates"))[0]
 		f.quote(note)
 		for range 1 + s.random.IntN(3) {
-			pick(s, []func(){f.table, f.table, f.visits, f.series, f.counts, f.counts, f.codes})()
+			pick(s, []func(){f.table, f.table, f.visits, f.tallies, f.series, f.counts, f.counts, f.codes})()
 			f.write("\n")
 		}
 		f.quote(note)
@@ -207,14 +207,38 @@ func (f *figure) counts() {
 	}
 	for range 1 + f.random.IntN(3) {
 		ratio := pick(f.swapper, f.list("ratios"))
-		low, _ := strconv.Atoi(ratio[1])
-		high, _ := strconv.Atoi(ratio[2])
-		whole := low + f.random.IntN(high-low+1)
-		part := f.random.IntN(whole + 1)
-		if len(ratio) > 3 {
-			part = low + f.random.IntN(high-low+1) // Two sides, or two readings.
+		if f.chance(0.3) {
+			// Scales are many, and most are written as a name in capitals and a score.
+			ratio = []string{pick(f.swapper, []string{"$$$ @", "$$$$ @", "$$$-$ @", "$$$:@", "$$$$-^ @"}), "8", "31"}
 		}
-		f.write(strings.Replace(f.fill(ratio[0]), "@", fmt.Sprintf("%d/%d", part, whole), 1), f.fill(pick(f.swapper, f.list("stops"))[0]))
+		f.write(strings.Replace(f.fill(ratio[0]), "@", f.ratio(ratio), 1), f.fill(pick(f.swapper, f.list("stops"))[0]))
+	}
+}
+
+func (f *figure) ratio(kind []string) string {
+	low, _ := strconv.Atoi(kind[1])
+	high, _ := strconv.Atoi(kind[2])
+	whole := low + f.random.IntN(high-low+1)
+	part := f.random.IntN(whole + 1)
+	if len(kind) > 3 {
+		part = low + f.random.IntN(high-low+1) // Two sides, or two readings.
+	}
+	return fmt.Sprintf("%d/%d", part, whole)
+}
+
+// tallies is a table with a column of ratios.
+func (f *figure) tallies() {
+	gap, kind, ratios := f.separator(), pick(f.swapper, f.list("ratios")), 1+f.random.IntN(2)
+	draws := []func() string{f.values(pick(f.swapper, f.list("quantities"))), f.values(pick(f.swapper, f.list("quantities")))}[:f.random.IntN(3)]
+	for range 2 + f.random.IntN(4) {
+		f.write(pick(f.swapper, f.list("quantities"))[0])
+		for _, draw := range draws {
+			f.write(gap, draw())
+		}
+		for range ratios {
+			f.write(gap, f.ratio(kind))
+		}
+		f.write("\n")
 	}
 }
 

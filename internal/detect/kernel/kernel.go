@@ -13,9 +13,11 @@ type set struct {
 	gelu     func(x []float32)
 	softmax  func(x []float32)
 	addNorm  func(x, residual, gain, bias []float32)
+	weigh    func(v, w *[Width]float32)
+	addRows  func(out *[Width]float32, rows []float32, numbers []uint32)
 }
 
-var portable = set{tilePortable, combinePortable, quantizePortable, geluPortable, softmaxPortable, addNormPortable}
+var portable = set{tilePortable, combinePortable, quantizePortable, geluPortable, softmaxPortable, addNormPortable, weighPortable, addRowsPortable}
 
 // best is the fastest set that this processor can run.
 var best = available()[0]
@@ -39,6 +41,36 @@ func Softmax(x []float32) { best.softmax(x) }
 // AddNorm sets x to the layer normalisation of x plus residual.
 func AddNorm(x, residual, gain, bias []float32) {
 	best.addNorm(x, residual[:len(x)], gain[:len(x)], bias[:len(x)])
+}
+
+// Weigh multiplies v by w, and scales it to a sum of 1.
+func Weigh(v, w *[Width]float32) { best.weigh(v, w) }
+
+// AddRows adds to out the rows with the given numbers, which the caller must know to exist.
+func AddRows(out *[Width]float32, rows []float32, numbers []uint32) {
+	if len(numbers) > 0 {
+		best.addRows(out, rows, numbers)
+	}
+}
+
+func weighPortable(v, w *[Width]float32) {
+	var total float32
+	for i := range v {
+		v[i] *= w[i]
+		total += v[i]
+	}
+	scale := 1 / max(total, 1e-36)
+	for i := range v {
+		v[i] *= scale
+	}
+}
+
+func addRowsPortable(out *[Width]float32, rows []float32, numbers []uint32) {
+	for _, number := range numbers {
+		for i, value := range (*[Width]float32)(rows[int(number)*Width:]) {
+			out[i] += value
+		}
+	}
 }
 
 func combinePortable(out *[Width]float32, shares, rows []float32, stride int) {

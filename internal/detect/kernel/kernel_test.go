@@ -65,6 +65,16 @@ func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
 				"gelu":    func(s set, x []float32) []float32 { s.gelu(x); return x },
 				"softmax": func(s set, x []float32) []float32 { s.softmax(x); return x },
 				"addNorm": func(s set, x []float32) []float32 { s.addNorm(x, residual, gain, bias); return x },
+				"weigh": func(s set, _ []float32) []float32 {
+					v := [Width]float32(rows)
+					s.weigh(&v, &v)
+					return v[:]
+				},
+				"addRows": func(s set, _ []float32) []float32 {
+					out := [Width]float32(rows)
+					s.addRows(&out, rows, []uint32{7, 0, 9, 7})
+					return out[:]
+				},
 				"combine": func(s set, x []float32) []float32 {
 					var out [Width]float32
 					s.combine(&out, x, rows, 40)

@@ -238,3 +238,63 @@ next:
 	STORE_SUM(Y3, Y7, 96)
 	VZEROUPPER
 	RET
+
+#define LOAD_ROW(at) \
+	VMOVUPS 0(at), Y0; \
+	VMOVUPS 32(at), Y1; \
+	VMOVUPS 64(at), Y2; \
+	VMOVUPS 96(at), Y3
+
+#define WITH_ROW(OPERATION, at) \
+	OPERATION 0(at), Y0, Y0; \
+	OPERATION 32(at), Y1, Y1; \
+	OPERATION 64(at), Y2, Y2; \
+	OPERATION 96(at), Y3, Y3
+
+#define STORE_ROW(at) \
+	VMOVUPS Y0, 0(at); \
+	VMOVUPS Y1, 32(at); \
+	VMOVUPS Y2, 64(at); \
+	VMOVUPS Y3, 96(at)
+
+// func weighAVX2(v, w *[Width]float32)
+TEXT ·weighAVX2(SB), NOSPLIT, $0-16
+	MOVQ   v+0(FP), DI
+	MOVQ   w+8(FP), SI
+	LOAD_ROW(DI)
+	WITH_ROW(VMULPS, SI)
+	VADDPS Y0, Y1, Y4
+	VADDPS Y2, Y3, Y5
+	VADDPS Y4, Y5, Y4
+	REDUCE(VADDPS, Y4)
+	FILL($(1e-36), Y5)
+	VMAXPS Y5, Y4, Y4
+	FILL($(1.0), Y5)
+	VDIVPS Y4, Y5, Y4
+	VMULPS Y4, Y0, Y0
+	VMULPS Y4, Y1, Y1
+	VMULPS Y4, Y2, Y2
+	VMULPS Y4, Y3, Y3
+	STORE_ROW(DI)
+	VZEROUPPER
+	RET
+
+// func addRowsAVX2(out *[Width]float32, rows []float32, numbers []uint32)
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), DI
+	MOVQ rows_base+8(FP), SI
+	MOVQ numbers_base+32(FP), DX
+	MOVQ numbers_len+40(FP), CX
+	LOAD_ROW(DI)
+
+next:
+	MOVL (DX), AX
+	SHLQ $7, AX
+	ADDQ SI, AX
+	WITH_ROW(VADDPS, AX)
+	ADDQ $4, DX
+	DECQ CX
+	JNZ  next
+	STORE_ROW(DI)
+	VZEROUPPER
+	RET

@@ -66,6 +66,8 @@ func (s *scan) streetAddress(start int) {
 	short := plainStreetTypes.start(s, end) < end && placeLeads.precedes(s, start) && !segmentTails.follows(s, end)
 	if !sure && !short && full == end && !streetLeads.precedes(s, start) {
 		score = doubtful
+	} else if !sure && !s.postcodeFollows(full) && s.count(start, end, isLower) == 0 {
+		score = likely // In capitals, every word looks like a street's or a town's.
 	}
 	s.add(addressRule, s.unitStart(start), full, score)
 }

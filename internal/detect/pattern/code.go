@@ -58,6 +58,9 @@ func (s *scan) codeScore(start, end int) float64 {
 	if digits >= 10 && s.match(joinedDates, start) >= end {
 		return 0
 	}
+	if s.isPublicCode(start) || letters == 0 && isProductCode(s.slice(start, end)) {
+		return 0
+	}
 	if letters == 0 {
 		return s.digitCodeScore(start, end, digits)
 	}
@@ -132,4 +135,16 @@ func (s *scan) isReadings(start, end int) bool {
 		}
 	}
 	return len(parts) > 2
+}
+
+// isProductCode reports whether digits are a Japanese article number, by its prefix and check digit.
+func isProductCode(digits string) bool {
+	if len(digits) != 13 || digits[:2] != "45" && digits[:2] != "49" {
+		return false
+	}
+	sum := 0
+	for i := range len(digits) {
+		sum += int(digits[i]-'0') * (1 + 2*(i%2))
+	}
+	return sum%10 == 0
 }

@@ -80,7 +80,7 @@ func (s *scan) numericDate(start int) {
 		if isYear(a) {
 			s.spacedDate(start)
 		}
-		if (!isLetter(s.at(start-1)) || procedures.start(s, start) < start) && !s.continues(start, "./") {
+		if (!isLetter(s.at(start-1)) || procedures.start(s, start) < start) && !s.continues(start, "./") && (!s.continues(start, ":") || !s.continued(bEnd, ":")) {
 			s.twoPartDate(start, bEnd, a, b, aEnd)
 		}
 		return
@@ -96,11 +96,14 @@ func (s *scan) numericDate(start int) {
 		// The hour is run into the day: 2024/04/0110:30.
 		s.add(dateRule, start, end-2, certain)
 	case s.continued(end, string(separator)+"."), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_', cycleDays.precedes(s, start):
-	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c):
+	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c) && (end-bEnd == 3 || !s.isEnglish(start)):
 		score := doubtful
 		padded := s.at(start) == '0' || s.at(aEnd+1) == '0' || s.at(bEnd+1) == '0' && c > 0
 		if s.hasDateContext(start, end) || (separator == '/' || padded || s.startsLine(start) || s.isEnglish(start) && !s.isSeries(start, end)) && !scales.precedes(s, start) && !versions.precedes(s, start) {
 			score = likely
+		}
+		if s.at(start-1) == '\'' && !isAlnum(s.at(start-2)) && s.at(end) != '\'' {
+			start, score = start-1, certain // '24.4.18
 		}
 		s.add(dateRule, start, end, score)
 	case aEnd-start == 1 && isMonthDay(b, c) && separator != '-' && (dateCaptions.precedes(s, start) || s.overWeekday(end) > end):
@@ -113,7 +116,7 @@ var spacedDates = anchored(`((?:19|20)\d\d ?[/.-] {0,2}(?:1[0-2]|0?[1-9]) ?[/.-]
 	`[0-3]?\d ?[/.-] ?[0-3]?\d ?[/.-] ?(?:19|20)\d\d)\b`)
 
 func (s *scan) spacedDate(start int) {
-	if s.count(start, start+12, text.IsDigit) < 6 || s.continues(start, "./") {
+	if s.count(start, start+12, text.IsDigit) < 6 || s.continues(start, "./-") {
 		return
 	}
 	if end := s.match(spacedDates, start); end > start && !s.unitAfter(end) {
@@ -161,6 +164,8 @@ func (s *scan) twoPartDate(start, end, a, b, middle int) {
 	case !isMonthDay(a, b):
 	case s.overWeekday(end) > end:
 		s.add(dateRule, start, end, likely)
+	case s.at(middle) == '-' && s.at(start-1) == '\n' && end-start == len("04-18") && s.is(end, " \t"):
+		s.add(dateRule, start, end, plausible)
 	case s.at(middle) == '.' && (s.isDottedDate(start, middle, end) || s.follows(dateRule, start) && s.is(start-1, "~-")):
 		s.add(dateRule, start, end, plausible)
 	case s.startsLine(start) && s.at(end) == ' ', dateCaptions.precedes(s, start),

@@ -31,13 +31,20 @@ func IsFinding(runes []rune, span record.Span) bool {
 	switch {
 	case s.idCaption(start) == strongCaption, s.hasCaption(phoneCaptions, start), s.hasCaption(extensionCaptions, start):
 		return false
-	case s.isPublicCode(token), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
+	case s.isPublicCode(token), isProductCode(written), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
 		return true
 	case bare && (s.isQuantity(start, end) || s.continues(start, ".,") || s.continued(end, ".")):
 		return true
 	}
 	return readingRow.MatchString(written) && !s.isDictated(start, end)
 }
+
+// isReadingRow reports whether a stretch is three or more numbers with spaces between them, as a series is.
+func (s *scan) isReadingRow(start, end int) bool {
+	return s.count(start, end, isSpace) > 1 && readingRow.MatchString(s.slice(start, end))
+}
+
+func isSpace(r rune) bool { return r == ' ' || r == '\t' }
 
 // isDictated reports whether a row of numbers follows talk of a phone or of somebody's number.
 func (s *scan) isDictated(start, end int) bool {
@@ -47,9 +54,13 @@ func (s *scan) isDictated(start, end int) bool {
 
 // isPublicCode reports whether the token at start is the key of a public catalogue, or follows its name: chr7:117559590.
 func (s *scan) isPublicCode(start int) bool {
-	name := s.backOver(start, " :-_")
-	name = s.skipBack(name, 2, text.IsDigit)
-	return clinicalPrefixes.end(s, start) > start || s.matches(sequenceName, start) || name < start && clinicalPrefixes.start(s, name) < name && !s.is(start-1, " ")
+	if s.at(start-1) == ':' {
+		name := s.skipBack(start-1, 2, func(r rune) bool { return text.IsDigit(r) || r == 'X' || r == 'Y' })
+		if clinicalPrefixes.start(s, name) < name {
+			return true
+		}
+	}
+	return clinicalPrefixes.end(s, start) > start || s.is(start, "rRnNxX") && s.matches(sequenceName, start)
 }
 
 var sequenceName = anchored(`rs\d{3}|[nx][mcgpr]_\d`)

@@ -162,6 +162,8 @@ func (s *scan) captionedID(start, end int, caption captionKind) bool {
 	switch slashed := strings.Contains(s.slice(start, end), "/"); {
 	case slashed && digits < 9 && s.count(start, end, isLetter) == 0:
 		score = doubtful
+	case digits > 9 && s.isReadingRow(start, end) && s.isSeries(start, end):
+		score = doubtful
 	case caption == strongCaption:
 		if length < 3 && !s.is(s.backOver(start, " ")-1, ":番号") {
 			score = doubtful

@@ -54,6 +54,9 @@ func (s *scan) groups(i int) []group {
 		if i = s.over(end, " -()"); i == end && s.is(end, "./の・ー‐") {
 			i++
 		}
+		if s.at(end) == ' ' && s.at(end+1) == ' ' {
+			break // The next column of a table.
+		}
 	}
 	return groups
 }
@@ -95,7 +98,12 @@ func (s *scan) phone(first int) {
 	if caption && (score > likely || len(groups) == 1) || mobile && !patientCaptions.precedes(s, start) {
 		score = captioned
 	}
-	s.add(phoneRule, start, s.match(extensionAfter, end), score)
+	if !caption && (start == first && s.isReadingRow(first, end) || s.continued(end, "/") && s.count(first, end, isSpace) > 0 || s.continues(first, ":")) {
+		score = min(score, plausible)
+	}
+	if caption || s.idCaption(start) != clinicalCaption {
+		s.add(phoneRule, start, s.match(extensionAfter, end), score)
+	}
 }
 
 // patientCaptions outweigh the shape of a mobile number.
@@ -150,6 +158,9 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 		return s.unspacedEnd(groups[2:]), likely
 	case s.slice(first, first+2) == "00" && between(sizes[0], 3, 5) && numeral(s.at(first+2)) > 0 && len(groups) > 2 && between(groups[len(groups)-1].total, 11, 17):
 		return groups[len(groups)-1].end, likely // The exit code runs into the country's.
+	case len(groups) > 2 && sizes[0] <= 2 && sizes[1] <= 2 && s.is(groups[0].end, "/.-") && !begins(2, 2, 2, 2, 2),
+		len(groups) > 4 && sizes[0] == 2 && s.count(first, groups[4].end, isSpace) > 0 && s.count(first, groups[4].end, isSpace) < 4:
+		// A row of dates or times with zeros before them: 04/01 04/02 04/03.
 	case lead == 0 && numeral(s.at(first+1)) > 0:
 		for n, g := range groups {
 			if between(g.total, 10, 11) && (g.size >= 3 && n < 4 || begins(2, 2, 2, 2, 2)) && !s.continued(g.end, "-") {
@@ -231,22 +242,29 @@ func (s *scan) spokenNumber(start int) {
 	for i := start; spokenDigits.end(s, i) > i; digits++ {
 		end = spokenDigits.end(s, i)
 		i = s.over(end, " -,、の・")
+		if spokenRepeats.start(s, end) < end {
+			digits++
+		}
 	}
 	if digits < 4 {
 		return
 	}
 	s.codeEnd = end
-	switch counting := countingAloud.within(s, start, min(end, start+window)); {
+	switch counting := countingAloud.end(s, start) > start; {
 	case s.hasCaption(phoneCaptions, start) || s.hasCaption(extensionCaptions, start):
 		s.add(phoneRule, start, end, certain)
 	case s.idCaption(start) == strongCaption:
 		s.add(idRule, start, end, certain)
 	case counting || digits < 7 || s.unitAfter(end):
 	case between(digits, 10, 11):
-		s.add(phoneRule, start, end, plausible)
+		s.add(phoneRule, start, end, certain)
 	default:
 		s.add(codeRule, start, end, plausible)
 	}
 }
 
-var countingAloud = newWords(`one_two_three one,_two,_three 一二三 一、二、三 いち、に`)
+var (
+	countingAloud = newWords(`one_two_three one,_two,_three 一二三 一、二、三 いち、に`)
+	// spokenRepeats stand for more than one digit.
+	spokenRepeats = newWords(`triple hundred thousand eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen`)
+)

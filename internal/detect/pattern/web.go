@@ -180,7 +180,8 @@ func (s *scan) ipv4(start int) {
 	if end == start {
 		return
 	}
-	if _, err := netip.ParseAddr(s.slice(start, end)); err != nil || s.continued(end, ".") || s.unitAfter(end) || versions.precedes(s, start) || codeCaptions.precedes(s, start) {
+	// Four numbers of one digit are a version, or a public name server.
+	if _, err := netip.ParseAddr(s.slice(start, end)); err != nil || end-start == len("1.0.2.3") || s.continued(end, ".") || s.unitAfter(end) || versions.precedes(s, start) || codeCaptions.precedes(s, start) {
 		return
 	}
 	s.urlEnd = s.overPath(start, end)

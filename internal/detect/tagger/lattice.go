@@ -56,7 +56,18 @@ func (l *lattice) resize(joints []joint) {
 
 // setScores gives unit i its scores, with only the allowed states possible.
 func (l *lattice) setScores(i int, scores *vector, allowed stateSet) {
-	const floor = -25 // keeps a path alive that its neighbours may insist on
+	const floor, leastFactor = -25, 1.4e-11 // These keep a path alive that its neighbours may insist on.
+	if allowed == anyState {
+		l.factors[i] = *scores
+		l.factors[i][stateCount-1] = scores[outside] + floor
+		kernel.Softmax(l.factors[i][:])
+		for s, factor := range &l.factors[i] {
+			if factor < leastFactor {
+				l.factors[i][s] = leastFactor
+			}
+		}
+		return
+	}
 	best := float32(math.Inf(-1))
 	for s, score := range scores {
 		if score > best && allowed.has(s) {
@@ -109,17 +120,7 @@ func (v *vector) spread(shares *vector, factors *square) {
 }
 
 // weigh multiplies v by w and scales it to a sum of 1.
-func (v *vector) weigh(w *vector) {
-	var total float32
-	for s := range v {
-		v[s] *= w[s]
-		total += v[s]
-	}
-	scale := 1 / max(total, 1e-36)
-	for s := range v {
-		v[s] *= scale
-	}
-}
+func (v *vector) weigh(w *vector) { kernel.Weigh((*[stateCount]float32)(v), (*[stateCount]float32)(w)) }
 
 func (v *vector) sum(set stateSet) float32 {
 	var total float32

@@ -16,6 +16,8 @@ type number struct {
 	// a and b are its last two parts, if a mark that dates have joins them.
 	a, b   int
 	joiner rune
+	// line numbers its line, on which place and fromEnd count the numbers before and after it.
+	line, place, fromEnd int
 	// dated is set if a rule is sure enough to mask it as a date.
 	dated bool
 }
@@ -32,11 +34,16 @@ func sizeOf(digits []rune) (size uint32, value int) {
 }
 
 func (p *passage) findNumbers(hints []record.Span) {
+	var line, place int
 	for i := 0; i < len(p.units); i++ {
+		if p.lower[p.units[i].start] == '\n' {
+			line, place = line+1, 0
+		}
 		if p.units[i].script != digit {
 			continue
 		}
-		n := number{first: i}
+		n := number{first: i, line: line, place: place}
+		place++
 		for parts := 0; ; parts, i = parts+1, i+2 {
 			size, value := sizeOf(p.lower[p.units[i].start:p.units[i].end])
 			n.a, n.b, n.last = n.b, value, i
@@ -56,6 +63,11 @@ func (p *passage) findNumbers(hints []record.Span) {
 		p.numbers = append(p.numbers, n)
 		for j := n.first; j <= n.last; j++ {
 			p.units[j].number = len(p.numbers)
+		}
+	}
+	for i := len(p.numbers) - 2; i >= 0; i-- {
+		if next := p.numbers[i+1]; next.line == p.numbers[i].line {
+			p.numbers[i].fromEnd = next.fromEnd + 1
 		}
 	}
 	for _, hint := range hints {
@@ -155,6 +167,20 @@ func (p *passage) neighbour(index, side int) uint32 {
 	return mix(other.outline, bit(other.isPair()), bit(other.dated), bit(other.shape == n.shape))
 }
 
+// mateIn describes the number in the same column of the line above or below, if it has the same
+// marks. A column of dates runs forwards in small steps, and a column of counts has some that are no dates.
+func (p *passage) mateIn(index, side int) uint32 {
+	const reach, month = 16, 31
+	n := &p.numbers[index]
+	for j := index + side; j >= 0 && j < len(p.numbers) && (j-index)*side < reach; j += side {
+		other := &p.numbers[j]
+		if other.line == n.line+side && other.outline == n.outline && (other.place == n.place || other.fromEnd == n.fromEnd) {
+			return mix(bit(other.isPair()), bit(other.isPair() && n.daysTo(other) <= month), bit(n.place == 0))
+		}
+	}
+	return 0
+}
+
 // pairFeatures weighs 4/18 or 4.18 as a date: true dates lie near each other on the
 // calendar, and counts stand among other counts.
 func (p *passage) pairFeatures(f *featureList, index int) {
@@ -181,6 +207,8 @@ func (p *passage) pairFeatures(f *featureList, index int) {
 	f.add(122, form, min(counts, 2), level)
 	f.add(123, form, uint32(n.b), bit(n.a <= n.b))
 	f.add(124, form, uint32(n.b), band(toDate))
+	f.add(128, form, p.mateIn(index, -1), p.mateIn(index, +1))
+	f.add(129, form, uint32(min(n.place, 3)), bit(p.unit(n.last+1).joint == afterGap), bit(p.units[n.first].joint == afterGap), bit(n.fromEnd == 0))
 	first, last := p.units[n.first].word, p.units[n.last].word
 	f.add(125, form, uint32(n.b), p.word(first-1).id)
 	for _, side := range [...][2]int{{first - 1, -1}, {last + 1, 1}} {

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"nanashi/internal/detect/kernel"
 	"nanashi/internal/record"
 )
 
@@ -49,9 +50,11 @@ type sequence struct {
 
 type trainer struct {
 	Recipe
-	random *rand.Rand
+	random  *rand.Rand
+	dropout *rand.PCG
 	// Each weight has the sum of its squared gradients beside it (AdaGrad).
-	rows, rowSquares               []vector
+	// rows and rowSquares have stateCount values for each feature.
+	rows, rowSquares               []float32
 	transitions, transitionSquares transitions
 	free, clamped                  lattice
 	shown                          []uint32
@@ -71,8 +74,8 @@ func Train(ctx context.Context, examples iter.Seq[Example], recipe Recipe) (*Mod
 	}
 	features := numberFeatures(sequences, recipe.MinCount)
 	t := &trainer{
-		Recipe: recipe, random: rand.New(rand.NewPCG(1, 1)),
-		rows: make([]vector, len(features)), rowSquares: make([]vector, len(features)),
+		Recipe: recipe, random: rand.New(rand.NewPCG(1, 1)), dropout: rand.NewPCG(1, 2),
+		rows: make([]float32, stateCount*len(features)), rowSquares: make([]float32, stateCount*len(features)),
 	}
 	var layers []*weights
 	if recipe.Base != nil {
@@ -99,10 +102,11 @@ func Train(ctx context.Context, examples iter.Seq[Example], recipe Recipe) (*Mod
 		}
 	}
 	for i, feature := range features {
-		for s := range t.rows[i] {
-			t.rows[i][s] *= 1 - recipe.Dropout // in use, no feature is hidden
+		row := (*vector)(t.rows[i*stateCount:])
+		for s := range row {
+			row[s] *= 1 - recipe.Dropout // in use, no feature is hidden
 		}
-		w.appendRow(feature, &t.rows[i], recipe.MinWeight)
+		w.appendRow(feature, row, recipe.MinWeight)
 	}
 	w.index()
 	return newModel(layers...), nil
@@ -186,21 +190,22 @@ func (t *trainer) step(s *sequence, c *chain) {
 	bounds := make([]int, 1, len(s.ends)+1)
 	start, hidden := int32(0), uint32(t.Dropout*(1<<24))
 	for i, end := range s.ends {
-		var scores vector
-		if s.base != nil {
-			scores = s.base[i]
+		scores := &t.free.builtin[i]
+		if *scores = (vector{}); s.base != nil {
+			*scores = s.base[i]
 		}
+		// Without a branch, which would be mispredicted at every third feature.
+		shown := len(t.shown)
+		t.shown = append(t.shown, s.features[start:end]...)
 		for _, row := range s.features[start:end] {
-			if t.random.Uint32()>>8 >= hidden {
-				t.shown = append(t.shown, row)
-			}
+			t.shown[shown] = row
+			shown += int(bit(uint32(t.dropout.Uint64()>>40) >= hidden))
 		}
-		for _, row := range t.shown[bounds[i]:] {
-			scores.add(&t.rows[row])
-		}
+		t.shown = t.shown[:shown]
+		kernel.AddRows((*[stateCount]float32)(scores), t.rows, t.shown[bounds[i]:])
 		start, bounds = end, append(bounds, len(t.shown))
-		t.free.setScores(i, &scores, anyState)
-		t.clamped.setScores(i, &scores, s.allowed[i])
+		t.free.setScores(i, scores, anyState)
+		t.clamped.setScores(i, scores, s.allowed[i])
 	}
 	t.free.run(c)
 	t.clamped.run(c)
@@ -213,7 +218,8 @@ func (t *trainer) step(s *sequence, c *chain) {
 			if gradient := wanted[state] - expected[state]; matters(gradient) {
 				wrong = true
 				for _, row := range t.shown[bounds[i]:bounds[i+1]] {
-					t.update(&t.rows[row][state], &t.rowSquares[row][state], gradient)
+					at := int(row)*stateCount + state
+					t.update(&t.rows[at], &t.rowSquares[at], gradient)
 				}
 			}
 		}
