@@ -11,7 +11,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"unicode"
 
 	"nanashi/internal/detect"
@@ -130,14 +132,20 @@ func readDocuments(pattern string) ([]labelled.Document, error) {
 	return documents, nil
 }
 
+var longNoteID = regexp.MustCompile(`-long-.*-(\d+)`)
+
 func holdOut(notes []labelled.Document, path string) (kept []labelled.Document, err error) {
 	var held []labelled.Document
-	// With the long notes last, the short ones keep the folds that the encoder was first trained on.
-	slices.SortStableFunc(notes, func(a, b labelled.Document) int {
-		return bytes.Count(a.ID, []byte("-long-")) - bytes.Count(b.ID, []byte("-long-"))
-	})
-	for i, note := range notes {
-		if i%folds == heldFold {
+	var short int
+	for _, note := range notes {
+		// A long note goes by its own number, so that no note changes its fold as the corpus grows.
+		number := short
+		if m := longNoteID.FindSubmatch(note.ID); m != nil {
+			number, _ = strconv.Atoi(string(m[1]))
+		} else {
+			short++
+		}
+		if number%folds == heldFold {
 			held = append(held, note)
 		} else {
 			kept = append(kept, note)
