@@ -52,6 +52,9 @@ var labels = map[sense]record.Label{
 // decide settles a column. Without values, a doubtful header counts as sure.
 func decide(header string, v values) decision {
 	m := meaningOf(header)
+	if m.sense == unknown && v.most(isQuantity) && (isTerm(fold(header)) || v.runSmoothly() && isPlainWords(header)) {
+		m.sense = measurement
+	}
 	switch m.sense {
 	case subjectNumber:
 		return decision{record.Treatment(record.ID), ByHeader, true}
@@ -98,7 +101,7 @@ func contradict(label record.Label, v values) bool {
 	}
 	switch label {
 	case record.Name:
-		return v.half(isTerm) || v.most(isFlag) || v.most(isQuantity)
+		return v.half(isTerm) || v.most(isFlag) || v.most(isQuantity) || v.areNoNames()
 	case record.Facility, record.Email, record.URL:
 		return v.most(isFlag) || v.most(isQuantity)
 	case record.Address:

@@ -78,3 +78,10 @@ func isLatinName(parts []string) bool {
 	}
 	return named > 0
 }
+
+// areNoNames reports whether many values are in kanji, and the dictionary finds a name in hardly any.
+func (v values) areNoNames() bool {
+	const enough = 20
+	return len(v) >= enough && v.most(func(value string) bool { return strings.ContainsFunc(value, text.IsKanji) }) && v.share(IsPersonName) < 0.05 &&
+		v.half(func(value string) bool { return utf8.RuneCountInString(value) > 5 })
+}

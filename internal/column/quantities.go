@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/text"
 )
 
 const (
@@ -63,3 +66,33 @@ var (
 	// isSerialDay counts days as Excel does, and lies between 1982 and 2064.
 	isSerialDay = matches(`^[3-5]\d{4}(?:\.\d+)?$`)
 )
+
+// runSmoothly reports whether each value is close to the one before, as in a running total or a daily count.
+func (v values) runSmoothly() bool {
+	const enough = 5
+	var near, counting int
+	for i := 1; i < len(v); i++ {
+		before, _ := strconv.ParseFloat(v[i-1], 64)
+		value, _ := strconv.ParseFloat(v[i], 64)
+		if step := max(value-before, before-value); step <= 1 {
+			counting++ // As serial numbers do.
+		} else if step < 0.2*value {
+			near++
+		}
+	}
+	return len(v) >= enough && 10*(near+counting) >= 9*(len(v)-1) && near > counting
+}
+
+// isPlainWords reports whether a header is in ordinary words, of which none is a person, a paper or a number's name.
+func isPlainWords(header string) bool {
+	runes := []rune(strings.ToLower(fold(header)))
+	if s, _ := phraseOf(fold(header)).head(); s != unknown && s != qualifier || position.MatchString(header) {
+		return false
+	}
+	return !slices.ContainsFunc(text.Words(runes), func(w text.Word) bool {
+		if text.IsLatin(runes[w.Start]) {
+			return w.End-w.Start < 4 || wordclass.Lookup(runes[w.Start:w.End]).Rarity() == 0
+		}
+		return text.IsJapanese(runes[w.Start]) && w.Kind == 0
+	})
+}

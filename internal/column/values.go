@@ -43,7 +43,7 @@ var (
 	isPhone    = matches(`^\(?\+?(?:[-.() ]*\d){9,15}$`)
 	isMobile   = matches(`^0[789]0\d{8}$`)
 	isEmail    = matches(`^[^\s@]+@[\w.-]+$`)
-	isDate     = matches(`(?i)\d[-/.年] ?\d+[-/.月]|^\d{1,4}[-/]\d{1,4}\b|[\d一二三四五六七八九十]月|^\d{6,}(?:\.\d+)?$|^[3-5]\d{4}(?:\.\d+)?$|^[RHSTM]\d|` +
+	isDate     = matches(`(?i)\d[-/.年] ?\d+[-/.月]|^\d{1,4}[-/]\d{1,4}\b|[\d一二三四五六七八九十]月|^\d{6,}(?:\.\d+)?$|^[3-5]\d[,. ]?\d{3}(?:\.\d+)?$|^[RHSTM]\d|` +
 		`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d|\d(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
 	// isLongNumber has seven digits, or five if zeros pad it.
 	isLongNumber = matches(`^(?:[A-Z]{0,2}\d{7,}|[A-Z]{0,2}0\d{4,})$`)

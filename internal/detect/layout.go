@@ -17,10 +17,10 @@ import (
 )
 
 // byLayout returns the identifiers that their place gives away: under the header of a pasted
-// table, in a named element, key or field of HL7, or as the speaker of a chat. p has the model's findings.
+// table, in a named element, key or field of HL7, as the speaker of a chat, or in a list of names. p has the model's findings.
 func (p *passage) byLayout() []record.Span {
 	lines := p.split(record.Span{End: len(p.runes)}, '\n')
-	return slices.Concat(p.tableCells(lines), p.speakers(lines), p.namedValues(), p.segmentValues(lines))
+	return slices.Concat(p.tableCells(lines), p.speakers(lines), p.namedValues(), p.segmentValues(lines), p.listedBeside())
 }
 
 func (p *passage) textOf(span record.Span) string { return string(p.runes[span.Start:span.End]) }
@@ -233,6 +233,32 @@ func (p *passage) segmentValues(lines []record.Span) (found []record.Span) {
 		}
 		for _, span := range hl7.Locate(string(p.runes[start:line.End])) {
 			found = append(found, placed(shift(span, start), span.Label))
+		}
+	}
+	return found
+}
+
+// listedBeside returns the short Japanese words that the dictionary has as names, and that
+// stand in a closed list with a name: (岩瀬、森、南), 岩瀬/森.
+func (p *passage) listedBeside() (found []record.Span) {
+	const longest, links, opens, closes = 3, "、・/", "(:、・/ \n", ")、・/ \n"
+	isEdge := func(marks string, i int) bool { return strings.ContainsRune(marks, p.at(i)) }
+	for _, name := range p.findings {
+		if name.Label != record.Name || name.Score < ruleThreshold || !isEdge(opens, name.Start-1) || !isEdge(closes, name.End) {
+			continue
+		}
+		before, after := record.Span{Start: name.Start - 1, End: name.Start - 1}, record.Span{Start: name.End + 1, End: name.End + 1}
+		for before.Len() < longest && text.IsKanji(p.at(before.Start-1)) {
+			before.Start--
+		}
+		for after.Len() < longest && text.IsKanji(p.at(after.End)) {
+			after.End++
+		}
+		for link, item := range map[int]record.Span{name.Start - 1: before, name.End: after} {
+			if item.Len() > 0 && isEdge(links, link) && isEdge(opens, item.Start-1) && isEdge(closes, item.End) && p.isListedName(item) && !column.IsHeader(p.textOf(item)) && !slices.Contains(notNames, p.textOf(item)) {
+				item.Label, item.Score, item.Reason = record.Name, ruleThreshold, record.Rule("layout")
+				found = append(found, item)
+			}
 		}
 	}
 	return found

@@ -53,7 +53,7 @@ func (p *passage) wholeName(span record.Span) record.Span {
 		switch {
 		case span.Start > 1 && joins(span.Start-1, start, span.Start-1):
 			span.Start = start
-		case end <= len(p.runes) && joins(span.End, span.End+1, end):
+		case end <= len(p.runes) && (joins(span.End, span.End+1, end) || p.at(span.End) == ' ' && p.opensNamePart(span.End+1, end)):
 			span.End = end
 		default:
 			return span
@@ -62,7 +62,25 @@ func (p *passage) wholeName(span record.Span) record.Span {
 	return span
 }
 
+// opensNamePart reports whether the letters from start to end begin a further part of a name
+// by their shape: a particle with its hyphen, or a capitalised word with an apostrophe inside.
+func (p *passage) opensNamePart(start, end int) bool {
+	rest := end + 1
+	for text.IsLatin(p.at(rest)) {
+		rest++
+	}
+	if start == end || rest == end+1 {
+		return false
+	}
+	word, tail := strings.ToLower(string(p.runes[start:end])), strings.ToLower(string(p.runes[end+1:rest]))
+	if p.at(end) == '-' {
+		return slices.Contains(nameParticles, word) && unicode.IsUpper(p.at(end+1))
+	}
+	return p.at(end) == '\'' && unicode.IsUpper(p.runes[start]) && !slices.Contains(contractions, tail) && !slices.Contains(pronouns, word) && tail != "t"
+}
+
 var (
+	pronouns      = strings.Fields(`i you he she it we they who that there`)
 	nameParticles = strings.Fields(`al el ad ul bin abd abu`)
 	contractions  = strings.Fields(`s ll ve re`)
 )
@@ -104,8 +122,24 @@ func (p *passage) isLookAlike(span record.Span) bool {
 		if citation.MatchString(string(p.runes[span.End:min(len(p.runes), span.End+contextSize)])) {
 			return true
 		}
+		if lower := strings.ToLower(word); p.isPlainWord(span) || word != strings.ToUpper(word) && (slices.Contains(titlesAfter, lower) || slices.Contains(titlesBefore, lower)) {
+			return true
+		}
 		lead := string(p.runes[max(0, span.Start-4):span.End])
 		return species.MatchString(lead) && !p.hasTitle(span) && slices.ContainsFunc(p.runes[max(0, span.Start-contextSize):span.Start], text.IsJapanese)
 	}
 	return false
+}
+
+// isPlainWord reports whether a name in Japanese text is an English word that nobody capitalises.
+// The model has seen few, and takes Latin letters for romaji.
+func (p *passage) isPlainWord(span record.Span) bool {
+	word := p.runes[span.Start:span.End]
+	if span.Len() < 5 || slices.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
+		return false
+	}
+	class := wordclass.Lookup(word)
+	const around = 80
+	return class.Rarity() > 0 && (class.CapitalRarity() == 0 || class.Rarity() < class.CapitalRarity()) && !p.hasTitle(span) &&
+		slices.ContainsFunc(p.runes[max(0, span.Start-around):min(len(p.runes), span.End+around)], text.IsJapanese)
 }

@@ -40,7 +40,7 @@ func (p *passage) weighNumbers(rules []record.Span, captioned bool) []record.Spa
 			rules[i].Score = 0 // Nearly every small number has this shape, and is worth no reviewer's glance.
 		}
 	}
-	kept := p.findings[:0]
+	kept := make([]record.Span, 0, len(p.findings))
 	for _, span := range p.findings {
 		if p.weighByShape(&span, nearby(rules, span)) {
 			kept = append(kept, span)
@@ -67,7 +67,7 @@ func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
 	if slices.ContainsFunc(rules, func(rule record.Span) bool { return rule.Score >= ruleThreshold && 2*rule.Len() >= span.Len() }) {
 		return true
 	}
-	if pattern.IsFinding(p.runes, *span) {
+	if pattern.IsFinding(p.runes, *span) || bare && span.Label == record.Address && len(rules) == 0 && !p.isBesidePlace(*span) {
 		return false
 	}
 	if bare {
@@ -76,4 +76,12 @@ func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
 		}
 	}
 	return true
+}
+
+// isBesidePlace reports whether a number stands next to the name of a place, as a postal code or a house number does.
+func (p *passage) isBesidePlace(number record.Span) bool {
+	const reach = 6 // Room for a state between a town and its ZIP code.
+	return slices.ContainsFunc(nearby(p.findings, record.Span{Start: number.Start - reach, End: number.End + reach}), func(other record.Span) bool {
+		return other != number && (other.Label == record.Address || other.Label == record.Facility)
+	})
 }

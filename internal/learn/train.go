@@ -13,9 +13,9 @@ import (
 	"nanashi/internal/labelled"
 )
 
-// rehearsal is every 25th document of the built-in model's training corpus.
+// rehearsal is a sample of the built-in model's training corpus: every 40th short note, and a long one of each file.
 //
-//go:generate sh -c "awk 'FNR % 25 == 0' ../../training/corpus/*.jsonl > rehearsal.jsonl"
+//go:generate sh -c "awk 'FILENAME ~ /-long-/ ? FNR == 25 : FNR % 40 == 0' ../../training/corpus/*.jsonl > rehearsal.jsonl"
 //go:embed rehearsal.jsonl
 var rehearsal string
 

@@ -53,7 +53,7 @@ func checkRows(t *testing.T, rules, cases string) {
 		subject = fmt.Sprint("p", n)
 	}
 	for line := range strings.Lines(strings.TrimSpace(cases)) {
-		row, want, _ := strings.Cut(strings.TrimSpace(line), " → ")
+		row, want, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(line), "⏎", "\n"), " → ")
 		expect(t, applyRow(t, rules, subject, row), want)
 	}
 }

@@ -114,23 +114,18 @@ func (a *surroundings) settleDay(i int) (date, leansOn calendar.Date) {
 	switch {
 	case m.relation != nil:
 		date = agreed(a.origins(i), func(d calendar.Date) calendar.Date { return d.DayIn(m.steps, day) })
+	case hasPrevious && previous.last.Day == 0 && (ownsDay.MatchString(between) || m.heads && m.entry.Day == 0):
+		date = previous.last.DayIn(0, day) // 8月に入って4日, or a diary under the name of its month.
 	case m.written.IsBareNumber() && (!hasPrevious || !listLink.MatchString(between)):
-	case hasPrevious && !previous.heads && !endsSentence.MatchString(between):
+	case m.heads && m.entry.Day != 0:
+		date = near(m.entry)
+	case hasPrevious && previous.last.Day != 0 && !previous.heads && !endsSentence.MatchString(between):
 		// A story goes forwards: 4/3入院、25日退院.
 		if date = near(previous.last); day >= previous.last.Day || strings.HasSuffix(between, "翌") {
 			date = nextDay(previous.last, day)
 		}
 	default:
-		var dates []calendar.Date
-		if hasPrevious && previous.last.Day != 0 {
-			dates = append(dates, previous.last)
-		}
-		if m.entry.Day != 0 {
-			dates = append(dates, m.entry)
-		} else if next, ok := a.timeline.after(i); ok && dates == nil {
-			dates = append(dates, next.first)
-		}
-		date = agreed(dates, near)
+		date = agreed(a.neighbours(i, between), near)
 	}
 	if date.Day == 0 || a.timeline.fallback.Year != 0 && !m.written.FallsOn(date) {
 		return calendar.Date{}, calendar.Date{}
@@ -138,7 +133,38 @@ func (a *surroundings) settleDay(i int) (date, leansOn calendar.Date) {
 	return date, previous.last
 }
 
-var endsSentence = regexp.MustCompile(`[。\n]|\. `)
+var (
+	endsSentence = regexp.MustCompile(`[。\n]|\. `)
+	ownsDay      = regexp.MustCompile(`^(?:[ のは、]|に入っ?て|になって|から|,? on the )*$`)
+)
+
+// neighbours returns the dates that must agree on the month of a day in a sentence without one.
+// Nearly any date has such a day within two weeks, so one that merely stands nearby proves nothing.
+func (a *surroundings) neighbours(i int, between string) (dates []calendar.Date) {
+	const week = 7
+	m := a.timeline.mentions[i]
+	previous, hasPrevious := a.timeline.before(i)
+	sameLine := hasPrevious && !strings.Contains(between, "\n")
+	if sameLine && previous.last.Day == 0 && m.entry.Month != previous.last.Month {
+		return nil // The story may have moved to that month.
+	}
+	if m.entry.Day != 0 {
+		if dates = append(dates, m.entry); sameLine && previous.last.Day != 0 {
+			dates = append(dates, previous.last)
+		}
+		return dates
+	}
+	if !hasPrevious || previous.last.Day == 0 {
+		return nil
+	}
+	ahead := previous.last.DaysTo(nextDay(previous.last, m.written.Date().Day))
+	if next, ok := a.timeline.after(i); sameLine || ahead >= 0 && ahead <= week {
+		return []calendar.Date{previous.last}
+	} else if ok {
+		return []calendar.Date{previous.last, next.first}
+	}
+	return nil
+}
 
 // nearestDay returns the date with that day within daysAround of d, or zero.
 func nearestDay(d calendar.Date, day int) calendar.Date {

@@ -106,29 +106,29 @@ func (a *surroundings) survey(spans [][]record.Span) {
 // complete gives each mention its dates: first those that have a month, and then the lone days.
 func (a *surroundings) complete() {
 	t := a.timeline
-	var entry calendar.Date
 	for i := range t.mentions {
-		m := &t.mentions[i]
-		if i == 0 || t.mentions[i-1].field != m.field {
-			entry = calendar.Date{}
-		}
-		if m.entry = cmp.Or(entry, t.column); m.lone {
-			continue
-		}
-		dates := m.written.Dates(t.nearest(m.field, m.span.Start))
-		m.first, m.last = dates[0], dates[len(dates)-1]
-		if m.heads = m.first.Day != 0 && m.relation == nil && a.headsEntry(m.field, m.span); m.heads {
-			entry = m.first
+		if m := &t.mentions[i]; !m.lone {
+			dates := m.written.Dates(t.nearest(m.field, m.span.Start))
+			m.first, m.last = dates[0], dates[len(dates)-1]
 		}
 	}
 	// The days of "2, 9 and 16 October" lean on the next, so these go backwards.
 	for i := len(t.mentions) - 2; i >= 0; i-- {
 		a.settleByNext(&t.mentions[i], t.mentions[i+1])
 	}
+	var entry calendar.Date
 	for i := range t.mentions {
-		if m := &t.mentions[i]; m.lone && m.first.Month == 0 {
+		m := &t.mentions[i]
+		if i == 0 || t.mentions[i-1].field != m.field {
+			entry = t.column
+		}
+		m.entry, m.heads = entry, m.written.Date().Day != 0 && m.relation == nil && a.headsEntry(m.field, m.span)
+		if m.lone && m.first.Month == 0 {
 			m.first, m.leansOn = a.settleDay(i)
 			m.last = m.first
+		}
+		if m.heads {
+			entry = m.first
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"nanashi/internal/column"
 	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/format/charset"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/text"
@@ -25,7 +26,8 @@ func ReadAny(file []byte, encoding string, label record.Label) ([]lexicon.Entry,
 		return nil
 	})
 	var c collection
-	switch {
+	switch _, garbled := errors.AsType[*charset.Error](err); {
+	case garbled:
 	case !bytes.HasPrefix(file, zipSignature) && (err != nil || !isTable(rows)):
 		c.entries, err = readPlain(file, Source{Encoding: encoding, Label: label})
 	case err != nil:
@@ -47,22 +49,27 @@ func ReadAny(file []byte, encoding string, label record.Label) ([]lexicon.Entry,
 
 // isTable tells a table from a list, whose terms may hold a comma or have a label after them.
 func isTable(rows []record.Record) bool {
-	var wide, filled int
+	var filled, labelled, wide int
+	var headed bool
 	for _, row := range rows {
 		cells := slices.DeleteFunc(slices.Clone(row.Fields), func(f record.Field) bool { return strings.TrimSpace(f.Text) == "" })
-		if len(cells) > 1 {
-			if _, labelled := record.ParseLabel(text.Key(cells[1].Text)); labelled && !row.Heading || row.Heading && lexicon.IsListHeader(cells[0].Text+","+cells[1].Text) {
-				return false
-			}
-			if row.Heading && slices.ContainsFunc(cells, func(f record.Field) bool { return column.IsHeader(f.Text) }) {
-				return true
-			}
+		filled += min(len(cells), 1)
+		if len(cells) < 2 {
+			continue
 		}
-		if filled += min(len(cells), 1); len(cells) > 2 {
+		if lexicon.IsListHeader(cells[0].Text + "," + cells[1].Text) {
+			return false
+		}
+		if _, ok := record.ParseLabel(text.Key(cells[1].Text)); ok && !column.IsHeader(cells[0].Text) && (!row.Heading || len(cells) == 2) {
+			labelled++
+		} else if row.Heading && slices.ContainsFunc(cells, func(f record.Field) bool { return column.IsHeader(f.Text) }) {
+			headed = true
+		}
+		if len(cells) > 2 {
 			wide++
 		}
 	}
-	return filled > 1 && 5*wide >= 4*filled
+	return labelled == 0 && (headed || filled > 1 && 5*wide >= 4*filled)
 }
 
 // distinctive is a number that no dose or lab value equals, as a short extension would.

@@ -15,6 +15,7 @@ func TestReadAny(t *testing.T) {
 		{record.Name, "職員名簿\n\n職員ID;氏名;フリガナ;部署;内線\nN20417;岩瀬 花子;イワセ ハナコ;外科;2141\n", "N20417|岩瀬 花子|イワセ ハナコ"},
 		{record.Name, "岩瀬 花子,外科,2141\n大庭 正人,内科,2142\n小暮 和子,内科,2143\n", "岩瀬 花子|大庭 正人|小暮 和子"},
 		{record.Name, "Halloran, Ines\nNovak, Peter\n", "Halloran, Ines|Novak, Peter"},
+		{record.Disease, "岩瀬式体操,REGIMEN\n", "岩瀬式体操"},
 		{record.Name, "name,label\nみどり苑,FACILITY\n", "みどり苑"},
 		{record.Disease, "コード,薬品名,メーカー名\n1,ミカルディス錠40mg,沢井\n", "ミカルディス錠40mg|ミカルディス"},
 		{record.Disease, "Eliquis 5 mg tablet\n急性散在性脳脊髄炎\n", "Eliquis 5 mg tablet|急性散在性脳脊髄炎|Eliquis"},

@@ -209,7 +209,7 @@ func (f *figure) counts() {
 		ratio := pick(f.swapper, f.list("ratios"))
 		if f.chance(0.3) {
 			// Scales are many, and most are written as a name in capitals and a score.
-			ratio = []string{pick(f.swapper, []string{"$$$ @", "$$$$ @", "$$$-$ @", "$$$:@", "$$$$-^ @"}), "8", "31"}
+			ratio = []string{pick(f.swapper, []string{"$$$ @", "$$$$ @", "$$$-$ @", "$$$:@", "$$$$-^ @", "$¿ @", "$¿¿ @", "$$ @"}), "8", "31"}
 		}
 		f.write(strings.Replace(f.fill(ratio[0]), "@", f.ratio(ratio), 1), f.fill(pick(f.swapper, f.list("stops"))[0]))
 	}
@@ -248,7 +248,7 @@ func (f *figure) codes() {
 	}
 }
 
-// fill draws a digit for each ~ of a pattern, one above zero for each ^, and a capital for each $.
+// fill draws a digit for each ~ of a pattern, one above zero for each ^, a capital for each $ and a small letter for each ¿.
 func (f *figure) fill(pattern string) string {
 	return strings.Map(func(r rune) rune {
 		switch r {
@@ -258,6 +258,8 @@ func (f *figure) fill(pattern string) string {
 			return '1' + f.random.Int32N(9)
 		case '$':
 			return 'A' + f.random.Int32N(26)
+		case '¿':
+			return 'a' + f.random.Int32N(26)
 		case '␣':
 			return ' '
 		}

@@ -41,7 +41,7 @@ func (s *scan) wordEnd(i int) int {
 // streetAddress reads the address whose house number begins at start.
 func (s *scan) streetAddress(start int) {
 	digits := s.skip(start, text.IsDigit)
-	if s.continues(start, ".:/-,") || isLetter(s.at(start-1)) || s.count(digits, digits+14, isLetter) < 4 || s.unitAfter(digits) && !isUpper(s.at(digits+1)) {
+	if s.continues(start, ".:/-,") || isLetter(s.at(start-1)) || s.at(start-1) == '-' && isLetter(s.at(start-2)) || s.count(digits, digits+14, isLetter) < 4 || s.unitAfter(digits) && !isUpper(s.at(digits+1)) {
 		return
 	}
 	if s.at(digits) == '-' {

@@ -189,6 +189,9 @@ func (s *scan) isDottedDate(start, middle, end int) bool {
 	return end-middle == 3 && (s.at(start-1) == '、' && s.at(end) == 'に' || text.IsJapanese(s.at(start-1)) && dateCaptions.precedes(s, start))
 }
 
+// weeksInYear is the denominator of a British duration: 6/52.
+const weeksInYear = 52
+
 // slashScore weighs a/b as a date against a score or a fraction.
 func (s *scan) slashScore(start, end, a, b int) float64 {
 	monthFirst := isMonthDay(a, b)
@@ -206,7 +209,7 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 		return 0
 	case !monthFirst && !isMonthDay(b, a):
 		// A month and a short year, as on a card.
-		if between(a, 1, 12) && b > 31 && !scale && (dateCaptions.precedes(s, start) || s.at(start) == '0') {
+		if between(a, 1, 12) && b > 31 && !scale && (b != weeksInYear || s.at(start) == '0') && (dateCaptions.precedes(s, start) || s.at(start) == '0') {
 			return plausible
 		}
 		return 0

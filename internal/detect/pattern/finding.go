@@ -11,8 +11,12 @@ import (
 var (
 	// readingRow has three or more values in a row, none of them padded with a zero.
 	readingRow = regexp.MustCompile(`(?:^|[^\d-])(?:[1-9][\d,.]*|0(?:\.\d+)?)(?:[ \t]+[<>]?(?:[1-9][\d,.]*|0(?:\.\d+)?)\b){2}`)
-	decimal    = regexp.MustCompile(`^\d*\.\d+$|^\d{1,3}(?:,\d{3})+$`)
-	clock      = regexp.MustCompile(`^[0-2]?\d:[0-5]\d`)
+	rangeRow   = regexp.MustCompile(`^[1-9]\d{0,2}-[1-9]\d{0,2}(?:[ \t、,]+[1-9]\d{0,2}-[1-9]\d{0,2})*$`)
+	// valueBefore and valueAfter are the neighbours of a number in a series or a range.
+	valueBefore = regexp.MustCompile(`(?:^|[^\d/.:-])[1-9][\d,]{2,}(?:\.\d+)?(?: {1,8}|\t|、| ?(?:→|->|~) ?| to )$`)
+	valueAfter  = anchored(`(?: {1,8}|\t|、| ?(?:→|->|~) ?| to )[1-9][\d,]{2,}(?:\.\d+)?(?:$|[^\d/.:年-]|\.\D)`)
+	decimal     = regexp.MustCompile(`^\d*\.\d+$|^\d{1,3}(?:,\d{3})+$`)
+	clock       = regexp.MustCompile(`^[0-2]?\d:[0-5]\d`)
 )
 
 // IsFinding reports whether a span that holds a number is a measurement or a public
@@ -35,8 +39,10 @@ func IsFinding(runes []rune, span record.Span) bool {
 		return true
 	case bare && (s.isQuantity(start, end) || s.continues(start, ".,") || s.continued(end, ".")):
 		return true
+	case bare && s.at(start) != '0' && s.skip(start, text.IsDigit) == end && end-start < 7 && (valueBefore.MatchString(s.slice(start-16, start)) || s.matches(valueAfter, end)):
+		return true
 	}
-	return readingRow.MatchString(written) && !s.isDictated(start, end)
+	return (readingRow.MatchString(written) || rangeRow.MatchString(written)) && !s.isDictated(start, end)
 }
 
 // isReadingRow reports whether a stretch is three or more numbers with spaces between them, as a series is.

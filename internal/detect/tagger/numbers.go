@@ -186,9 +186,12 @@ func (p *passage) mateIn(index, side int) uint32 {
 func (p *passage) pairFeatures(f *featureList, index int) {
 	const reach, far = 30, 999
 	n := &p.numbers[index]
-	toDate, toPair, counts := far, far, uint32(0)
+	toDate, toPair := far, far
+	var counts, ratios uint32
 	for j := max(0, index-reach); j < min(len(p.numbers), index+reach); j++ {
-		switch other := &p.numbers[j]; {
+		other := &p.numbers[j]
+		ratios += bit(j != index && other.outline == n.outline && p.units[other.first].rule == 0)
+		switch {
 		case j == index:
 		case other.isPair() && other.dated:
 			toDate = min(toDate, n.daysTo(other))
@@ -207,6 +210,8 @@ func (p *passage) pairFeatures(f *featureList, index int) {
 	f.add(122, form, min(counts, 2), level)
 	f.add(123, form, uint32(n.b), bit(n.a <= n.b))
 	f.add(124, form, uint32(n.b), band(toDate))
+	f.add(130, form, min(ratios, 4), bit(toDate == far), bit(n.a <= n.b))
+	f.add(131, form, bit(toDate == far), p.word(p.units[n.first].word-1).tag, bit(n.a <= n.b))
 	f.add(128, form, p.mateIn(index, -1), p.mateIn(index, +1))
 	f.add(129, form, uint32(min(n.place, 3)), bit(p.unit(n.last+1).joint == afterGap), bit(p.units[n.first].joint == afterGap), bit(n.fromEnd == 0))
 	first, last := p.units[n.first].word, p.units[n.last].word
