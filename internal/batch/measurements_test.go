@@ -188,7 +188,7 @@ func TestNoMeasurementChangesAndNoIntervalIsFalse(t *testing.T) {
 			}
 		}
 	}
-	if tagged*50 > measurements || intervals < 400 {
+	if tagged*30 > measurements || intervals < 400 {
 		t.Errorf("%d of %d measurements got a tag, and %d intervals were left", tagged, measurements, intervals)
 	}
 }

@@ -55,7 +55,7 @@ func (d *Detector) examine(caption, runes []rune) []record.Span {
 	}
 	record.SortSpans(tagged)
 	p := &passage{runes: runes, findings: tagged}
-	return slices.Concat(p.weighNumbers(rules, len(caption) > 0), terms, p.findings, p.byLayout())
+	return slices.Concat(p.weighNumbers(rules, terms, len(caption) > 0), terms, p.findings, p.byLayout())
 }
 
 func findRules(caption, runes []rune) []record.Span {

@@ -23,6 +23,7 @@ func TestTextInAnyForm(t *testing.T) {
 		"curl -H 'X-Auth: ⟦Zk3Rm8Tq1Vb6Xn4Lp9Wd|ID⟧' and ⟦mysql://root:pw1@db7/emr|URL⟧",
 		`{"passphrase": "⟦correct horse 9|ID⟧"}`,
 		"Lives at ⟦Plot No. 14, Sector 7, Kalyan Nagar, Nashik|ADDRESS⟧ - ⟦422003|ADDRESS⟧ with his wife.",
+		"Seen on ⟦April\n12, 2021|DATE⟧ for a cough. She is ⟦93|AGE⟧\nyears old.",
 		"Ns.⟦T|NAME⟧が対応した。",
 	} {
 		check(t, d, want)
@@ -36,6 +37,7 @@ func TestLayoutShowsIdentifiers(t *testing.T) {
 		"<patient><mrn>⟦7741|ID⟧</mrn><age>⟦97|AGE⟧</age><pulse>97</pulse></patient>",
 		"受信ログ:\nNK1|1|⟦FIELD|NAME⟧^⟦JOY|NAME⟧|SPO\n以上",
 		"09:12\t⟦岩瀬|NAME⟧\t先ほど到着しました\n09:13\t⟦moko|NAME⟧\t了解です\n09:15\t受付\tお待ちください",
+		"入浴者\n1 ⟦岩瀬 トメ|NAME⟧ ⟦93|AGE⟧ 個浴\n2 ⟦森川 清|NAME⟧ 78 機械浴。⟦岩瀬|NAME⟧さん 93%",
 		"09:00\t検温\t著変なし\n10:00\t清拭\t実施した",
 	} {
 		check(t, d, want)
@@ -48,6 +50,9 @@ func TestNumbersAreFindings(t *testing.T) {
 		"Neut 3400 2150 1980\nCK 14820 9630 2210\n排液 310 240 95",
 		"Ferritin 48213, reference 3000 to 14500. Variant rs7412, chr19:44908822, trial ISRCTN48213377.",
 		"⟦6/12|DATE⟧入院、⟦14日|DATE⟧から絶食、翌⟦15日|DATE⟧手術。郭清リンパ節 3/16、5日分処方、1日3回。昨年⟦9月|DATE⟧にも入院。",
+		"病理はpT3N1b(3/19)。旅行は⟦20|DATE⟧～⟦22日|DATE⟧の予定で、⟦7/3|DATE⟧、⟦10|DATE⟧、⟦17|DATE⟧に点滴。便は2、3日おき。",
+		"loose stool overnight, bloody secretions from ett.",
+		"The helpline answers 24/7. Neutrophils, serial: 1800 2400 3100",
 		"Reviewed on the ⟦14th|DATE⟧, pain over the 5th rib since ⟦October|DATE⟧.",
 	} {
 		check(t, d, want)

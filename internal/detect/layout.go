@@ -17,10 +17,10 @@ import (
 )
 
 // byLayout returns the identifiers that their place gives away: under the header of a pasted
-// table, in a named element, key or field of HL7, as the speaker of a chat, or in a list of names. p has the model's findings.
+// table, in a named element, key or field of HL7, as the speaker of a chat, in a list of names, or as the age after one. p has the model's findings.
 func (p *passage) byLayout() []record.Span {
 	lines := p.split(record.Span{End: len(p.runes)}, '\n')
-	return slices.Concat(p.tableCells(lines), p.speakers(lines), p.namedValues(), p.segmentValues(lines), p.listedBeside())
+	return slices.Concat(p.tableCells(lines), p.speakers(lines), p.namedValues(), p.segmentValues(lines), p.listedBeside(), p.agesAfterNames())
 }
 
 func (p *passage) textOf(span record.Span) string { return string(p.runes[span.Start:span.End]) }
@@ -259,6 +259,30 @@ func (p *passage) listedBeside() (found []record.Span) {
 				item.Label, item.Score, item.Reason = record.Name, ruleThreshold, record.Rule("layout")
 				found = append(found, item)
 			}
+		}
+	}
+	return found
+}
+
+// ageAfterName is a number of 90 to 109 that is set off from a name and has no unit but years.
+var ageAfterName = regexp.MustCompile(`^(?i)(?:\)|さん|様|氏)?[ (・,、\t|]{0,3}(9\d|10\d)(?:$|[)、。\n\t|]|[,.] | y(?:ea)?rs?\b| \P{Latin})`)
+
+// agesAfterNames returns the high ages that lists give without a word: 平川スミ 91.
+func (p *passage) agesAfterNames() (found []record.Span) {
+	const reach = 16
+	for _, name := range p.findings {
+		if name.Label != record.Name || name.Score < ruleThreshold {
+			continue
+		}
+		after := p.runes[name.End:min(len(p.runes), name.End+reach)]
+		if !slices.Contains(after, '9') && !slices.Contains(after, '0') {
+			continue
+		}
+		if m := ageAfterName.FindStringSubmatchIndex(string(after)); m != nil {
+			// It may be a score or a room, so it gets a tag and no age group.
+			age := placed(runeSpan(string(after), name.End, m[2], m[3]), record.Age)
+			age.Score = ruleThreshold
+			found = append(found, age)
 		}
 	}
 	return found

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -23,6 +24,7 @@ var (
 		`|^(?:[都道府県市区町村公]営|公団|賃貸|仮設|高齢者)(?:住宅|団地|アパート)$` +
 		`|^(?:(?:総合|消化器|循環器|呼吸器|心臓|血管|脳神経|脳|神経|腎臓|血液|糖尿病|内分泌|代謝|腫瘍|乳腺|感染症|心療|整形|形成|口腔|頭頚部|胸部|小児|老年)*` +
 		`(?:内|外|歯|眼|小児|産婦人|婦人|産|皮膚|泌尿器|耳鼻咽喉|耳鼻|精神|放射線|麻酔|救急|救命|病理|リハビリテーション|リハビリ|緩和ケア|診療)科)+(?:外来|病棟|合同)?$`)
+	loneTitle = regexp.MustCompile(`^(?:Dr|Ns|Mrs?|Ms)\.?$`)
 	// role is what the model sometimes takes into a name before it.
 	role = regexp.MustCompile(`(?:病棟|外来|師長|主任|部長|課長|係長|院長|医長|先生|医師|看護師|さん|様)+$`)
 )
@@ -113,13 +115,16 @@ func (p *passage) isLookAlike(span record.Span) bool {
 		return false
 	}
 	word := string(p.runes[span.Start:span.End])
+	if span.Score < ruleThreshold && isAbbreviation(word) && !p.hasTitle(span) {
+		return true
+	}
 	switch span.Label {
 	case record.Facility, record.Address:
 		return generic.MatchString(word)
 	case record.Phone:
 		return bareYear.MatchString(word)
 	case record.Name:
-		if citation.MatchString(string(p.runes[span.End:min(len(p.runes), span.End+contextSize)])) {
+		if loneTitle.MatchString(word) || citation.MatchString(string(p.runes[span.End:min(len(p.runes), span.End+contextSize)])) {
 			return true
 		}
 		if lower := strings.ToLower(word); p.isPlainWord(span) || word != strings.ToUpper(word) && (slices.Contains(titlesAfter, lower) || slices.Contains(titlesBefore, lower)) {
@@ -142,4 +147,15 @@ func (p *passage) isPlainWord(span record.Span) bool {
 	const around = 80
 	return class.Rarity() > 0 && (class.CapitalRarity() == 0 || class.Rarity() < class.CapitalRarity()) && !p.hasTitle(span) &&
 		slices.ContainsFunc(p.runes[max(0, span.Start-around):min(len(p.runes), span.End+around)], text.IsJapanese)
+}
+
+// isAbbreviation reports whether a word is a built-in term that lacks its capitals, as in a note typed all in lower case.
+func isAbbreviation(word string) bool {
+	const shortest, longest = 3, 6
+	capitals := []rune(strings.ToUpper(word))
+	if len(word) < shortest || len(word) > longest || word != strings.ToLower(word) || word == string(capitals) {
+		return false
+	}
+	terms := lexicon.Protected(capitals)
+	return len(terms) == 1 && terms[0].Len() == len(capitals) && terms[0].Score == 1
 }

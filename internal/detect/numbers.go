@@ -2,6 +2,7 @@ package detect
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 
 	"nanashi/internal/detect/pattern"
@@ -14,12 +15,16 @@ const (
 	// ruleThreshold is the score from which a rule's match is masked.
 	ruleThreshold = 0.5
 	// overruled is the model's probability below which a number is a finding, though a rule would mask it.
-	overruled = 0.08
+	overruled = 0.2
+	// raised is the model's probability from which a number of doubtful shape is masked.
+	raised = 0.3
+	// inDoubt is the highest score of a number that gets a tag under every table.
+	inDoubt = record.Sure - 0.01
 )
 
 // weighNumbers settles the numbers on which shape alone cannot decide, and takes the model's
 // spans that are plainly findings out of p. It returns the rules' matches with their final scores.
-func (p *passage) weighNumbers(rules []record.Span, captioned bool) []record.Span {
+func (p *passage) weighNumbers(rules, terms []record.Span, captioned bool) []record.Span {
 	for i, rule := range rules {
 		// The model does not see the header of a cell.
 		if !isShaped(rule.Label) && (rule.Label != record.Address || rule.Score < ruleThreshold) || rule.Score >= pattern.Certain || captioned && rule.Len() == len(p.runes) {
@@ -27,12 +32,20 @@ func (p *passage) weighNumbers(rules []record.Span, captioned bool) []record.Spa
 		}
 		var belief float64
 		for _, span := range nearby(p.findings, rule) {
-			if span.Label.IsIdentifier() && (isShaped(span.Label) || rule.Score >= ruleThreshold) {
+			// A span over a series speaks for none of its numbers.
+			series := span.Len() > rule.Len() && slices.Contains(p.runes[span.Start:span.End], ' ') && (span.Score < ruleThreshold || pattern.IsFinding(p.runes, span))
+			if span.Label.IsIdentifier() && (isShaped(span.Label) && !series || rule.Score >= ruleThreshold) {
 				belief = max(belief, span.Score)
 			}
 		}
+		if p.isDayOfSentence(rule) {
+			belief = max(belief, ruleThreshold)
+		}
 		switch {
-		case belief > tagger.Threshold, rule.Score >= ruleThreshold && belief >= overruled:
+		case belief > raised, rule.Score >= ruleThreshold && belief >= overruled:
+			if rule.Label == record.Date && rule.Score < ruleThreshold && p.followsTerm(rule, terms) {
+				belief = min(belief, inDoubt)
+			}
 			rules[i].Score = max(belief, ruleThreshold)
 		case rule.Score >= ruleThreshold:
 			rules[i].Score = overruled
@@ -40,6 +53,7 @@ func (p *passage) weighNumbers(rules []record.Span, captioned bool) []record.Spa
 			rules[i].Score = 0 // Nearly every small number has this shape, and is worth no reviewer's glance.
 		}
 	}
+	p.joinListedDays(rules)
 	kept := make([]record.Span, 0, len(p.findings))
 	for _, span := range p.findings {
 		if p.weighByShape(&span, nearby(rules, span)) {
@@ -50,6 +64,45 @@ func (p *passage) weighNumbers(rules []record.Span, captioned bool) []record.Spa
 	return slices.DeleteFunc(rules, func(rule record.Span) bool { return rule.Score == 0 })
 }
 
+// isDayOfSentence reports whether a day is set off before its sentence, as counts of days are not: 26日、解熱した.
+func (p *passage) isDayOfSentence(day record.Span) bool {
+	return p.at(day.End-1) == '日' && p.at(day.End) == '、' && strings.ContainsRune("。\n", p.at(day.Start-1)) && !text.IsDigit(p.at(day.End+1))
+}
+
+// followsTerm reports whether a number is among the values after the name of a test or the like.
+func (p *passage) followsTerm(number record.Span, terms []record.Span) bool {
+	const reach = 40
+	if !text.IsDigit(p.at(number.End - 1)) {
+		return false
+	}
+	start := number.Start
+	for start > max(0, number.Start-reach) && (text.IsDigit(p.at(start-1)) || strings.ContainsRune(" \t./,、→:(は", p.at(start-1))) {
+		start--
+	}
+	return slices.ContainsFunc(nearby(terms, record.Span{Start: start - 1, End: start}), func(term record.Span) bool { return term.End >= start })
+}
+
+// joinListedDays gives the bare days of a list or range the verdict of the date that
+// they lean on. Half of 13~15日 shifted would be a false interval.
+func (p *passage) joinListedDays(rules []record.Span) {
+	const longestDay = 2
+	isBareDay := func(s record.Span) bool { return s.Len() <= longestDay && text.IsDigit(p.at(s.End-1)) }
+	linked := func(i int) bool {
+		a, b := rules[i-1], rules[i]
+		return a.Label == record.Date && b.Label == record.Date && b.Start == a.End+1 && strings.ContainsRune("~、・-", p.at(a.End))
+	}
+	for i := 1; i < len(rules); i++ {
+		if linked(i) && isBareDay(rules[i]) {
+			rules[i].Score = max(rules[i].Score, rules[i-1].Score)
+		}
+	}
+	for i, leans := len(rules)-1, false; i > 0; i-- {
+		if leans = linked(i) && isBareDay(rules[i-1]) && (leans || p.at(rules[i].End-1) == '日'); leans {
+			rules[i-1].Score = rules[i].Score
+		}
+	}
+}
+
 // isShaped reports whether identifiers of this kind can look like a measurement.
 func isShaped(label record.Label) bool {
 	return label == record.Date || label == record.ID || label == record.Phone
@@ -58,7 +111,6 @@ func isShaped(label record.Label) bool {
 // weighByShape reports whether a span of the model may stand. A number needs the
 // shape or the context of an identifier, and without a rule's match it stays in doubt.
 func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
-	const inDoubt = record.Sure - 0.01
 	written := p.runes[span.Start:span.End]
 	bare := !slices.ContainsFunc(written, unicode.IsLetter)
 	if !span.Label.IsIdentifier() || !slices.ContainsFunc(written, text.IsDigit) || !bare && !isShaped(span.Label) {
@@ -70,10 +122,20 @@ func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
 	if pattern.IsFinding(p.runes, *span) || bare && span.Label == record.Address && len(rules) == 0 && !p.isBesidePlace(*span) {
 		return false
 	}
-	if bare {
-		if span.Score = min(span.Score, inDoubt); len(rules) == 0 && (span.Score < ruleThreshold || span.Len() < 3 && span.Score < inDoubt) {
-			span.Score = min(span.Score, tagger.Threshold)
-		}
+	needed := raised
+	switch {
+	case bare && slices.Contains(written, ' '):
+		needed = ruleThreshold
+	case len(rules) > 0:
+	case !bare:
+		return true
+	case span.Len() < 3:
+		needed = inDoubt
+	default:
+		needed = ruleThreshold
+	}
+	if span.Score = min(span.Score, inDoubt); span.Score < needed {
+		span.Score = min(span.Score, tagger.Threshold)
 	}
 	return true
 }

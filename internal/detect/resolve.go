@@ -3,6 +3,7 @@ package detect
 import (
 	"slices"
 
+	"nanashi/internal/detect/pattern"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -52,7 +53,10 @@ func (p *passage) settle(repeated []record.Span) []record.Span {
 				candidates = append(candidates, span)
 			}
 		case isCandidate(span) && !p.isLookAlike(span):
-			candidates = append(candidates, p.tidy(span))
+			if span = p.tidy(span); span.Label == record.Address {
+				span.End = pattern.OverState(p.runes, span.End)
+			}
+			candidates = append(candidates, span)
 		}
 	}
 	candidates = slices.DeleteFunc(append(candidates, repeated...), func(candidate record.Span) bool {
@@ -125,7 +129,7 @@ func (p *passage) yieldToRules(candidates []record.Span) []record.Span {
 		}
 		for _, rest := range subtract(span, rules) {
 			// What is left of a date or a phone number beside the rule's is no identifier.
-			if rest = p.trim(rest); rest.Len() > 0 && (isNamed(span.Label) || span.Label == record.ID) {
+			if rest = p.trim(rest); rest.Len() > 0 && (isNamed(span.Label) || span.Label == record.ID) && !p.isLookAlike(rest) {
 				kept = append(kept, rest)
 			}
 		}

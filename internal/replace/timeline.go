@@ -112,10 +112,7 @@ func (a *surroundings) complete() {
 			m.first, m.last = dates[0], dates[len(dates)-1]
 		}
 	}
-	// The days of "2, 9 and 16 October" lean on the next, so these go backwards.
-	for i := len(t.mentions) - 2; i >= 0; i-- {
-		a.settleByNext(&t.mentions[i], t.mentions[i+1])
-	}
+	a.settleLists()
 	var entry calendar.Date
 	for i := range t.mentions {
 		m := &t.mentions[i]
@@ -129,6 +126,17 @@ func (a *surroundings) complete() {
 		}
 		if m.heads {
 			entry = m.first
+		}
+	}
+	a.settleLists() // The last of 13~15日 has its month only now.
+}
+
+// settleLists goes backwards, because the days of "2, 9 and 16 October" lean on the next.
+func (a *surroundings) settleLists() {
+	mentions := a.timeline.mentions
+	for i := len(mentions) - 2; i >= 0; i-- {
+		if mentions[i].first.Month == 0 {
+			a.settleByNext(&mentions[i], mentions[i+1])
 		}
 	}
 }

@@ -21,6 +21,8 @@ func TestLoneDaysMoveWithTheirDate(t *testing.T) {
 		{DATE:2023年6月}の記録⏎{DATE:12日} 転倒。{DATE:8月}に再診⏎{DATE:14日} 著変なし → 2023年5月の記録⏎6月4日 転倒。7月に再診⏎6月6日 著変なし
 		{DATE:17日}に電話。運転は{DATE:9/16}まで不可 → [日付1]に電話。運転は9/8まで不可
 		{DATE:2023/6/12}入院。{DATE:8月}は休職し、経過を見た。{DATE:14日}に電話 → 2023/6/4入院。7月は休職し、経過を見た。[日付1]に電話
+		{DATE:2023/6/12} 再診。{DATE:20}～{DATE:22日}は旅行 → 2023/6/4 再診。12～14日は旅行
+		{DATE:2023/6/2} 再診。{DATE:7}～{DATE:10日}は旅行 → 2023/5/25 再診。5/30～6月2日は旅行
 		{DATE:19日}に来院 → [日付1]に来院
 		{DATE:2023/6/2} 再診。{DATE:17日}の件 → 2023/5/25 再診。[日付1]の件
 		Admitted {DATE:June 7, 2023} and home on the {DATE:12th}. → Admitted May 30, 2023 and home on the 4th of June.

@@ -229,3 +229,16 @@ func (s *scan) postBox(start int) {
 		}
 	}
 }
+
+// OverState returns the end of the state's code that follows a town at end, as in "Austin, TX", or end.
+func OverState(runes []rune, end int) int {
+	const length = len(", TX")
+	if end+length > len(runes) || runes[end] != ',' || runes[end+1] != ' ' || !isUpper(runes[end+2]) || !isUpper(runes[end+3]) {
+		return end
+	}
+	s := newScan(runes[end:min(len(runes), end+2*length)])
+	if states.end(s, 2) != length || wordlikeStates.end(s, 2) == length || isAlnum(s.at(s.over(length, " "))) {
+		return end
+	}
+	return end + length
+}

@@ -7,7 +7,7 @@ const youngestHighAge, oldestAge = 90, 125
 var (
 	// ageUnits belong to the span, and ageTails do not.
 	ageUnits    = newWords(`歳 才 さい サイ 歳代 才代 歳台`)
-	ageTails    = anchored(`[- ]?(?:(?:years?|yrs?|y)\.?[- ]?old|y[/.]?o\.?[mf]?|(?:years?|yrs?) of age|(?:last|next) birthday|years? young)(?:[^a-z]|$)`)
+	ageTails    = anchored(`[- \n]?(?:(?:years?|yrs?|y)\.?[- \n]?old|y[/.]?o\.?[mf]?|(?:years?|yrs?) of age|(?:last|next) birthday|years? young)(?:[^a-z]|$)`)
 	sexAfter    = anchored(`(?: ?(?:y|yrs?))?[ /,・、]{0,2}(?:[mf](?:[^a-z0-9/]|$)|(?:fe)?male\b|(?:wo)?man\b|[男女])`)
 	sexBefore   = newWords(`f/ m/ 女・ 男・ 女性・ 男性・ 女/ 男/`)
 	ageCaptions = newWords(`age aged ages age_of age_at_death age_as age_at_admission age_at_diagnosis age_years age_(years) 年齢(歳) turned turns turning 年齢 年令 享年 行年 満 数え 数えで 御年`)
@@ -127,7 +127,7 @@ func (s *scan) bareAge(start, end int) {
 	case sexBefore.start(s, start) < start && !s.unitAfter(end):
 		s.add(ageRule, start, end, likely)
 	case s.unitAfter(end) && !s.matches(sexAfter, end):
-		if yearUnits.follows(s, end) && s.at(start-2) == ',' {
+		if yearUnits.follows(s, end) && (s.at(start-2) == ',' || s.at(start-1) == '(' && n != 100 || people.precedes(s, start)) {
 			s.add(ageRule, start, end, plausible)
 		}
 	case s.matches(sexAfter, end) && !vitalSigns.precedes(s, start):

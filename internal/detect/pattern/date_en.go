@@ -19,7 +19,9 @@ var (
 	ordinalStarts  = newWords(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
 		sixteenth seventeenth eighteenth nineteenth twentieth thirtieth twenty thirty`)
 
-	dayAfterMonth  = anchored(`((?:\.? ?|[-/]| the )` + digitDay + `|\.? (?:the )?(?:` + ordinalDay + `))\b`)
+	dayAfterMonth = anchored(`((?:\.? ?|[-/]| the )` + digitDay + `|\.? (?:the )?(?:` + ordinalDay + `))\b`)
+	// dayOnNextLine must have its year, or it may number an item.
+	dayOnNextLine  = anchored(`(\n` + digitDay + `), (?:19|20)\d\d\b`)
 	moreDays       = anchored(`( ?(?:-|~|to|and|&|through|thru) ?` + digitDay + `)\b`)
 	dayBeforeMonth = anchored(`(?:` + digitDay + `(?: ?(?:-|to|and|&) ?` + digitDay + `)?|` + ordinalDay + `)(?: day of | of |\.? |[-/.])?`)
 	yearAfter      = anchored(`((?:\.?,? {0,2}|[-/]| of )` + fullYear + `|\.?,? ?'\d\d)(?:\D|$)`)
@@ -45,6 +47,9 @@ func (s *scan) monthFirstDate(start int) {
 		return // The middle of 15-Jan-24.
 	}
 	day := s.match(dayAfterMonth, month)
+	if s.at(month) == '\n' {
+		day = s.match(dayOnNextLine, month)
+	}
 	if yearStart := start - len("2024-"); s.is(start-1, "-/ .") {
 		if year, end := s.number(yearStart); isYear(year) && end == start-1 && (day > month || s.at(start-1) != ' ') {
 			s.add(dateRule, yearStart, day, certain)
@@ -103,7 +108,7 @@ func (s *scan) dayFirstDate(start int) {
 	} else {
 		return
 	}
-	s.earlierDays(start)
+	s.earlierDays(start, likely)
 }
 
 // monthAhead is the cheap test for a month's name soon after a number.

@@ -8,6 +8,8 @@ import "nanashi/internal/text"
 var (
 	// dayLeads make a day of the month of the number after them.
 	dayLeads = newWords(`翌 同 同月 翌月 今月 先月 来月 前月 当月 本日 昨日 明日 一昨日 明後日 今日 あす きのう 去る 来る`)
+	// plainDayLeads go before no count of days.
+	plainDayLeads = newWords(`翌 同 同月 去る 来る`)
 	// countLeads and countTails make a number of days or months.
 	countLeads = newWords(`術後 生後 産後 日齢 第 約 計 歳 才 週 ヶ月 か月 ヵ月 カ月 時間`)
 	countTails = newWords(`間 目 分 後 前 ごと 毎 おき 以内 以上 未満 程度 ほど くらい ぐらい 連続 量 あたり 当たり 齢 経過 経っ たっ /`)
@@ -31,8 +33,8 @@ func (s *scan) looseDate(start int) {
 	if !s.is(mark, "日月") || !between(n, 1, 31) || s.at(mark) == '月' && n > 12 || s.continues(start, ".:") || s.at(mark+1) == '曜' || s.at(start-1) == '/' {
 		return
 	}
-	if end = mark + 1; s.at(mark) == '日' && s.at(start-1) == '・' {
-		s.earlierDays(start)
+	if end = mark + 1; s.at(mark) == '日' && s.is(start-1, "・、~-") && countTails.end(s, end) == end {
+		s.earlierDays(start, doubtful)
 	}
 	counts := countTails.end(s, end) > end && notCounts.end(s, end) == end
 	lead := s.backOver(start, " の")
@@ -44,6 +46,8 @@ func (s *scan) looseDate(start int) {
 	case s.overWeekday(end) > end:
 		s.add(dateRule, start, end, certain)
 	case counts, countLeads.start(s, start) < start:
+	case n > 1 && plainDayLeads.start(s, start) < start:
+		s.add(dateRule, start, end, certain)
 	case n == 1 && isNumeral(s.at(s.over(end, " "))) && !s.matches(clockTime, end):
 		// 1日3回 is a dose.
 	case dayLeads.start(s, lead) < lead:
@@ -109,10 +113,10 @@ func (s *scan) loneMonth(start, end int) {
 	}
 }
 
-var listLinks = newWords(`・ , ,_ _and_ ,_and_ _&_ & _or_ - _-_ _to_ / _and_the_ ,_the_`)
+var listLinks = newWords(`・ 、 ~ , ,_ _and_ ,_and_ _&_ & _or_ - _-_ _to_ / _and_the_ ,_the_`)
 
 // earlierDays adds the days that lead up to a date with its day first: the 2, 9 and of 2, 9 and 16 October.
-func (s *scan) earlierDays(i int) {
+func (s *scan) earlierDays(i int, score float64) {
 	for {
 		later, _ := s.number(i)
 		end := listLinks.start(s, i)
@@ -121,7 +125,10 @@ func (s *scan) earlierDays(i int) {
 		if day, _ := s.number(start); end == i || start == digitsEnd || !between(day, 1, later-1) || s.continues(start, "./:") || isLetter(s.at(start-1)) || counted.precedes(s, start) {
 			return
 		}
-		s.add(dateRule, start, end, likely)
+		if s.at(s.backOver(start, " がはに:")-1) == '日' && s.at(end) == '、' {
+			return // The value of the day before: 14日 11、15日 8.
+		}
+		s.add(dateRule, start, end, score)
 		i = start
 	}
 }

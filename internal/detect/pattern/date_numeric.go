@@ -161,7 +161,7 @@ func (s *scan) twoPartDate(start, end, a, b, middle int) {
 				s.lastDay(end)
 			}
 		}
-	case !isMonthDay(a, b):
+	case !isMonthDay(a, b), s.isNoDate(start, end):
 	case s.overWeekday(end) > end:
 		s.add(dateRule, start, end, likely)
 	case s.at(middle) == '-' && s.at(start-1) == '\n' && end-start == len("04-18") && s.is(end, " \t"):
@@ -203,6 +203,8 @@ func (s *scan) slashScore(start, end, a, b int) float64 {
 	mixed := fraction && a < b && s.at(start-1) == ' ' && text.IsDigit(s.at(start-2)) && s.at(start-3) != '#' && !s.is(start-3, "NM") && !s.follows(dateRule, start)
 	scale := scales.precedes(s, start)
 	switch {
+	case s.isNoDate(start, end):
+		return 0
 	case a <= b && s.isTally(start) && !dateTails.follows(s, end):
 		return doubtful
 	case s.is(start-1, "+±") || s.is(end, "+週") || fraction && (scale || fractionTails.follows(s, end)):
@@ -259,7 +261,7 @@ func (s *scan) opensRange(i int) bool {
 
 // lastDay adds the bare day that closes a range or a list: the 5 of 4/1-5.
 func (s *scan) lastDay(i int) {
-	for s.is(i, "-~,・") {
+	for s.is(i, "-~,、・") {
 		first, _ := s.number(s.skipBack(i, 2, text.IsDigit))
 		day, end := s.number(i + 1)
 		if !between(day, first+1, 31) || s.continued(end, "/.:-") || s.unitAfter(end) || isLetter(s.at(end)) || s.is(end, "時月年") {

@@ -10,13 +10,16 @@ import (
 
 var (
 	// readingRow has three or more values in a row, none of them padded with a zero.
-	readingRow = regexp.MustCompile(`(?:^|[^\d-])(?:[1-9][\d,.]*|0(?:\.\d+)?)(?:[ \t]+[<>]?(?:[1-9][\d,.]*|0(?:\.\d+)?)\b){2}`)
-	rangeRow   = regexp.MustCompile(`^[1-9]\d{0,2}-[1-9]\d{0,2}(?:[ \t、,]+[1-9]\d{0,2}-[1-9]\d{0,2})*$`)
+	readingRow  = regexp.MustCompile(`(?:^|[^\d-])(?:[1-9][\d,.]*|0(?:\.\d+)?)(?:[ \t]+[<>]?(?:[1-9][\d,.]*|0(?:\.\d+)?)\b){2}`)
+	readingPair = regexp.MustCompile(`^[1-9]\d{0,5}[ \t]+[1-9]\d{0,5}$`)
+	rangeRow    = regexp.MustCompile(`^[1-9]\d{0,2}-[1-9]\d{0,2}(?:[ \t、,]+[1-9]\d{0,2}-[1-9]\d{0,2})*$`)
 	// valueBefore and valueAfter are the neighbours of a number in a series or a range.
 	valueBefore = regexp.MustCompile(`(?:^|[^\d/.:-])[1-9][\d,]{2,}(?:\.\d+)?(?: {1,8}|\t|、| ?(?:→|->|~) ?| to )$`)
 	valueAfter  = anchored(`(?: {1,8}|\t|、| ?(?:→|->|~) ?| to )[1-9][\d,]{2,}(?:\.\d+)?(?:$|[^\d/.:年-]|\.\D)`)
-	decimal     = regexp.MustCompile(`^\d*\.\d+$|^\d{1,3}(?:,\d{3})+$`)
-	clock       = regexp.MustCompile(`^[0-2]?\d:[0-5]\d`)
+	// roundRow is a series under any caption: one number in a million has three such groups.
+	roundRow = anchored(`(?:[1-9]\d{1,4}00 ){2}[1-9]\d{1,4}00\b`)
+	decimal  = regexp.MustCompile(`^\d*\.\d+$|^\d{1,3}(?:,\d{3})+$`)
+	clock    = regexp.MustCompile(`^[0-2]?\d:[0-5]\d`)
 )
 
 // IsFinding reports whether a span that holds a number is a measurement or a public
@@ -29,10 +32,12 @@ func IsFinding(runes []rune, span record.Span) bool {
 	bare := s.count(start, end, func(r rune) bool { return isLetter(r) || text.IsJapanese(r) }) == 0
 	if span.Label == record.Date {
 		// The rules know units and scales (1/2錠, INR 1.13), and did not even doubt.
-		return bare && (s.unitAfter(end) || clock.MatchString(written) || s.continues(start, ".:") || s.continued(end, ".") || strings.Count(written, " ") > 2)
+		return bare && (s.unitAfter(end) || clock.MatchString(written) || s.continues(start, ".:") || s.continued(end, ".") || strings.Count(written, " ") > 2 || s.isNoDate(start, end))
 	}
 	token := s.skipBack(start, window, func(r rune) bool { return isAlnum(r) || r == '_' })
 	switch {
+	case s.matches(roundRow, start):
+		return true
 	case s.idCaption(start) == strongCaption, s.hasCaption(phoneCaptions, start), s.hasCaption(extensionCaptions, start):
 		return false
 	case s.isPublicCode(token), isProductCode(written), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
@@ -42,7 +47,7 @@ func IsFinding(runes []rune, span record.Span) bool {
 	case bare && s.at(start) != '0' && s.skip(start, text.IsDigit) == end && end-start < 7 && (valueBefore.MatchString(s.slice(start-16, start)) || s.matches(valueAfter, end)):
 		return true
 	}
-	return (readingRow.MatchString(written) || rangeRow.MatchString(written)) && !s.isDictated(start, end)
+	return (readingRow.MatchString(written) || rangeRow.MatchString(written) || span.Label == record.ID && readingPair.MatchString(written) && s.idCaption(start) == noCaption) && !s.isDictated(start, end)
 }
 
 // isReadingRow reports whether a stretch is three or more numbers with spaces between them, as a series is.

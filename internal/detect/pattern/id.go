@@ -155,7 +155,7 @@ func (s *scan) captionedID(start, end int, caption captionKind) bool {
 	digits, length := s.count(start, end, text.IsDigit), end-start
 	decimal := strings.Count(s.slice(start, end), ".") == 1 && digits < 7
 	wordy := digits < 3 && s.count(start, end, isLower) > 0 && text.IsDigit(s.at(start)) || length < 3 && courses.follows(s, end)
-	if decimal || wordy || digits < 6 && s.endsInUnit(start, end) || s.unitAfter(end) && (digits < 6 || caption == weakCaption && digits == length) || s.is(end, "年月日時") && digits < 5 || s.continued(end, ":") {
+	if decimal || wordy || s.matches(roundRow, start) || digits < 6 && s.endsInUnit(start, end) || s.unitAfter(end) && (digits < 6 || caption == weakCaption && digits == length) || s.is(end, "年月日時") && digits < 5 || s.continued(end, ":") {
 		return false
 	}
 	score := captioned
