@@ -3,17 +3,18 @@ package tagger
 import "nanashi/internal/detect/encoder"
 
 // The CRF knows the dictionaries and the encoder the language, and they err in
-// different places, so their scores are blended. The shares and plainlyFree were
-// chosen on notes held out from training.
+// different places, so their scores are blended. The shares and limits were
+// chosen on notes held out from training, and on the development notes.
 const (
-	crfShare     = 0.8
+	crfShare     = 0.85
 	encoderShare = 0.4
 	// outsidePrior takes out of the encoder's scores that most text is ordinary,
 	// which the CRF has counted already.
-	outsidePrior = 2
-	// plainlyFree is the CRF's probability of an identifier below which a
-	// sentence is not worth the encoder's time.
-	plainlyFree = 0.003
+	outsidePrior = 2.1
+	// Between these, the CRF's probability of an identifier is worth the encoder's time.
+	plainlyFree, plainlySure = 0.003, 0.999
+	// Records are full of numbers, and the rules know their shapes, so they must be in more doubt.
+	freeNumber, sureNumber = 0.03, 0.99
 )
 
 // Fast returns the same model without the encoder.
@@ -32,7 +33,7 @@ func (p *passage) blendEncoder(scores []vector, l *lattice) (changed bool) {
 	first, sentence, doubted := 0, 0, false
 	for i := range p.units {
 		marginals := l.marginals(i)
-		doubted = doubted || p.units[i].script != digit && p.units[i].rule == 0 && marginals.sum(identifierStates) >= plainlyFree
+		doubted = doubted || p.units[i].isDoubted(marginals.sum(identifierStates))
 		if !p.closesSentence(i) {
 			continue
 		}
@@ -46,6 +47,13 @@ func (p *passage) blendEncoder(scores []vector, l *lattice) (changed bool) {
 	}
 	p.encode(scores, first, len(p.units))
 	return changed
+}
+
+func (u *unit) isDoubted(probability float32) bool {
+	if u.script == digit || u.rule != 0 {
+		return probability >= freeNumber && probability < sureNumber
+	}
+	return probability >= plainlyFree && probability < plainlySure
 }
 
 func (p *passage) closesSentence(i int) bool {
