@@ -20,7 +20,7 @@ func (s *scan) isNoDate(start, end int) bool {
 		return !dateTails.follows(s, end) && s.overWeekday(end) == end && s.at(end) != 'に'
 	}
 	if s.slice(start, end) == "24/7" {
-		return !s.hasDateContext(start, end) && !s.startsLine(start) && s.count(start-40, end+40, func(r rune) bool { return r == '/' }) == 1
+		return !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) && !s.matches(clockTime, end) && !s.startsLine(start) && s.count(start-40, end+40, func(r rune) bool { return r == '/' }) == 1
 	}
 	nodes, slash := s.number(start)
 	examined, last := s.number(slash + 1)

@@ -47,7 +47,7 @@ func IsFinding(runes []rune, span record.Span) bool {
 	case bare && s.at(start) != '0' && s.skip(start, text.IsDigit) == end && end-start < 7 && (valueBefore.MatchString(s.slice(start-16, start)) || s.matches(valueAfter, end)):
 		return true
 	}
-	return (readingRow.MatchString(written) || rangeRow.MatchString(written) || span.Label == record.ID && readingPair.MatchString(written) && s.idCaption(start) == noCaption) && !s.isDictated(start, end)
+	return (readingRow.MatchString(written) || rangeRow.MatchString(written) || span.Label == record.ID && span.Score < record.Sure && readingPair.MatchString(written) && s.idCaption(start) == noCaption) && !s.isDictated(start, end)
 }
 
 // isReadingRow reports whether a stretch is three or more numbers with spaces between them, as a series is.
