@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 
+	"nanashi/internal/project"
+	"nanashi/internal/release"
 	"nanashi/internal/store"
 )
 
@@ -31,7 +33,7 @@ func (c eraseCommand) Run() error {
 		if c.All {
 			return c.eraseProject(ctx, st, p)
 		}
-		done, err := st.EraseSubjects(ctx, store.Local, p.ID, store.ErasureRequest{Subjects: c.Subjects, Records: c.Record, DryRun: !c.Yes})
+		done, err := release.New(st, project.NewCache(st, nil)).Erase(ctx, store.Local, p.ID, store.ErasureRequest{Subjects: c.Subjects, Records: c.Record, DryRun: !c.Yes})
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"nanashi/internal/ingest"
 	"nanashi/internal/jobs"
 	"nanashi/internal/project"
+	"nanashi/internal/release"
 	"nanashi/internal/review"
 	"nanashi/internal/store"
 )
@@ -114,7 +115,7 @@ func (c importCommand) undo(ctx context.Context) error {
 		return err
 	}
 	defer st.Close() //nolint:errcheck // Every write is on disk already.
-	removed, err := st.UndoImport(ctx, store.Local, p.ID, c.Undo, c.DiscardReviews)
+	removed, err := release.New(st, project.NewCache(st, nil)).UndoImport(ctx, store.Local, p.ID, c.Undo, c.DiscardReviews)
 	switch {
 	case fault.Is(err, fault.NotFound):
 		return fmt.Errorf("the project has no import %d: status lists them", c.Undo)

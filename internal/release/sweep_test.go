@@ -114,7 +114,7 @@ func TestASubjectsOwnIdentifiersReachAllItsRecordsAndNoOthers(t *testing.T) {
 
 func TestAHeadingIsSearchedForItsSubjectsDates(t *testing.T) {
 	for born, want := range map[string]int{"1950-04-05": 1, "1950-04-06": 0} {
-		f := newFixture(t, map[string]string{"bundle.json": `{"resourceType":"Bundle","type":"collection","meta":{"tag":[{"code":"19500405"}]},
+		f := newFixture(t, map[string]string{"bundle.json": `{"resourceType":"Bundle","type":"collection","meta":{"security":[{"code":"19500405"}]},
 			"entry":[{"resource":{"resourceType":"Patient","id":"p1","birthDate":"` + born + `"}}]}`})
 		if page := f.hits(release.HitQuery{Unreviewed: true, Settled: true}); page.Figures.Masked != want {
 			t.Errorf("born %s: %+v", born, page)

@@ -22,6 +22,7 @@ type sweeper struct {
 	ofHeadings map[string]*detect.Owner
 	recent     *detect.Owner
 	verdicts   map[string]store.Verdict
+	kept       map[int64][]store.KeptHit
 	// masksReviewed is set if a verdict changes the output of records that people decided.
 	masksReviewed bool
 }
@@ -55,6 +56,9 @@ func (e *exporter) gatherIdentifiers() (err error) {
 	if s.verdicts, err = e.view.Verdicts(); err != nil {
 		return err
 	}
+	if s.kept, err = e.view.KeptHits(); err != nil {
+		return err
+	}
 	s.masksReviewed = slices.Contains(slices.Collect(maps.Values(s.verdicts)), store.Masked)
 	e.sweeper = s
 	var name string
@@ -75,8 +79,18 @@ func (e *exporter) gatherIdentifiers() (err error) {
 	return err
 }
 
-// search finds the matches in the wanted records of the plan, owner by owner.
+// search finds the matches in the wanted records of the plan.
 func (e *exporter) search(wanted func(store.Stored) bool) error {
+	return e.eachWithOwner(func(owner *detect.Owner, in store.Stored) error {
+		if !e.holds(in.ID) || !wanted(in) {
+			return nil
+		}
+		return e.searchRecord(owner, in)
+	})
+}
+
+// eachWithOwner visits all of the project's records, owner by owner.
+func (e *exporter) eachWithOwner(visit func(*detect.Owner, store.Stored) error) error {
 	inHeadings, err := e.view.HeadingSubjects()
 	if err != nil {
 		return err
@@ -104,10 +118,7 @@ func (e *exporter) search(wanted func(store.Stored) bool) error {
 				s.ofHeadings[in.Record.Subject] = owner
 			}
 		}
-		if !e.holds(in.ID) || !wanted(in) {
-			return nil
-		}
-		return e.searchRecord(owner, in)
+		return visit(owner, in)
 	})
 }
 
@@ -137,6 +148,7 @@ func (e *exporter) searchRecord(owner *detect.Owner, in store.Stored) error {
 			e.sweeper.matches[in.ID] = append(e.sweeper.matches[in.ID], store.Place{Record: in.ID, Field: field, Span: span})
 		}
 	}
+	e.addKeptHits(in, result.Spans)
 	return nil
 }
 

@@ -16,7 +16,7 @@ func (s *Server) erasureRoutes() {
 		OfProject
 		Body store.ErasureRequest
 	}) (*jsonBody[store.Erasure], error) {
-		return respond(s.Store.EraseSubjects(ctx, actor, in.Project, in.Body))
+		return respond(s.Release.Erase(ctx, actor, in.Project, in.Body))
 	})
 	route(s, http.MethodPost, "/projects/{project}/erase", "Erase the whole project", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject

@@ -131,7 +131,7 @@ func (s *Server) importRoutes() {
 		})
 	route(s, http.MethodDelete, "/projects/{project}/imports/{import}", "Undo an import",
 		func(ctx context.Context, actor store.Actor, in *undoImportCall) (*struct{}, error) {
-			_, err := s.Store.UndoImport(ctx, actor, in.Project, in.Import, in.DiscardReviews)
+			_, err := s.Release.UndoImport(ctx, actor, in.Project, in.Import, in.DiscardReviews)
 			return nil, err
 		})
 	route(s, http.MethodGet, "/projects/{project}/columns", "List the columns and their treatments",
