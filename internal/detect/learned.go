@@ -26,7 +26,9 @@ func (l *learned) add(entries []lexicon.Entry) {
 		if e.Label.IsProtected() {
 			l.protected = append(l.protected, e)
 		} else {
-			l.identifiers.addValue(Value{Text: ValueText(e.Term), Label: e.Label})
+			term := ValueText(e.Term)
+			l.identifiers.addValue(Value{Text: term, Label: e.Label})
+			l.identifiers.add(term, spelling{label: e.Label, marked: term})
 		}
 	}
 	if len(l.protected) > before {

@@ -29,6 +29,15 @@ func TestLearnedIdentifiersAreSoughtLikeKnownValues(t *testing.T) {
 	}
 }
 
+func TestALearnedEverydayWordIsStillProposed(t *testing.T) {
+	d := New(Options{Learned: []lexicon.Entry{{Term: "大内", Label: record.Name}, {Term: "並木", Label: record.Name}, {Term: "南", Label: record.Name}, {Term: "Will", Label: record.Name}}})
+	const want = "朝は⟦大内|NAME⟧と巡視、⟦並木|NAME⟧と⟦南|NAME⟧で交代。南病棟へ。⟦Will|NAME⟧ will call"
+	r := record.Record{Fields: []record.Field{{Text: markup.ReplaceAllString(want, "")}}}
+	if got := marked(r.Fields[0].Text, d.Unmarked(r, make(Findings, 1), [][]record.Span{nil})[0]); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestHoldsListedName(t *testing.T) {
 	for term, want := range map[string]bool{"橋本病": true, "ツムラ": true, "Parkinson disease": true, "ゾルピデム": false, "深部静脈血栓症": false, "heart failure": false} {
 		if HoldsListedName(term) != want {

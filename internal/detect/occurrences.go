@@ -10,28 +10,29 @@ import (
 
 // Occurrences returns, for each field, where the string that a person marked in
 // one of them stands as a whole word, the mark itself included. It is the same
-// string after folding, not its other scripts, and a single character or an
-// everyday word counts only where the context suggests a name.
+// string after folding, not its other scripts. An everyday word in another letter
+// case, or a single character in a compound, counts only where the context suggests a name.
 func Occurrences(r record.Record, findings Findings, field int, mark record.Span) [][]record.Span {
-	key := []rune(text.Key(ValueText(string([]rune(r.Fields[field].Text)[mark.Start:mark.End]))))
+	written := ValueText(string([]rune(r.Fields[field].Text)[mark.Start:mark.End]))
+	sought := spelling{runes: []rune(text.Key(written)), label: mark.Label, marked: written}
 	spans := make([][]record.Span, len(r.Fields))
 	for i, f := range r.Fields {
-		if !f.Treatment.Examined() || len(key) == 0 || len(key) > longestValue {
+		if !f.Treatment.Examined() || len(sought.runes) == 0 || len(sought.runes) > longestValue {
 			continue
 		}
 		p := read(f.Text, findings[i])
-		spans[i] = p.unfold(p.occurrences(key, mark))
+		spans[i] = p.unfold(p.occurrences(sought, mark))
 	}
 	spans[field] = append(without(spans[field], []record.Span{mark}), mark)
 	record.SortSpans(spans[field])
 	return spans
 }
 
-func (p *passage) occurrences(key []rune, mark record.Span) []record.Span {
+func (p *passage) occurrences(sought spelling, mark record.Span) []record.Span {
 	var found []record.Span
 	for i := 0; i < len(p.runes); i++ {
-		end, ok := p.matchKey(key, i)
-		if span := (record.Span{Start: i, End: end, Label: mark.Label, Score: mark.Score, Reason: mark.Reason}); ok && p.isOccurrence(span, key) {
+		end, ok := p.matchKey(sought.runes, i)
+		if span := (record.Span{Start: i, End: end, Label: mark.Label, Score: mark.Score, Reason: mark.Reason}); ok && p.isOccurrence(span, sought) {
 			found = append(found, span)
 			i = end - 1
 		}
@@ -54,7 +55,8 @@ func (p *passage) matchKey(key []rune, at int) (end int, ok bool) {
 	return at, true
 }
 
-func (p *passage) isOccurrence(span record.Span, key []rune) bool {
+func (p *passage) isOccurrence(span record.Span, sought spelling) bool {
+	key := sought.runes
 	inTerm := func(term record.Span) bool {
 		return term.Label.IsProtected() && term.Len() > span.Len() && p.isWholeTerm(term) && p.protects(term, span)
 	}
@@ -66,5 +68,5 @@ func (p *passage) isOccurrence(span record.Span, key []rune) bool {
 	case text.IsDigit(key[0]) && slices.ContainsFunc(key, text.IsJapanese):
 		return p.isWholeWord(span) // 3月5日 and 94歳 are short, but no bare numbers.
 	}
-	return p.isWholeWord(span) && len(p.appendMatch(nil, span.Start, span.End, spelling{runes: key, label: span.Label})) > 0
+	return p.isWholeWord(span) && len(p.appendMatch(nil, span.Start, span.End, sought)) > 0
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,6 +37,8 @@ type spelling struct {
 	stated bool
 	// guessed is set for a reading taken from the dictionary, which has several.
 	guessed bool
+	// marked is the very spelling that a person marked, if one did.
+	marked string
 }
 
 func newSearch(values []Value) *search {
@@ -109,7 +112,7 @@ func (s *search) add(value string, sp spelling) {
 		if !sp.stated || same.stated {
 			sp.label, sp.stated = same.label, same.stated
 		}
-		sp.guessed = sp.guessed && same.guessed
+		sp.guessed, sp.marked = sp.guessed && same.guessed, cmp.Or(sp.marked, same.marked)
 	}
 	s.spellings[node] = sp
 }
@@ -215,10 +218,26 @@ func (p *passage) appendMatch(found []record.Span, start, end int, sp spelling) 
 			return append(found, span)
 		}
 	}
-	if !p.isWholeWord(span) || p.isAmbiguous(span, sp) && (!isNamed(sp.label) || !p.suggestsName(span)) {
+	if !p.isWholeWord(span) {
 		return found
 	}
+	if p.isAmbiguous(span, sp) && (!isNamed(sp.label) || !p.suggestsName(span)) {
+		// A person took just this word for an identifier, so it is proposed, though it may be an everyday one here.
+		if !isNamed(sp.label) || p.textOf(span) != sp.marked || !p.standsAlone(span) {
+			return found
+		}
+		span.Score = ruleThreshold
+	}
 	return append(found, span)
+}
+
+// standsAlone keeps a single character or a number that a person marked out of compounds and values: 東病棟, 一日, B群.
+func (p *passage) standsAlone(span record.Span) bool {
+	word := p.runes[span.Start:span.End]
+	if text.IsKanji(word[0]) {
+		return len(word) > 1 || !text.IsKanji(p.at(span.Start-1)) && !text.IsKanji(p.at(span.End)) && !text.IsDigit(p.at(span.Start-1))
+	}
+	return len(word) > 1 && slices.ContainsFunc(word, unicode.IsLetter)
 }
 
 // isAmbiguous reports whether a match could as well be an ordinary word or number.
