@@ -12,9 +12,11 @@ import (
 
 // A spool keeps encoded records on disk between the two passes. Its entries
 // point to each other, so that it needs no index in memory. One goroutine may
-// write while others read what was flushed.
+// write while others read what was flushed. The records are encrypted with a key
+// that is only ever in memory, so the disk keeps nothing of them.
 type spool struct {
 	file   *output.Scratch
+	key    output.ThrowawayKey
 	writer *bufio.Writer
 	size   int64
 }
@@ -41,10 +43,12 @@ func newSpool() (*spool, error) {
 		return nil, err
 	}
 	// Every access names its offset, since they would share the file's own.
-	return &spool{file: file, writer: bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 256<<10)}, nil
+	return &spool{file: file, key: output.NewThrowawayKey(), writer: bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 256<<10)}, nil
 }
 
+// append overwrites body.
 func (s *spool) append(body []byte, link int64) error {
+	s.key.Stream(s.size).XORKeyStream(body, body)
 	header := appendNumbers(s.writer.AvailableBuffer(), noEntry, link, int64(len(body)))
 	_, _ = s.writer.Write(header) // The next call repeats the error.
 	_, err := s.writer.Write(body)
@@ -63,7 +67,7 @@ func (s *spool) attach(to entry, body []byte, link int64) error {
 func (s *spool) flush() error { return spoolError(s.writer.Flush()) }
 
 func (s *spool) at(offset int64) (entry, error) {
-	return readEntry(io.NewSectionReader(s.file, offset, math.MaxInt64-offset), offset)
+	return s.readEntry(io.NewSectionReader(s.file, offset, math.MaxInt64-offset), offset)
 }
 
 // chain visits the entry at offset and those that it links to, until visit
@@ -83,7 +87,7 @@ func (s *spool) chain(offset int64, visit func(entry) bool) error {
 func (s *spool) scan(start, end int64, visit func(entry) bool) error {
 	reader := bufio.NewReaderSize(io.NewSectionReader(s.file, start, end-start), int(min(end-start, 256<<10)))
 	for start < end {
-		e, err := readEntry(reader, start)
+		e, err := s.readEntry(reader, start)
 		if err != nil || !visit(e) {
 			return err
 		}
@@ -92,7 +96,7 @@ func (s *spool) scan(start, end int64, visit func(entry) bool) error {
 	return nil
 }
 
-func readEntry(r io.Reader, offset int64) (entry, error) {
+func (s *spool) readEntry(r io.Reader, offset int64) (entry, error) {
 	var header [entryHeader]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return entry{}, spoolError(err)
@@ -100,6 +104,7 @@ func readEntry(r io.Reader, offset int64) (entry, error) {
 	number := func(i int) int64 { return int64(binary.LittleEndian.Uint64(header[8*i:])) } //nolint:gosec // It was signed.
 	e := entry{offset: offset, attachment: number(0), link: number(1), body: make([]byte, number(2))}
 	_, err := io.ReadFull(r, e.body)
+	s.key.Stream(offset).XORKeyStream(e.body, e.body)
 	return e, spoolError(err)
 }
 

@@ -4,37 +4,48 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/rand"
+	"encoding/binary"
 	"io"
 )
 
-// A Sealed is a temporary file that is written once and then read. It is encrypted
-// with a key that is only ever in memory, so the disk keeps nothing of it.
+// A ThrowawayKey encrypts a temporary file. It is only ever in memory, so the disk keeps nothing of the content.
+type ThrowawayKey struct{ block cipher.Block }
+
+// NewThrowawayKey draws a key.
+func NewThrowawayKey() ThrowawayKey {
+	secret := make([]byte, 32)
+	rand.Read(secret)
+	block, err := aes.NewCipher(secret)
+	if err != nil {
+		panic(err) // The size is one that AES takes.
+	}
+	return ThrowawayKey{block}
+}
+
+// Stream returns the key stream of that number. No two texts may be encrypted under one number.
+func (k ThrowawayKey) Stream(number int64) cipher.Stream {
+	var counter [aes.BlockSize]byte
+	binary.BigEndian.PutUint64(counter[:], uint64(number)) //nolint:gosec // Any distinct bits will do.
+	return cipher.NewCTR(k.block, counter[:])
+}
+
+// A Sealed is an encrypted temporary file that is written once and then read.
 type Sealed struct {
 	scratch *Scratch
-	key     cipher.Block
+	key     ThrowawayKey
 	writer  io.Writer
 	size    int64
 }
 
 // NewSealed creates the file as NewScratch does. Defer Discard.
 func NewSealed() (*Sealed, error) {
-	secret := make([]byte, 32)
-	rand.Read(secret)
-	key, err := aes.NewCipher(secret)
-	if err != nil {
-		return nil, err
-	}
 	scratch, err := NewScratch()
 	if err != nil {
 		return nil, err
 	}
-	s := &Sealed{scratch: scratch, key: key}
-	s.writer = cipher.StreamWriter{S: s.stream(), W: scratch}
-	return s, nil
+	key := NewThrowawayKey()
+	return &Sealed{scratch: scratch, key: key, writer: cipher.StreamWriter{S: key.Stream(0), W: scratch}}, nil
 }
-
-// stream starts at zero, since the key encrypts nothing else.
-func (s *Sealed) stream() cipher.Stream { return cipher.NewCTR(s.key, make([]byte, aes.BlockSize)) }
 
 func (s *Sealed) Write(p []byte) (int, error) {
 	n, err := s.writer.Write(p)
@@ -47,7 +58,7 @@ func (s *Sealed) Size() int64 { return s.size }
 
 // Reader reads what was written, from the start.
 func (s *Sealed) Reader() io.Reader {
-	return cipher.StreamReader{S: s.stream(), R: io.NewSectionReader(s.scratch, 0, s.size)}
+	return cipher.StreamReader{S: s.key.Stream(0), R: io.NewSectionReader(s.scratch, 0, s.size)}
 }
 
 // Discard closes and removes the file.
