@@ -71,7 +71,8 @@ func (p *Provider) Start(ctx context.Context, flow Flow) (string, error) {
 	}
 	if !p.config.SingleSignOn {
 		// Otherwise one click would reopen an unattended screen.
-		options = append(options, oauth2.SetAuthURLParam("prompt", "login"))
+		// Only max_age obliges the provider to say when it last asked.
+		options = append(options, oauth2.SetAuthURLParam("prompt", "login"), oauth2.SetAuthURLParam("max_age", strconv.Itoa(int(clockSkew.Seconds()))))
 	}
 	return found.oauth.AuthCodeURL(flow.State(), options...), nil
 }
@@ -121,7 +122,7 @@ func (p *Provider) verify(ctx context.Context, found *endpoints, flow Flow, toke
 		return nil, errToken
 	}
 	// The request to ask again travels through the browser, where it can be taken out.
-	if at, given := said["auth_time"].(float64); given && !p.config.SingleSignOn && int64(at) < flow.began().Add(-clockSkew).Unix() {
+	if at, _ := said["auth_time"].(float64); !p.config.SingleSignOn && int64(at) < flow.began().Add(-clockSkew).Unix() {
 		return nil, errNotAsked
 	}
 	return said, nil

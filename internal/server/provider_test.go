@@ -191,6 +191,7 @@ func TestProviderClaimsAreReadOrRefusedByCode(t *testing.T) {
 		{claims{"iss": "MARKER"}, nil, "provider-token"},
 		{claims{"sub": ""}, nil, "provider-token"},
 		{claims{"exp": 1}, nil, "provider-clock"},
+		{claims{"auth_time": nil}, nil, "provider-not-asked"},
 		{claims{"auth_time": time.Now().Add(-time.Hour).Unix()}, nil, "provider-not-asked"},
 	} {
 		person := openidtest.Member(fmt.Sprint(i), "aoi", "nurses")

@@ -64,7 +64,7 @@ func (p Person) Userinfo([]string) ([]byte, error) {
 
 // Claims is for mockoidc.User.
 func (p Person) Claims(_ []string, usual *mockoidc.IDTokenClaims) (jwt.Claims, error) {
-	claims := jwt.MapClaims{"iss": usual.Issuer, "sub": usual.Subject, "aud": usual.Audience, "exp": usual.ExpiresAt, "nonce": usual.Nonce}
+	claims := jwt.MapClaims{"iss": usual.Issuer, "sub": usual.Subject, "aud": usual.Audience, "exp": usual.ExpiresAt, "nonce": usual.Nonce, "auth_time": usual.IssuedAt}
 	maps.Copy(claims, p.Token)
 	return claims, nil
 }
