@@ -251,7 +251,7 @@ func TestNewerFolderIsLeftUntouched(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		after, err := os.ReadFile(folder.database().path)
-		if files, _ := os.ReadDir(folder.Path); err != nil || !bytes.Equal(before, after) || len(files) != 1 {
+		if files, _ := filepath.Glob(filepath.Join(folder.Path, databaseFile+"*")); err != nil || !bytes.Equal(before, after) || len(files) != 1 {
 			t.Errorf("the workspace changed, and has %v: %v", files, err)
 		}
 	}

@@ -45,11 +45,7 @@ func (b Backup) RestoreTo(ctx context.Context, to Folder) (err error) {
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(draft.path, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close(), to.checkVacant()); err != nil {
+	if err := errors.Join(draft.sync(), to.checkVacant()); err != nil {
 		return err
 	}
 	return os.Rename(draft.path, to.database().path)

@@ -10,13 +10,18 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/gofrs/flock"
 	_ "github.com/ncruces/go-sqlite3/driver"
 
 	"nanashi/internal/fault"
 )
 
-const databaseFile = "nanashi.db"
+const (
+	databaseFile = "nanashi.db"
+	lockFile     = "nanashi.lock"
+)
 
 // A Folder is where a SQLite workspace is kept.
 type Folder struct {
@@ -48,9 +53,15 @@ func (f Folder) Create(ctx context.Context) (*Store, error) {
 	if err := os.MkdirAll(f.Path, 0o700); err != nil {
 		return nil, err
 	}
+	// Commands that start at once take turns to make and upgrade the database.
+	turn := flock.New(filepath.Join(f.Path, lockFile))
+	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("workspace %s: %w", f.Path, err)
+	}
+	defer turn.Unlock() //nolint:errcheck // Closing the file ends the lock.
 	database := f.database()
-	if file, err := os.OpenFile(database.path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = file.Close()
+	if err := database.createIfAbsent(ctx); err != nil {
+		return nil, fmt.Errorf("workspace %s: %w", f.Path, err)
 	}
 	if err := f.Key.checkKey(database.path); err != nil {
 		return nil, fmt.Errorf("workspace %s: %w", f.Path, err)
@@ -73,6 +84,35 @@ func (f Folder) Create(ctx context.Context) (*Store, error) {
 type sqliteFile struct {
 	path string
 	key  *Key
+}
+
+// createIfAbsent gives a new database its name only once it has its tables. So an empty
+// file is a damaged workspace, and must not pass for a new one that a backup would then copy.
+func (f sqliteFile) createIfAbsent(ctx context.Context) error {
+	info, err := os.Stat(f.path)
+	if err == nil && info.Size() == 0 {
+		return fault.New(fault.Conflict, "empty-database", "its database is empty, as after a failed copy: restore a backup into a new folder, or delete %s to start again", databaseFile)
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	draft := sqliteFile{f.path + ".new", f.key}
+	defer draft.remove()
+	if err := os.WriteFile(draft.path, nil, 0o600); err != nil {
+		return err
+	}
+	if err := errors.Join(draft.edit(ctx, func(*Store) error { return nil }), draft.sync()); err != nil {
+		return err
+	}
+	return os.Rename(draft.path, f.path)
+}
+
+func (f sqliteFile) sync() error {
+	file, err := os.OpenFile(f.path, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // open gives the writer the settings. Nothing is read yet.

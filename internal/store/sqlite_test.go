@@ -1,0 +1,39 @@
+package store_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"nanashi/internal/fault"
+	"nanashi/internal/store"
+)
+
+func TestCommandsCanMakeAWorkspaceAtOnce(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "new")
+	var commands errgroup.Group
+	for range 4 {
+		commands.Go(func() error {
+			st, err := store.Create(t.Context(), folder)
+			if err != nil {
+				return err
+			}
+			return st.Close()
+		})
+	}
+	if err := commands.Wait(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnEmptiedDatabaseIsNotMadeAnew(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "nanashi.db"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.Open(t.Context(), folder); !fault.Is(err, fault.Conflict) {
+		t.Errorf("got %v", err)
+	}
+}
