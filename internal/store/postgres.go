@@ -72,8 +72,7 @@ func postgresConfig(address string) (*pgx.ConnConfig, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	// A merge join reads the joined table from its start for every page of a long list.
-	for name, value := range map[string]string{"application_name": "nanashi", "client_encoding": "UTF8", "jit": "off", "enable_mergejoin": "off"} {
+	for name, value := range map[string]string{"application_name": "nanashi", "client_encoding": "UTF8"} {
 		if config.RuntimeParams[name] == "" {
 			config.RuntimeParams[name] = value
 		}
@@ -95,7 +94,12 @@ func isLocal(config *pgx.ConnConfig) bool {
 }
 
 func openPostgres(config *pgx.ConnConfig, connections int) *sql.DB {
-	db := stdlib.OpenDB(*config)
+	// PgBouncer refuses these as parameters of the start-up. A merge join reads the
+	// joined table from its start for every page of a long list.
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET jit = off; SET enable_mergejoin = off`)
+		return err
+	}))
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	db.SetConnMaxIdleTime(time.Minute)
