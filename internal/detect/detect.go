@@ -31,12 +31,13 @@ type Detector struct {
 	protected, identifiers *lexicon.Lexicon
 	learned                *learned
 	// people finds the persons among the identifiers by surname, given name or reading.
-	people func() *search
+	people   func() *search
+	displays *displayCache
 }
 
 // New returns a Detector. Its model and dictionaries load on first use.
 func New(o Options) *Detector {
-	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned)}
+	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned), displays: new(displayCache)}
 	d.people = sync.OnceValue(func() *search { return listedPeople(o.Identifiers) })
 	if o.Model != nil {
 		d.model = func() *tagger.Model { return o.Model }
@@ -54,7 +55,7 @@ func New(o Options) *Detector {
 // spans carry its version. A nil model is the built-in one.
 func (d *Detector) WithModel(model *tagger.Model, version int64) *Detector {
 	other := *d
-	other.model, other.version = New(Options{Model: model}).model, version
+	other.model, other.version, other.displays = New(Options{Model: model}).model, version, new(displayCache)
 	return &other
 }
 

@@ -17,15 +17,23 @@ func (d *Detector) Examine(r record.Record) Findings {
 		if !field.Treatment.Examined() || field.Text == "" || (r.Heading || field.Kind == record.KindKey) && column.NamesField(field.Text) {
 			continue
 		}
-		reading := text.Read(field.Text)
-		found := append(d.examine(captionOf(r, field), reading.Runes), d.acrossBreaks(reading)...)
-		if record.SortSpans(found); !reading.Literal {
-			// Findings are stored, so their offsets must not depend on how well a text is read.
-			found = remap(found, reading.Folded, text.Fold(field.Text))
+		if field.Kind == record.KindDisplay {
+			findings[i] = d.displays.get(field.Text, func() []record.Span { return d.examineDisplay(field.Text) })
+		} else {
+			findings[i] = d.examineText(captionOf(r, field), field.Text)
 		}
-		findings[i] = found
 	}
 	return findings
+}
+
+func (d *Detector) examineText(caption []rune, s string) []record.Span {
+	reading := text.Read(s)
+	found := append(d.examine(caption, reading.Runes), d.acrossBreaks(reading)...)
+	if record.SortSpans(found); !reading.Literal {
+		// Findings are stored, so their offsets must not depend on how well a text is read.
+		found = remap(found, reading.Folded, text.Fold(s))
+	}
+	return found
 }
 
 // captionOf returns what stands before a cell when it is read: "header: ".

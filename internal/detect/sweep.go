@@ -37,7 +37,7 @@ func (d *Detector) Sweep(owner *Owner, r record.Record, findings Findings, marks
 		if !kept && i < len(findings) {
 			stored = findings[i]
 		}
-		s := sweep{passage: *read(field.Text, stored), index: owner.index, owner: owner, kept: kept, coded: kept && field.Typed || field.Kind == record.KindKey}
+		s := sweep{passage: *read(field.Text, stored), index: owner.index, owner: owner, kept: kept, coded: kept && field.Typed || field.Kind == record.KindKey || field.Kind == record.KindDisplay}
 		if !kept && i < len(marks) {
 			for _, mark := range marks[i] {
 				mark.Start, mark.End = s.origin.Cover(mark.Start, mark.End)

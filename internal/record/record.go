@@ -52,7 +52,7 @@ type Field struct {
 
 // IsProse reports whether f holds free text that people read and label.
 func (f Field) IsProse() bool {
-	return f.Treatment.Examined() && f.Kind != KindKey && strings.TrimSpace(f.Text) != ""
+	return f.Treatment.Examined() && f.Kind != KindKey && f.Kind != KindDisplay && strings.TrimSpace(f.Text) != ""
 }
 
 // A Kind says how the source stored a field.
@@ -66,6 +66,9 @@ const (
 	KindDate Kind = "date"
 	// KindKey is the key of a JSON object.
 	KindKey Kind = "key"
+	// KindDisplay is the wording beside a code of HL7 or FHIR. It should come from a
+	// list, but a site may have typed it, so it is examined, and read if anything is found.
+	KindDisplay Kind = "display"
 	// KindTime is a date or time of HL7 (20240102153000.1+0900) or ISO 8601, of any
 	// precision. Its replacement is a valid one, shifted or cut, under every table.
 	KindTime Kind = "time"

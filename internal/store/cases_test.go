@@ -151,7 +151,7 @@ func TestNewFreeTextVoidsTheReviewsButKeepsTheirDrafts(t *testing.T) {
 	rec := r.opens(r.ann, 2).Record
 	r.must(r.s.write(t.Context(), func(t *tx) error {
 		w := &treatWriter{recordWriter: t.recordWriter(r.project)}
-		return errors.Join(w.moveState(2, review.Disputed, rec, true), t.exec(`UPDATE records SET state = 'pending'`))
+		return errors.Join(w.moveState(2, review.Disputed, review.Pending, rec, true), t.exec(`UPDATE records SET state = 'pending'`))
 	}))
 	r.nextIs(r.bob, 2)
 	r.must(r.confirm(r.bob, 2, r.sees(r.bob, 2, reviewMarks(0, 5), true), reviewMarks(0)))

@@ -248,7 +248,7 @@ func (w *treatWriter) treatNext(id *int64) error {
 		*id, asJSON(after), storedFindings, asJSON(unread)); err != nil {
 		return err
 	}
-	if err := w.moveState(*id, state, after, gained); err != nil {
+	if err := w.moveState(*id, state, undecidedState(after, findings), after, gained); err != nil {
 		return err
 	}
 	// New known values and ID numbers are added at once. The old values are cleared
@@ -262,7 +262,7 @@ func (w *treatWriter) treatNext(id *int64) error {
 
 // moveState sends a record that gained free text back to be examined and read.
 // One on hold stays there, since it cannot leave without being read.
-func (w *treatWriter) moveState(id int64, state review.State, rec record.Record, gained bool) error {
+func (w *treatWriter) moveState(id int64, state, undecided review.State, rec record.Record, gained bool) error {
 	if gained {
 		if err := w.t.restartCase(w.project, id); err != nil {
 			return err
@@ -279,7 +279,7 @@ func (w *treatWriter) moveState(id int64, state review.State, rec record.Record,
 	case gained && state != review.Held:
 		state = review.Detecting
 	case state == review.Pending:
-		state = undecidedState(rec)
+		state = undecided
 	}
 	if err := w.t.voidTrial(id); err != nil {
 		return err

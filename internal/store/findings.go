@@ -107,7 +107,7 @@ func readyToSave(batch []Examination) ([]readyExamination, error) {
 		if err != nil {
 			return nil, err
 		}
-		ready[i] = readyExamination{e, string(findings), int64(detect.Uncertainty(e.Findings)), undecidedState(e.Record), knownFrom(e.Record, e.Findings)}
+		ready[i] = readyExamination{e, string(findings), int64(detect.Uncertainty(e.Findings)), undecidedState(e.Record, e.Findings), knownFrom(e.Record, e.Findings)}
 	}
 	return ready, nil
 }
@@ -138,8 +138,8 @@ func (w *recordWriter) saveFindings(batch []readyExamination, condition string) 
 }
 
 // undecidedState is the state of an examined record that nobody has decided.
-func undecidedState(rec record.Record) review.State {
-	if slices.ContainsFunc(rec.Fields, func(f record.Field) bool { return f.Kind != record.KindKey && isFreeText(f) }) {
+func undecidedState(rec record.Record, findings detect.Findings) review.State {
+	if detect.NeedsReading(rec, findings) {
 		return review.Pending
 	}
 	return review.Automatic

@@ -2,6 +2,7 @@ package fhir_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"io/fs"
 	"os"
 	"regexp"
@@ -89,6 +90,41 @@ func TestTheExamplesLoseTheirIdentifiersAndKeepTheirMeaning(t *testing.T) {
 			if !strings.Contains(after, word) {
 				t.Errorf("%s: %s is lost", name, word)
 			}
+		}
+	}
+}
+
+func TestValuesAreTreatedAsWhatTheyStandFor(t *testing.T) {
+	source, _ := replace.Source("tags")
+	table, err := replace.Parse(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const (
+		years     = `"system":"http://unitsofmeasure.org","code":"a"`
+		narrative = `"Basic","text":{"div":"<div xmlns=\"http://www.w3.org/1999/xhtml\">`
+	)
+	detector := detect.New(detect.Options{})
+	for _, c := range [][3]string{
+		{`"Condition","code":{"coding":[{"system":"http://loinc.org","code":"1","display":"術後（%s先生執刀）"}]}`, "岩瀬", "[氏名1]"},
+		{`"Observation","valueQuantity":{%s,` + years + `}`, `"value":93`, `"value":90,"comparator":">="`},
+		{`"Observation","code":{"text":"Pulse"},%s`, `"valueInteger":93`, `"valueInteger":93`},
+		{`"Observation","code":{"text":"Age at death"},%s`, `"valueInteger":93`, `"valueString":"90+"`},
+		{`"Condition","onsetRange":{%s}`, `"low":{"value":91,` + years + `},"high":{"value":92,` + years + `}`, `"low":{"value":90,` + years + `}`},
+		{`"Condition",%s"language":"en"`, `"onsetAge":{"value":1100,"code":"mo"},`, ""},
+		{`"QuestionnaireResponse","item":[{"text":"Postal code","answer":[{%s}]}]`, `"valueInteger":60614`, `"valueString":"[ADDRESS1]"`},
+		{`"Patient","address":[{%s"country":"JP"}]`, `"extension":[{"url":"http://hl7.org/fhir/x","valueCode":"13104"}],`, ""},
+		{`"Encounter","participant":[{"individual":{"display":"%s"}}]`, "紹介先担当医", "紹介先担当医"},
+		{`"Encounter","participant":[{"individual":{"display":"%s"}}]`, "担当医 森", "[氏名1]"},
+		{narrative + `<p>%s4 mg</p></div>"}`, "<del>8 mg</del>", ""},
+		{narrative + `<table><tr><th>Age</th><th>Pulse</th></tr><tr><td>%s</td><td>93</td></tr></table></div>"}`, "93", "90+"},
+	} {
+		resource := `{"resourceType":` + c[0] + "}\n"
+		var out strings.Builder
+		in := batch.Input{Format: "fhir", Detector: detector, Jobs: 1, Stdin: strings.NewReader(fmt.Sprintf(resource, c[1]))}
+		_, err := batch.Anonymize(t.Context(), in, batch.Output{Table: table, Stdout: &out})
+		if got := out.String(); err != nil || got != fmt.Sprintf(resource, c[2]) {
+			t.Errorf("got %s, %v", got, err)
 		}
 	}
 }

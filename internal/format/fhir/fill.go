@@ -148,12 +148,16 @@ func (f *filler) object(s *shape) *value {
 			key = cmp.Or(f.text(item.KeyField), masked)
 		}
 		switch {
-		case member != nil && item.Role == ageRole && member.kind == stringKind:
+		case member != nil && (item.Role == ageRole || item.Role == lowAgeRole) && member.kind == stringKind:
 			// A range, such as 90+ or 40代, is written as its lower bound.
 			if bound := lowerBound.FindStringSubmatch(member.text); bound != nil && byKey["comparator"] == nil {
 				add(key, &value{kind: numberKind, text: bound[1]})
-				add("comparator", &value{text: ">="})
+				if item.Role == ageRole {
+					add("comparator", &value{text: ">="})
+				}
 			}
+		case member != nil && item.Role == answerRole && member.kind == stringKind:
+			add("valueString", member)
 		case member != nil:
 			add(key, member)
 		case item.Mask == maskPrimitive && byKey["_"+key] == nil:

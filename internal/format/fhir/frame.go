@@ -72,4 +72,6 @@ const (
 	dataRole                      // an attachment's text, to be encoded
 	sizeRole
 	hashRole
+	lowAgeRole // an age that is a lower bound already
+	answerRole // an integer that may come back as a string
 )

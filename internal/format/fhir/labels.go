@@ -2,9 +2,12 @@ package fhir
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"nanashi/internal/column"
 	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
 // typeLabels says what the text of a data type is, that of its extensions too.
@@ -89,4 +92,15 @@ func contactLabel(system, text string) record.Label {
 		return record.URL
 	}
 	return record.Phone
+}
+
+var roleWord = regexp.MustCompile(`医|患者|看護|薬剤師|技師|担当|作成者|記載者|本人`)
+
+// isRole reports whether a Reference's display says only what its target is: 紹介元医師.
+func isRole(display string) bool {
+	runes := []rune(display)
+	return column.NamesField(display) || roleWord.MatchString(display) && !strings.Contains(display, "院") &&
+		!slices.ContainsFunc(text.Words(runes), func(w text.Word) bool {
+			return w.Kind != text.Ordinary && text.IsWordy(runes[w.Start]) && !IsResourceType(string(runes[w.Start:w.End]))
+		})
 }

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
+
+	"nanashi/internal/column"
+	"nanashi/internal/record"
 )
 
 var (
@@ -57,6 +61,10 @@ type narrator struct {
 	pieces []piece
 	text   strings.Builder
 	open   []openElement
+	// heads are the cells of the last row of headers, and row those of this one so far.
+	heads, row []string
+	// inHead says that the open cell is a header, and hasData that the row has another.
+	inHead, hasData bool
 }
 
 type openElement struct {
@@ -84,11 +92,54 @@ func (n *narrator) write(text string) {
 
 func (n *narrator) flush() {
 	if text := n.text.String(); strings.TrimSpace(text) != "" {
-		p := n.prose(n.at, strings.Trim(text, " "))
+		text = strings.Trim(text, " ")
+		treatment := record.FreeText
+		if label := n.cellLabel(text); label != "" {
+			treatment = record.Treatment(label)
+		}
+		p := n.field(n.at, text, treatment, "")
 		p.Form = asXHTML
 		n.pieces = append(n.pieces, p)
 	}
 	n.text.Reset()
+}
+
+// cellLabel notes the text of a header, and judges that of another cell by the header beside or above it.
+func (n *narrator) cellLabel(text string) record.Label {
+	i := len(n.row) - 1
+	switch {
+	case i < 0:
+	case n.inHead:
+		n.row[i] = text
+	case i > 0 && n.row[i-1] != "":
+		return column.Answer(n.row[i-1], text, "")
+	case i < len(n.heads):
+		return column.Answer(n.heads[i], text, "")
+	}
+	return ""
+}
+
+// enterBlock follows the rows and cells of a table.
+func (n *narrator) enterBlock(name string) {
+	switch name {
+	case "table":
+		n.heads, n.row = nil, nil
+	case "tr":
+		if !n.hasData && n.row != nil {
+			n.heads = n.row
+		}
+		n.row, n.hasData = nil, false
+	case "th", "td":
+		n.row, n.inHead = append(n.row, ""), name == "th"
+		n.hasData = n.hasData || !n.inHead
+	}
+}
+
+// isStruckOut tells text that no longer holds. Without its markup it would read as if it did.
+func isStruckOut(name string, tag xml.StartElement) bool {
+	return name == "del" || name == "s" || name == "strike" || slices.ContainsFunc(tag.Attr, func(a xml.Attr) bool {
+		return a.Name.Local == "style" && strings.Contains(a.Value, "line-through") || a.Name.Local == "class" && strings.Contains(a.Value, "strikethrough")
+	})
 }
 
 func (n *narrator) start(tag xml.StartElement) {
@@ -104,6 +155,9 @@ func (n *narrator) start(tag xml.StartElement) {
 		if e.unread = true; what != "" {
 			n.omit(what)
 		}
+	case !blocks[name] && isStruckOut(name, tag):
+		e.unread = true
+		n.omit("struck-out text")
 	case name == "br":
 		n.text.WriteByte('\n')
 	case name == "sup": // 10³ must not become 103
@@ -114,6 +168,7 @@ func (n *narrator) start(tag xml.StartElement) {
 		n.flush()
 	case blocks[name]:
 		n.flush()
+		n.enterBlock(name)
 		e.block, e.preformatted = name, e.preformatted || name == "pre"
 		for _, a := range tag.Attr {
 			key := a.Name.Local
@@ -130,6 +185,9 @@ func (n *narrator) end() {
 	if block := n.inside().block; block != "" {
 		n.flush()
 		n.pieces = append(n.pieces, literal("</"+block+">"))
+		if block == "table" {
+			n.enterBlock(block)
+		}
 	}
 	n.open = n.open[:max(len(n.open)-1, 0)]
 }

@@ -77,10 +77,12 @@ func (w *walker) primitive(v *value, at place) *shape {
 	s := &shape{Kind: numberKind}
 	treatment := record.Keep
 	switch {
-	case at.label == record.ID && at.owner == "Extension":
+	case (at.label == record.ID || at.label == record.Address) && at.owner == "Extension":
 		return w.omit("number")
-	case at.facts.inYears && at.key == "value":
-		s.Role, treatment = ageRole, record.Treatment(record.Age)
+	case at.facts.age != 0 && at.key == "value":
+		s.Role, treatment = at.facts.age, record.Treatment(record.Age)
+	case at.key == "valueInteger" && at.answerLabel(v.text, "") != "":
+		s.Role, treatment = answerRole, record.Treatment(at.answerLabel(v.text, ""))
 	case at.dataType == "":
 		treatment = record.FreeText
 	}
@@ -153,6 +155,10 @@ func (w *walker) piece(text string, at place) piece {
 		return w.date(at, text)
 	case at.key == "contentType":
 		return w.keep(at, plainMediaType(text))
+	case at.owner == "Coding" && at.key == "display" && at.facts.coded, at.owner == "CodeableConcept" && at.facts.displays[text]:
+		return w.field(at, text, record.FreeText, record.KindDisplay)
+	case at.key == "code" && !at.facts.coded && strings.HasSuffix(at.caption, ".meta.tag.code") && isWords.MatchString(text) && strings.ContainsAny(text, "0123456789"):
+		return w.token(at, text, asText) // Sites tag resources with their patient's or visit's number.
 	case isFixed(text, at):
 		return w.keep(at, text)
 	}
@@ -161,7 +167,12 @@ func (w *walker) piece(text string, at place) piece {
 	case at.owner == "ContactPoint" && at.key == "value":
 		label = contactLabel(at.facts.system, text)
 	case at.owner == "Reference" && at.key == "display":
-		label = at.facts.display
+		// A display may say only what the person is: 紹介元医師.
+		if label = at.facts.display; isRole(text) {
+			label = ""
+		}
+	case at.key == "valueString" && label == "":
+		label = at.answerLabel(text, "")
 	case at.owner == "Coding" || at.owner == "CodeableConcept":
 		label = ""
 	case typeLabels[at.dataType] != "":
@@ -178,7 +189,7 @@ func (w *walker) piece(text string, at place) piece {
 	return w.field(at, text, record.Treatment(label), "")
 }
 
-// isFixed reports whether a string is a code, or the wording that goes with one.
+// isFixed reports whether a string is a code or a unit.
 func isFixed(text string, at place) bool {
 	switch {
 	case at.owner == "Extension" && at.label == record.ID:
@@ -187,10 +198,8 @@ func isFixed(text string, at place) bool {
 		return at.facts.coded || isCode.MatchString(text)
 	case at.dataType == "time":
 		return isTime.MatchString(text)
-	case at.owner == "Coding":
-		return at.key == "display" && at.facts.coded
-	case at.owner == "CodeableConcept":
-		return at.facts.displays[text]
+	case at.owner == "Coding", at.owner == "CodeableConcept":
+		return false
 	case at.key == "unit":
 		return at.facts.coded || len(text) <= 20 && isUnit.MatchString(text) && !isWords.MatchString(text)
 	}

@@ -3,7 +3,6 @@ package fhir
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"nanashi/internal/record"
@@ -27,6 +26,8 @@ type place struct {
 	resource *value
 	// label, if set, is what any text here is.
 	label record.Label
+	// question is the name of the observation or item whose value this is.
+	question string
 	// facts are those of the object that holds the value.
 	facts *facts
 }
@@ -38,8 +39,9 @@ type facts struct {
 	// coded is set if there is a code from a public system.
 	coded bool
 	// displays are those of a CodeableConcept's public codes.
-	displays   map[string]bool
-	inYears    bool
+	displays map[string]bool
+	// age is the role of a quantity's value, if that is somebody's age.
+	age        role
 	department bool
 	// display is the label of a Reference's display.
 	display record.Label
@@ -107,7 +109,9 @@ func (w *walker) object(v *value, at place) *shape {
 		if s.Role = extensionRole; isPosition.MatchString(v.str("url")) {
 			return w.omit("position")
 		}
-		at.label = cmp.Or(extensionLabel(v.str("url")), at.label)
+		if at.label = cmp.Or(extensionLabel(v.str("url")), at.label); at.label == record.Address && holdsCode(v) {
+			return w.omit("area code")
+		}
 	case "Attachment":
 		if at.key == "photo" {
 			return w.omit("image")
@@ -116,6 +120,12 @@ func (w *walker) object(v *value, at place) *shape {
 	case "Bundle":
 		// Entries may be left out, and a count that is wrong is worse than none.
 		ready = map[*value]*shape{v.get("total"): {}}
+	case "Age", "Quantity":
+		if isUnsayableAge(v, at) {
+			return w.omit("age")
+		}
+	case "Observation", "ObservationComponent", "QuestionnaireResponseItem":
+		at.question = questionOf(v)
 	case "HumanName":
 		w.fullName(v, at)
 	}
@@ -189,8 +199,8 @@ func (w *walker) factsOf(v *value, at place) *facts {
 				f.displays[coding.str("display")] = true
 			}
 		}
-	case "Age":
-		f.inYears = slices.Contains([]string{"a", ""}, v.str("code"))
+	case "Age", "Quantity":
+		f.age = ageRoleOf(v, at)
 	case "Organization":
 		f.department = roleOf(v) == department
 	case "Reference":

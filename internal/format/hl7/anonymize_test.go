@@ -76,3 +76,24 @@ func decodedJIS(t *testing.T, data string) string {
 	}
 	return text
 }
+
+func TestTextIsFoundInDisplaysAndAcrossSegments(t *testing.T) {
+	source, _ := replace.Source("tags")
+	table, err := replace.Parse(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const message = header + "\r" +
+		"RXE||1039811010101^アムロジピン錠（岩瀬内科 R5.7.14処方）^HOT13\r" +
+		"OBX|1|TX|9^Report||She is a 93||||||F\rOBX|2|TX|9^Report||year old. Her hospital number is||||||F\rOBX|3|TX|9^Report||77410. Well.||||||F\r" +
+		"OBX|4|NM|8^Age||93|a\rOBX|5|NM|7^Pulse||93\r"
+	const want = "RXE||1039811010101^アムロジピン錠（[施設1] [日付1]処方）^HOT13\r" +
+		"OBX|1|TX|9^Report||She is a 90歳以上||||||F\rOBX|2|TX|9^Report||year old. Her hospital number is||||||F\rOBX|3|TX|9^Report||[ID1]. Well.||||||F\r" +
+		"OBX|4|NM|8^Age|||a\rOBX|5|NM|7^Pulse||93\r"
+	var out strings.Builder
+	in := batch.Input{Format: "hl7", Stdin: strings.NewReader(message), Detector: detect.New(detect.Options{}), Jobs: 1}
+	_, err = batch.Anonymize(t.Context(), in, batch.Output{Table: table, Stdout: &out})
+	if _, got, _ := strings.Cut(out.String(), "\r"); err != nil || got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -1,7 +1,6 @@
 package hl7
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +9,7 @@ import (
 	"nanashi/internal/text"
 )
 
-// standardSystems are published code lists, whose displays name no patient.
+// standardSystems are published code lists.
 const standardSystems = `HL7\d{4}|LN|LOINC|SCT|SNM\w{0,2}|SNOMED(?:-?CT)?|I9C?\w?|I10\w{0,3}|ICD[-\w]{0,6}|C4|CPT\w?|HCPCS|` +
 	`NDC|CVX|MVX|RXNORM|RxNorm|NCIT|UCUM|ISO\+?|ANSI?\+|ISO(?:3166|639)[-_\d]{0,2}|DCM|MDC|CDCREC|CDCPHINVS|NIP\d{3}|cdcgs1vis|ATC|` +
 	`JC10|JLAC1[01]|HOT\d{0,2}|YJ|MDCDX2|MR9P|JHS[A-Z]\d{3,4}|JSHR\d{3}|IHE[A-Z]{0,4}|JAMISD\w{1,3}|JJ1017[-\w]{0,5}|2\.16\.840\.1\.113883\.[56]\.[\d.]+`
@@ -23,9 +22,6 @@ var (
 	wordCode   = whole(`[A-Z][A-Z_-]{0,19}`)
 	// uncoded is the code under which systems file text that someone typed.
 	uncoded = whole(`9{4,}|0{4,}(?:999)?|20999999|OTH|UNK`)
-	// personal marks a display that is more than an entry of a list.
-	personal = regexp.MustCompile(`先生|さん|[様氏殿](?:$|[\s　)）のがはへよ])|病院|医院|クリニック|\b(?:Dr|DR|Mrs?|Ms)\b|` +
-		`Hospital\b|Clinic\b|@|\d{7}|\d+[/-]\d+[/-]\d+|\d月\d`)
 )
 
 const longestDisplay = 200
@@ -54,8 +50,8 @@ func codedTypes(kind string, parts []string) []string {
 		isTyped := uncoded.MatchString(code) && !strings.HasPrefix(system, "HL7")
 		// No system has a space or a Japanese name, but a given name in its place may.
 		fits := !strings.ContainsFunc(system, func(r rune) bool { return r == ' ' || r >= utf8.RuneSelf })
-		if fits && !isTyped && utf8.RuneCountInString(display) <= longestDisplay && !personal.MatchString(display) {
-			types[i+1] = "kept"
+		if fits && !isTyped && utf8.RuneCountInString(display) <= longestDisplay {
+			types[i+1] = "display"
 		}
 	}
 	return types
@@ -98,7 +94,7 @@ func examineEchoes(fields []record.Field) {
 		}
 	}
 	for i, f := range fields {
-		if f.Treatment != record.Keep || len(f.Text) <= 2 {
+		if f.Treatment != record.Keep && f.Kind != record.KindDisplay || len(f.Text) <= 2 {
 			continue
 		}
 		key := text.Key(f.Text)

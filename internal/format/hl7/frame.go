@@ -19,6 +19,8 @@ const (
 	restMark  = ')'
 	// unwrittenMark takes a field that is there only to be sought in free text.
 	unwrittenMark = '_'
+	// lineMark writes the next line of the last field that has Lines.
+	lineMark = '\x01'
 	// countMark is the number of messages in a batch, or of batches in a file.
 	countMark = '+'
 )
@@ -27,6 +29,8 @@ const (
 type style struct {
 	// Repeats says that each line is a repetition of the field.
 	Repeats bool `json:"repeats,omitempty"`
+	// Lines is the number of segments over which the text runs.
+	Lines int `json:"lines,omitempty"`
 	// Bare holds the delimiters that a text had unescaped, as in 5×10^4.
 	Bare        string `json:"bare,omitempty"`
 	HexLineEnds bool   `json:"hexLineEnds,omitempty"`
@@ -40,7 +44,7 @@ type style struct {
 }
 
 func (s style) isUsual() bool {
-	return !s.Repeats && !s.HexLineEnds && !s.Numeric && s.Bare == "" && s.Base64 == "" && s.Formats == nil
+	return !s.Repeats && s.Lines == 0 && !s.HexLineEnds && !s.Numeric && s.Bare == "" && s.Base64 == "" && s.Formats == nil
 }
 
 // A format is an escape sequence such as \H\, and the number of characters before it.

@@ -97,29 +97,38 @@ func (f file) values() string {
 
 func TestValuesAreTreatedByType(t *testing.T) {
 	for segment, want := range map[string]string{
-		"PID|||77100^4^M11^^MR||宮本^千景^^^^^L":             "ID:77100 | keep:M11 | keep:MR | NAME:宮本 千景 | keep:L",
-		"PID|||||van Dyke^Ann":                           "NAME:van Dyke | NAME:Ann",
-		"PID|||||||19580317 |Thackeray":                  "DATE:19580317 | text:Thackeray",
-		"PID|||||||1958/3/17":                            "DATE:1958/3/17",
-		"PID|||||LEE^ANN|||LEE":                          "NAME:LEE ANN | text:LEE",
-		"OBX||NM|||宮本":                                   "keep:NM | text:宮本",
-		"OBX||SN|||>^400":                                "keep:SN | keep:> | keep:400",
-		"OBX||ST|||1200000|/uL":                          "keep:ST | keep:1200000 | keep:/uL",
-		"OBX||ST|||5×10^4|/uL|3.5~5.0":                   "keep:ST | keep:5×10^4 | keep:/uL | keep:3.5~5.0",
-		"OBX||XPN|||Oda^Ken":                             "keep:XPN | NAME:Oda Ken",
-		"OBX||CWE|||12^宮本^99Z":                           "keep:CWE | keep:12 | text:宮本 | keep:99Z",
-		"OBX||TX|||one~two^three":                        "keep:TX | text:one\ntwo^three",
-		"DG1|||E063^橋本病^I10":                             "keep:E063 | keep:橋本病 | keep:I10",
-		"DG1|||444^ODA^KEN^^^^MD":                        "ID:444 | NAME:ODA KEN | keep:MD",
-		"DG1|||444^宮本^千景":                                "keep:444 | text:宮本 | text:千景",
-		"DG1|||9999999^宮本の件^MDCDX2":                      "keep:9999999 | text:宮本の件 | keep:MDCDX2",
-		"RXE||12^宮本先生の処方^99Z":                            "keep:12 | text:宮本先生の処方 | keep:99Z",
-		`NTE|||\X4F\\X64\\H\a\N\ \F\\.br\C:\dir`:         "text:Oda |\nC:\\dir",
-		`NTE|||\XE5AE\\XAE\`:                             "text:宮",
-		"NTE|||first\nOda Ken\rNTE|||next":               "text:first\nOda Ken | text:next",
-		"ZAB|20240102153000|8800123456|Oda|Y":            "DATE:20240102153000 | ID:8800123456 | text:Oda | keep:Y",
-		"ZAB|1039811010101^アムロジピン^HOT13":                 "keep:1039811010101 | keep:アムロジピン | keep:HOT13",
-		"OBX||ED|||^TEXT^^Base64^" + inBase64("Oda Ken"): "keep:ED | text:Oda Ken",
+		"PID|||77100^4^M11^^MR||宮本^千景^^^^^L":                "ID:77100 | keep:M11 | keep:MR | NAME:宮本 千景 | keep:L",
+		"PID|||||van Dyke^Ann":                              "NAME:van Dyke | NAME:Ann",
+		"PID|||||||19580317 |Thackeray":                     "DATE:19580317 | text:Thackeray",
+		"PID|||||||1958/3/17":                               "DATE:1958/3/17",
+		"PID|||||LEE^ANN|||LEE":                             "NAME:LEE ANN | text:LEE",
+		"OBX||NM|||宮本":                                      "keep:NM | text:宮本",
+		"OBX||SN|||>^400":                                   "keep:SN | keep:> | keep:400",
+		"OBX||ST|||1200000|/uL":                             "keep:ST | keep:1200000 | keep:/uL",
+		"OBX||ST|||5×10^4|/uL|3.5~5.0":                      "keep:ST | keep:5×10^4 | keep:/uL | keep:3.5~5.0",
+		"OBX||NM|1^Age at onset||93|a":                      "keep:NM | keep:1 | text:Age at onset | AGE:93 | keep:a",
+		"OBX||SN|1^年齢||^45":                                 "keep:SN | keep:1 | text:年齢 | AGE:45",
+		"OBX||NM|1^Gestational age||38|wk":                  "keep:NM | keep:1 | text:Gestational age | keep:38 | keep:wk",
+		"OBX||NM|1^Pulse||93":                               "keep:NM | keep:1 | text:Pulse | keep:93",
+		"OBX||NM|||20230714":                                "keep:NM | DATE:20230714",
+		"OBX||ST|1^接種日||230714":                             "keep:ST | keep:1 | text:接種日 | DATE:230714",
+		"OBX||ST|1^Organism ID||E. coli":                    "keep:ST | keep:1 | text:Organism ID | text:E. coli",
+		"NTE|1||by Dr.\rNTE|2||Long\rOBX||TX|||a\rNTE|3||b": "keep:1 | text:by Dr.\nLong | keep:2 | keep:TX | text:a | keep:3 | text:b",
+		"NTE|||Oda K\rADD|en is\rADD| well":                 "text:Oda Ken is well",
+		"OBX||XPN|||Oda^Ken":                                "keep:XPN | NAME:Oda Ken",
+		"OBX||CWE|||12^宮本^99Z":                              "keep:CWE | keep:12 | text:宮本 | keep:99Z",
+		"OBX||TX|||one~two^three":                           "keep:TX | text:one\ntwo^three",
+		"DG1|||E063^橋本病^I10":                                "keep:E063 | text:橋本病 | keep:I10",
+		"DG1|||444^ODA^KEN^^^^MD":                           "ID:444 | NAME:ODA KEN | keep:MD",
+		"DG1|||444^宮本^千景":                                   "keep:444 | text:宮本 | text:千景",
+		"DG1|||9999999^宮本の件^MDCDX2":                         "keep:9999999 | text:宮本の件 | keep:MDCDX2",
+		"RXE||12^宮本先生の処方^99Z":                               "keep:12 | text:宮本先生の処方 | keep:99Z",
+		`NTE|||\X4F\\X64\\H\a\N\ \F\\.br\C:\dir`:            "text:Oda |\nC:\\dir",
+		`NTE|||\XE5AE\\XAE\`:                                "text:宮",
+		"NTE|||first\nOda Ken\rNTE|||next":                  "text:first\nOda Ken | text:next",
+		"ZAB|20240102153000|8800123456|Oda|Y":               "DATE:20240102153000 | ID:8800123456 | text:Oda | keep:Y",
+		"ZAB|1039811010101^アムロジピン^HOT13":                    "keep:1039811010101 | text:アムロジピン | keep:HOT13",
+		"OBX||ED|||^TEXT^^Base64^" + inBase64("Oda Ken"):    "keep:ED | text:Oda Ken",
 	} {
 		if got := read(header+"\r"+segment, "").values(); got != want {
 			t.Errorf("%q:\n got %q\nwant %q", segment, got, want)
@@ -135,6 +144,7 @@ func TestWhatCannotBeExaminedIsLeftOut(t *testing.T) {
 		"ED|||^TEXT^^Base64^" + inBase64("<p>&#79;da</p>"):      "attachment",
 		"ST|||^IM^JPEG^Base64^" + inBase64("Oda"):               "image",
 		"TX|||" + inBase64(strings.Repeat("Oda Ken, 1958 ", 9)): "attachment",
+		`FT|||{\E\rtf1 \E\'8b\E\'7b}`:                           "attachment",
 		"RP|||https://pacs.example/7710":                        "link",
 	} {
 		f := read(header+"\rOBX||"+value, "")
@@ -222,7 +232,7 @@ func TestRoundTrip(t *testing.T) {
 		var source string
 		for range 1 + random.IntN(3) {
 			message := header + end + "PID|||77100||宮本^千景~Oda&van^Ken||19580317||||||^^^^^45^5550142" + end +
-				"NTE|1||" + words() + end + "NTE|2||日~~本" + end + "ZAB|" + words() + pick("^", "&", "~", "|") + words() + `|""| |` + end
+				"NTE|1||" + words() + end + "PV1|1" + end + "NTE|2||日~~本" + end + "ZAB|" + words() + pick("^", "&", "~", "|") + words() + `|""| |` + end
 			if framed {
 				message = "\x0B" + message + "\x1C\r"
 			}

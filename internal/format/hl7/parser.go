@@ -32,7 +32,10 @@ type parser struct {
 	column string
 	// patient tells apart the patients of PID segments, even those without an ID.
 	patient string
-	err     error
+	// segments counts those read so far.
+	segments int
+	report   report
+	err      error
 }
 
 func (p *parser) parse(message string, heading bool) (record.Record, error) {
@@ -45,7 +48,7 @@ func (p *parser) parse(message string, heading bool) (record.Record, error) {
 	}
 	for message != "" && p.err == nil {
 		var segment, end string
-		segment, end, message = p.cutSegment(message)
+		segment, end, message = p.withContinuations(message)
 		if heading && message != "" {
 			return record.Record{}, errNoHeader
 		}
@@ -55,6 +58,7 @@ func (p *parser) parse(message string, heading bool) (record.Record, error) {
 	if p.err != nil {
 		return record.Record{}, p.err
 	}
+	p.closeReport()
 	examineEchoes(p.record.Fields)
 	p.Shape, p.record.Heading = string(p.shape), heading
 	p.record.Frame, p.err = json.Marshal(p.frame)
@@ -107,7 +111,7 @@ func (p *parser) segment(segment string) {
 		p.err = errors.New("a segment does not use the field separator of its header")
 		return
 	}
-	p.shape = append(p.shape, name...)
+	p.shape, p.segments = append(p.shape, name...), p.segments+1
 	if isHeader(name) {
 		// The separator is itself the first field, and the other delimiters the second.
 		p.shape, first = append(p.shape, p.Delimiters...), 3
@@ -126,7 +130,18 @@ func (p *parser) segment(segment string) {
 		if caption := cmp.Or(captions[p.column], typeCaptions[kind]); caption != "" {
 			p.column += " " + caption
 		}
-		p.field(kind, values[n])
+		label := record.Label("")
+		if name == "OBX" && n == 5 {
+			label = p.answerLabel(kind, values)
+		}
+		switch topic := topicOf(name, n, values); {
+		case label != "":
+			p.answer(kind, label, values[n])
+		case kind == "TX" && topic != "":
+			p.line(topic, values[n])
+		default:
+			p.field(kind, values[n])
+		}
 	}
 }
 
@@ -177,10 +192,14 @@ func (p *parser) add(mark byte, kind, value string, s style) {
 	f := record.Field{Column: p.column, Text: value, Typed: true}
 	f.Treatment, f.Kind = treat(kind, value)
 	if !s.isUsual() {
-		if p.Styles == nil {
-			p.Styles = map[int]style{}
-		}
-		p.Styles[len(p.record.Fields)] = s
+		p.setStyle(len(p.record.Fields), s)
 	}
 	p.record.Fields, p.shape = append(p.record.Fields, f), append(p.shape, mark)
+}
+
+func (p *parser) setStyle(field int, s style) {
+	if p.Styles == nil {
+		p.Styles = map[int]style{}
+	}
+	p.Styles[field] = s
 }

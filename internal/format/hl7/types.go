@@ -128,6 +128,8 @@ func treat(kind, value string) (record.Treatment, record.Kind) {
 		return record.Keep, ""
 	}
 	switch {
+	case kind == "display":
+		return record.FreeText, record.KindDisplay
 	case kind == "id":
 		return record.Treatment(record.ID), record.KindToken
 	case kind == "title":

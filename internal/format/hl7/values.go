@@ -140,7 +140,7 @@ func (p *parser) simple(kind, raw string, s style) {
 	switch value := p.unescape(raw[start:end], &s); {
 	case kind == "check" || value == "":
 		// A check digit tells of the old ID, and is wrong for the new one.
-	case holdsEncodedData(value):
+	case holdsEncodedData(value), strings.Contains(value, `{\rtf`):
 		p.omit("attachment")
 	default:
 		p.add(valueMark, kind, value, s)

@@ -87,11 +87,17 @@ func (w *Writer) count(shape string) (n int) {
 func (f frame) fill(out []byte, fields []record.Field, count int) ([]byte, error) {
 	var rest string
 	var s style
+	var lines []string
 	next := 0
 	for _, b := range []byte(f.Shape) {
 		switch b {
 		case countMark:
 			out = strconv.AppendInt(out, int64(count), 10)
+		case lineMark:
+			// A replacement may have joined two lines, which leaves the last segment empty.
+			if len(lines) > 0 {
+				out, lines = f.Delimiters.appendEscaped(out, lines[0], style{}), lines[1:]
+			}
 		case restMark:
 			out = f.Delimiters.appendEscaped(out, rest, s)
 		case valueMark, firstMark, unwrittenMark:
@@ -104,6 +110,10 @@ func (f frame) fill(out []byte, fields []record.Field, count int) ([]byte, error
 				return nil, err
 			}
 			next++
+			if s.Lines > 0 {
+				lines = strings.SplitN(value, "\n", s.Lines)
+				value, lines = lines[0], lines[1:]
+			}
 			if b == firstMark {
 				value, rest, _ = strings.Cut(value, " ")
 			}
@@ -123,7 +133,7 @@ func (f frame) fill(out []byte, fields []record.Field, count int) ([]byte, error
 // value returns what is to be written for a field, before escaping.
 func (s style) value(f record.Field) (string, error) {
 	switch {
-	case f.Treatment == record.Drop, s.Numeric && strings.Trim(f.Text, "0123456789 -") != "":
+	case f.Treatment == record.Drop, s.Numeric && strings.Trim(f.Text, "0123456789 -.") != "":
 		return "", nil
 	case s.Base64 != "":
 		data, err := encode([]byte(f.Text), s.Base64)

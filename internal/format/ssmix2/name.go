@@ -38,7 +38,7 @@ const (
 )
 
 var (
-	namePattern = regexp.MustCompile(`^([0-9A-Za-z-]+)_(-|[0-9]{8})_([A-Z]{3}(?:-[0-9]{2})?)_([0-9A-Za-z-]+)_([0-9]{14}|[0-9]{17})_([0-9A-Za-z-]+)_([012])$`)
+	namePattern = regexp.MustCompile(`^([0-9A-Za-z-]+)_(-|[0-9]{8})_([A-Z]{3}(?:-[0-9]{2})?)_([0-9A-Za-z-]+)_([0-9]{14,17})_([0-9A-Za-z-]+)_([012])$`)
 	// Anything longer than a department's code could be a name or a person's number.
 	departmentCode = regexp.MustCompile(`^(?:[0-9A-Za-z]{1,3}|[0-9A-Za-z][0-9]{3}|-)$`)
 )

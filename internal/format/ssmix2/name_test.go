@@ -100,3 +100,10 @@ func FuzzName(f *testing.F) {
 		}
 	})
 }
+
+func TestATimestampMayLackDigitsOfItsMilliseconds(t *testing.T) {
+	fields, err := fieldsOf("7710045_20230714_OML-11_1_202307140930005_01_1")
+	if err != nil || fields[timestamp].Text != "20230714093000.500" {
+		t.Errorf("fields = %v, error = %v", fields, err)
+	}
+}
