@@ -114,3 +114,8 @@ func FuzzJSONL(f *testing.F) {
 		}
 	})
 }
+
+func TestPythonsMissingNumberIsNamed(t *testing.T) {
+	_, err := tryRead("a.jsonl", strings.NewReader(`{"crp": NaN}`), format.Options{})
+	refused(t, err, "NaN")
+}

@@ -111,7 +111,9 @@ func TestCellValuesKeepTheirTypeAndFormat(t *testing.T) {
 		{0.125, 2, false, "0.125", number},
 		{-1234567.5, `"¥"#,##0;[Red]\-#,##0`, false, "-1234567.5", number},
 		{52.5, `0.0" mg/dL"`, false, "52.5", number},
-		{94, `0"歳"`, false, "94", number},
+		{84, `0"歳"`, false, "84", number},
+		{0.05, `"≦"0.00`, false, "0.05", number},
+		{1.0625, "h:mm", false, "25:30:00", number},
 		{0.00012, "0.00E+00", false, "0.00012", number},
 		{123, "00000000", false, "00000123", number},
 		{9000001234, `000\-0000\-0000`, false, "090-0000-1234", number},
@@ -138,6 +140,17 @@ func TestCellValuesKeepTheirTypeAndFormat(t *testing.T) {
 			equal(t, shown(t, written, false), shown(t, source, false))
 		})
 	}
+}
+
+func TestAHighAgeShowsItsUnit(t *testing.T) {
+	equal(t, read(t, "a.xlsx", formatted(t, 94, `0"歳"`, false)).records[1].Fields[0].Text, "94歳")
+}
+
+func TestAMergedCellHoldsForAllItsRows(t *testing.T) {
+	book := bookOf(t, []any{"患者ID", "メモ", "回数"}, []any{7741, "a", 2}, []any{nil, "b"}, []any{}, []any{nil, "c"}, []any{nil, "d"})
+	must(t, book.MergeCell("Sheet1", "A2", "A5"))
+	must(t, book.MergeCell("Sheet1", "C2", "C3"))
+	equal(t, shown(t, read(t, "a.xlsx", saved(t, book)).write(t), true), "[[患者ID メモ 回数] [7741 a 2] [7741 b 2] [] [7741 c] [ d]]")
 }
 
 func TestTextInNumberFormatsIsExaminedOrLeftOut(t *testing.T) {

@@ -1,6 +1,7 @@
 package docx
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -56,7 +57,11 @@ func settleFieldCodes(root *node) {
 var (
 	// overstrike is how Word sets a reading over its base in a field.
 	overstrike = regexp.MustCompile(`(?is)^\s*EQ\s.*\\o(?:\\a[dlrc])?\(\\s\\up ?\d+\(.*\)[,;](.*)\)\s*$`)
-	equation   = regexp.MustCompile(`(?is)^\s*EQ\s+(.*)$`)
+	// enclosed is a character in a circle or a box, as forms mark a choice.
+	enclosed    = regexp.MustCompile(`(?is)^\s*EQ\s.*\\o(?:\\a[dlrc])?\(([○◯□△◇])[,;](.*)\)\s*$`)
+	button      = regexp.MustCompile(`(?is)^\s*(?:MACRO|GOTO)BUTTON\s+\S+\s+(.*?)\s*$`)
+	symbolField = regexp.MustCompile(`(?is)^\s*SYMBOL\s+(\w+)(?:.*\\f\s*"?([^"\\]+))?`)
+	equation    = regexp.MustCompile(`(?is)^\s*EQ\s+(.*)$`)
 )
 
 func (f *fieldCode) settle() {
@@ -75,6 +80,12 @@ func (f *fieldCode) settle() {
 	// These kinds have no stored result.
 	if m := overstrike.FindStringSubmatch(code); m != nil {
 		*begin = node{name: "t", text: m[1]}
+	} else if m := enclosed.FindStringSubmatch(code); m != nil {
+		*begin = node{name: "t", text: m[1] + m[2]}
+	} else if m := button.FindStringSubmatch(code); m != nil {
+		*begin = node{name: "t", text: m[1]}
+	} else if m := symbolField.FindStringSubmatch(code); m != nil {
+		*begin = symbol(m[1], strings.TrimSpace(m[2]))
 	} else if m := equation.FindStringSubmatch(code); m != nil {
 		*begin = node{name: "t", text: m[1]}
 	} else if box := begin.first("checkBox"); box.name != "" {
@@ -85,6 +96,22 @@ func (f *fieldCode) settle() {
 			*begin = node{name: "t", text: entries[i].attribute("val")}
 		}
 	}
+}
+
+// symbol returns the character of a SYMBOL field. Without it, 50 µg would read 50 g.
+func symbol(number, font string) node {
+	const symbolFonts = 0xF000 // where Word keeps their characters
+	code, _ := strconv.ParseUint(number, 10, 16)
+	if strings.HasPrefix(strings.ToLower(number), "0x") {
+		code, _ = strconv.ParseUint(number[2:], 16, 16)
+	}
+	if code < ' ' {
+		return node{}
+	}
+	if font = strings.ToLower(font); font != "symbol" && !strings.HasSuffix(strings.TrimRight(font, " 23"), "dings") {
+		return node{name: "t", text: string(rune(code))}
+	}
+	return node{name: "sym", attributes: []attribute{{"font", strings.ToUpper(font[:1]) + font[1:]}, {"char", fmt.Sprintf("%04X", symbolFonts|code)}}}
 }
 
 func checkMark(box *node) string {

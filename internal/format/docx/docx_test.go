@@ -148,6 +148,21 @@ func TestEditedTextSurvivesAnySplitIntoRuns(t *testing.T) {
 	}
 }
 
+func TestFieldsWithoutAResultShowWhatWordShowed(t *testing.T) {
+	for code, want := range map[string]string{
+		`SYMBOL 109 \f "Symbol" \s 9`: `<w:sym w:font="Symbol" w:char="F06D">`,
+		`SYMBOL 0xB1`:                 ">±<",
+		`eq \o\ac(□,無)`:               ">□無<",
+		`MACROBUTTON None 所見 なし`:      ">所見 なし<",
+	} {
+		_, main := write(t, mustRead(t, withBody(t, `<w:p><w:r><w:t>5</w:t></w:r><w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText>`+
+			escape(code)+`</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r></w:p>`)))
+		if !strings.Contains(main, want) {
+			t.Errorf("%s: got %s", code, main)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for body, want := range map[string]error{
 		strings.Repeat("<w:p>", MaxDepth): errTooDeep,

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"nanashi/internal/format/layout"
@@ -96,6 +97,8 @@ func (r *Reader) Next() (record.Record, error) {
 	return rec, nil
 }
 
+var notANumber = regexp.MustCompile(`[:,\[]\s*(?:NaN|-?Infinity)\s*[,}\]]`)
+
 func parseLine(line []byte) (record.Record, error) {
 	if len(bytes.Trim(line, whitespace)) == 0 {
 		return record.Record{Heading: true, Frame: bytes.Clone(line)}, nil
@@ -104,6 +107,9 @@ func parseLine(line []byte) (record.Record, error) {
 		// The library's message quotes the input, so it is not passed on.
 		if err := json.Unmarshal(line, new(json.RawMessage)); strings.Contains(fmt.Sprint(err), "max depth") {
 			return record.Record{}, errTooDeep
+		}
+		if notANumber.Match(line) {
+			return record.Record{}, errors.New("not valid JSON: it holds NaN or Infinity, as Python writes a missing number; export those as null")
 		}
 		return record.Record{}, errors.New("not valid JSON: each line must hold one whole value")
 	}

@@ -71,9 +71,9 @@ var (
 )
 
 const (
-	symbols = `[-+±$\\¥￥€£%％‰.,/／:：()（）<>〒△▲°℃ 　]*`
+	symbols = `[-+±$\\¥￥€£%％‰.,/／:：()（）<>＜＞=≦≧≤≥~〜～〒△▲°℃ 　]*`
 	unit    = `(?:元?年度?|[ヶかカヵ]?月|日目?|曜日?|時間?|分|秒|週|午前|午後|令和|平成|昭和|[千万]?円|[万歳才回人名件点個本錠包枚床度]|単位|` +
-		`(?i:[kmcdnpμµu]?(?:g|l|m|mol|eq|iu)|u|t|mmhg|kcal|bpm|m2|m²|min|hr?|sec|days?|lbs?|oz|in|ft))`
+		`(?i:[kmcdnpμµu]?(?:g|l|m|mol|eq|iu)|u|t|mmhg|kcal|bpm|m2|m²|min|hr?|sec|days?|lbs?|oz|in|ft|c?gy|m?sv|[mg]?bq|fr|k?hz|db|k?pa|torr)|陽性|陰性|以上|以下|未満)`
 )
 
 // parseFormat keeps of a format string only its codes, punctuation and units.

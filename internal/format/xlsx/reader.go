@@ -57,11 +57,15 @@ func (r *Reader) Next() (record.Record, error) {
 		return record.Record{}, io.EOF
 	}
 	next := r.book.sheets[done]
+	merged, err := r.book.readMerges(next.part)
+	if err != nil {
+		return record.Record{}, err
+	}
 	content, err := r.book.open(next.part)
 	if err != nil {
 		return record.Record{}, err
 	}
-	r.scanner = &rowScanner{part: content, book: r.book, sheet: done + 1, budget: &r.budget}
+	r.scanner = &rowScanner{part: content, book: r.book, sheet: done + 1, budget: &r.budget, merges: merged}
 	if r.table, err = grid.NewTable(r.scanner.next, r.isHeader); err != nil {
 		return record.Record{}, errors.Join(err, content.Close())
 	}

@@ -20,6 +20,7 @@ type rowScanner struct {
 	book   *workbook
 	sheet  int
 	budget *int64
+	merges merges
 	// ahead is the next row that holds a value. Empty rows are made up to reach it.
 	ahead    record.Record
 	returned int
@@ -86,6 +87,9 @@ func (s *rowScanner) readRow(start xml.StartElement) error {
 		}
 		return nil
 	})
+	if size += s.merges.fill(&row); size > layout.MaxRowBytes {
+		return errRowTooLong
+	}
 	if len(row.Fields) > 0 {
 		*s.budget -= int64(size + cellOverhead*(len(row.Fields)+line-s.returned))
 	}
@@ -96,14 +100,19 @@ func (s *rowScanner) readRow(start xml.StartElement) error {
 	return err
 }
 
-// moveTo goes to the column of a reference such as AB12, or else to the next.
-func (s *rowScanner) moveTo(reference string) error {
-	column := 0
+// columnOf counts the column of a reference such as AB12 from 1.
+func columnOf(reference string) (column int) {
 	for _, letter := range strings.ToUpper(reference) {
 		if 'A' <= letter && letter <= 'Z' && column <= layout.MaxColumns {
 			column = column*26 + int(letter-'A') + 1
 		}
 	}
+	return column
+}
+
+// moveTo goes to the column of a reference, or else to the next.
+func (s *rowScanner) moveTo(reference string) error {
+	column := columnOf(reference)
 	if column == 0 {
 		column = s.column + 1
 	}

@@ -36,6 +36,9 @@ const (
 	leapSerial = 60
 	// maxDurationDays tells elapsed time from a date under a format for elapsed time.
 	maxDurationDays = 3650
+	// maxClockDays does so under a format for the time of day, where 25:30 is the small hours.
+	maxClockDays = 3
+	highAge      = 90
 )
 
 var (
@@ -83,7 +86,7 @@ func (e epoch) readNumber(stored string, f numberFormat) (record.Field, byte, er
 	}
 	switch {
 	case f.meaning == quantity || n < 0 || n > lastSerial || !e.from1904 && math.Floor(n) == leapSerial && f.meaning != duration:
-	case n < 1 || f.meaning == duration && n < maxDurationDays:
+	case n < 1 || f.meaning == clock && n < maxClockDays || f.meaning == duration && n < maxDurationDays:
 		ms := int64(math.Round(n * dayMillis))
 		text := fmt.Sprintf("%02d:%s", ms/3_600_000, time.UnixMilli(ms).UTC().Format("04:05.999"))
 		return record.Field{Text: text, Kind: record.KindNumber}, timeCell, nil
@@ -94,6 +97,9 @@ func (e epoch) readNumber(stored string, f numberFormat) (record.Field, byte, er
 	text := stored
 	if !wholeNumber.MatchString(stored) {
 		text = formatNumber(n)
+	}
+	if n >= highAge && strings.ContainsAny(f.code, "歳才") {
+		return record.Field{Text: text + "歳"}, textCell, nil // Only its format says that it is an age.
 	}
 	if f.mask != nil && wholeNumber.MatchString(text) {
 		if text = f.display(text); f.lostText {
