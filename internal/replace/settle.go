@@ -37,9 +37,14 @@ func (a *surroundings) settleByNext(m *mention, next mention) {
 	m.last = m.first
 }
 
+func (t *timeline) isNear(earlier, later int) bool {
+	a, b := t.mentions[earlier], t.mentions[later]
+	return a.field == b.field && b.span.Start-a.span.End < farthestLean
+}
+
 // before returns the last mention of the same field before mention i that names a month.
 func (t *timeline) before(i int) (mention, bool) {
-	for j := i - 1; j >= 0 && t.mentions[j].field == t.mentions[i].field && t.mentions[i].span.Start-t.mentions[j].span.End < farthestLean; j-- {
+	for j := i - 1; j >= 0 && t.isNear(j, i); j-- {
 		if t.mentions[j].last.Month != 0 {
 			return t.mentions[j], true
 		}
@@ -49,7 +54,7 @@ func (t *timeline) before(i int) (mention, bool) {
 
 // after returns the next mention of the same field that is written with a month and a day.
 func (t *timeline) after(i int) (mention, bool) {
-	for j := i + 1; j < len(t.mentions) && t.mentions[j].field == t.mentions[i].field && t.mentions[j].span.Start-t.mentions[i].span.End < farthestLean; j++ {
+	for j := i + 1; j < len(t.mentions) && t.isNear(i, j); j++ {
 		if m := t.mentions[j]; !m.lone && m.relation == nil && m.first.Day != 0 {
 			return m, true
 		}
@@ -63,8 +68,7 @@ var namesYear = regexp.MustCompile(`[\d元X]年|\b(?:19|20)\d\d\b`)
 // several, a result holds only if they agree on it.
 func (a *surroundings) origins(i int) (dates []calendar.Date) {
 	m := a.timeline.mentions[i]
-	previous, hasPrevious := a.timeline.before(i)
-	if !m.relation.fromWriting {
+	if previous, hasPrevious := a.timeline.before(i); !m.relation.fromWriting {
 		// A year alone is no span, but 同年 would count from it.
 		if hasPrevious && !namesYear.MatchString(a.folded(m.field, previous.span.End, m.span.Start)) {
 			return []calendar.Date{previous.last}
@@ -74,8 +78,12 @@ func (a *surroundings) origins(i int) (dates []calendar.Date) {
 	if m.entry.Day != 0 {
 		return []calendar.Date{m.entry}
 	}
-	if hasPrevious && previous.relation == nil && previous.last.Day != 0 {
-		dates = append(dates, previous.last)
+	// The last whole date may stand before 昨年7月 or the like, and still be the day of writing.
+	for j := i - 1; j >= 0 && a.timeline.isNear(j, i); j-- {
+		if earlier := a.timeline.mentions[j]; earlier.relation == nil && earlier.last.Day != 0 {
+			dates = append(dates, earlier.last)
+			break
+		}
 	}
 	if next, ok := a.timeline.after(i); ok {
 		dates = append(dates, next.first)

@@ -142,7 +142,7 @@ func (a *surroundings) settleLists() {
 }
 
 var (
-	entryLead = regexp.MustCompile(`(?:^|\n)[-\s・*#>\[【(<●○■□◆◇]*$|(?:記載|記録|記入|作成|発行|報告|送信)日時?[\s:】\]]*$|本日[\s(]*$|(?i:(?:^|\n)\s*(?:date|sent|日付|日時)\s*:\s*)$`)
+	entryLead = regexp.MustCompile(`(?:^|\n)[-\s・*#>\[【(<●○■□◆◇]*$|(?:記載|記録|記入|作成|発行|報告|送信)日時?[\s:】\]]*$|(?:^|\n)[\s【\[]*(?:検査|撮影|診察)日時?[\s:】\]]*$|本日[\s(]*$|(?i:(?:^|\n)\s*(?:date|sent|日付|日時)\s*:\s*)$`)
 	entryTail = regexp.MustCompile(`^(?:$|[\s:\]】)>(])`)
 )
 
