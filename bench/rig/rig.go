@@ -147,7 +147,7 @@ func (w Workspace) AddReviewers(ctx context.Context, count int) (tokens []string
 			if err := st.SetMember(ctx, store.Local, Project, user.Name, store.Reviewer); err != nil {
 				return err
 			}
-			made, err := st.AddToken(ctx, store.Actor{UserID: user.ID}, "bench")
+			made, err := st.AddToken(ctx, store.Actor{UserID: user.ID}, "bench", 0)
 			if err != nil {
 				return err
 			}

@@ -34,7 +34,7 @@ func (s site) newVisitor(name string, servers []string, project int64, role stor
 	s.check(err)
 	s.check(s.store.SetMember(s.Context(), store.Local, project, name, role))
 	actor := store.Actor{UserID: user.ID}
-	token, err := s.store.AddToken(s.Context(), actor, "test")
+	token, err := s.store.AddToken(s.Context(), actor, "test", 0)
 	s.check(err)
 	return &visitor{site: s, servers: servers, token: token.Secret, actor: actor, project: project}
 }

@@ -79,7 +79,7 @@ func TestClusterSurvivesAKilledWorkerAndADatabaseCrash(t *testing.T) {
 		`SELECT COUNT(*) FROM records`:                                         2 * total,
 		`SELECT SUM(added) FROM imports`:                                       2 * total,
 		`SELECT SUM(present + changed) FROM imports`:                           0,
-		`SELECT COUNT(*) FROM imports WHERE run > 1`:                           2, // Both were broken off and taken up.
+		`SELECT COUNT(*) FROM imports WHERE run > 1 AND command = ''`:          1, // The victim's. The crash may fall between two batches of the other.
 		`SELECT COUNT(*) FROM writes`:                                          2 * total,
 		`SELECT COUNT(DISTINCT id) FROM records JOIN writes ON record_id = id`: 2 * total,
 		`SELECT COUNT(*) FROM river_job WHERE errors IS NOT NULL`:              0,

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/fault"
@@ -24,6 +25,7 @@ type dictCommand struct {
 	Add    dictAddCommand    `cmd:"" help:"Add terms, or change their label."`
 	Remove dictRemoveCommand `cmd:"" help:"Remove terms."`
 	Import dictImportCommand `cmd:"" help:"Add the terms of a file."`
+	Undo   dictUndoCommand   `cmd:"" help:"Remove the terms that only one imported file gave."`
 	Export dictExportCommand `cmd:"" help:"Write a dictionary as CSV."`
 }
 
@@ -94,24 +96,52 @@ func (c dictRemoveCommand) Run() error {
 
 type dictImportCommand struct {
 	dictFlags
-	File     string `arg:"" help:"A term a line, optionally with a label after a tab or comma; or a table, with --list or --column."`
+	File     string `arg:"" help:"A term a line, optionally with a label after a tab or comma; or a table, such as a roster."`
 	List     string `placeholder:"LIST" help:"The published list that the file is: yakka, byomei, iyakuhin, shinryo or manbyo."`
 	Column   string `placeholder:"HEADER|NUMBER" help:"The column of a CSV file or workbook that holds the terms."`
 	Label    string `placeholder:"LABEL" help:"The label of terms that bring none. The default is DISEASE or NAME."`
 	Encoding string `placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
+	DryRun   bool   `help:"Only count the terms, and print the first."`
 }
 
 func (c dictImportCommand) Run() error {
 	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		counts, err := parseFile(c.File, func(r io.Reader) (project.TermCounts, error) {
-			return project.ImportTerms(ctx, st, store.Local, p.ID, c.Dictionary, r,
-				termlist.Source{List: c.List, Column: c.Column, Encoding: c.Encoding, Label: record.Label(c.Label)})
+		counts, err := parseFile(c.File, func(r io.Reader) (release.TermCounts, error) {
+			return release.New(st, project.NewCache(st, nil)).ImportTerms(ctx, store.Local, p.ID, c.Dictionary, r,
+				termlist.Source{List: c.List, Column: c.Column, Encoding: c.Encoding, Label: record.Label(c.Label)}, c.DryRun)
 		})
+		for _, term := range counts.First {
+			fmt.Printf("%s\t%s\n", term.Term, term.Label)
+		}
 		if err == nil {
-			fmt.Fprintf(os.Stderr, "%s added, %d already there\n", count(counts.Added, "term"), counts.Present)
+			fmt.Fprintf(os.Stderr, "%s %s, %d already there\n", count(counts.Added, "term"), map[bool]string{true: "would be added", false: "added"}[c.DryRun], counts.Present)
 		}
 		if counts.Skipped > 0 {
 			fmt.Fprintf(os.Stderr, "%s skipped that could be a name; \"dict add\" protects one all the same\n", count(counts.Skipped, "term"))
+		}
+		return err
+	})
+}
+
+type dictUndoCommand struct {
+	dictFlags
+	Import int64 `arg:"" optional:"" help:"The import's number. Without one, the imports are listed."`
+}
+
+func (c dictUndoCommand) Run() error {
+	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
+		if c.Import == 0 {
+			imports, err := st.TermImports(ctx, store.Local, p.ID, c.Dictionary)
+			for _, i := range imports {
+				fmt.Printf("%d\t%s\t%s, of which undoing removes %d\n", i.ID, time.UnixMilli(i.CreatedAt).Format(time.DateTime), count(i.Terms, "term"), i.Alone)
+			}
+			return err
+		}
+		removed, err := release.New(st, project.NewCache(st, nil)).UndoTermImport(ctx, store.Local, p.ID, c.Dictionary, c.Import)
+		if fault.Is(err, fault.NotFound) {
+			return fmt.Errorf("the dictionary has no import %d: leave out the number to list them", c.Import)
+		} else if err == nil {
+			fmt.Fprintf(os.Stderr, "%s removed\n", count(int(removed), "term"))
 		}
 		return err
 	})

@@ -37,6 +37,7 @@ func (c eraseCommand) Run() error {
 		if err != nil {
 			return err
 		}
+		printPeople(done)
 		verb := map[bool]string{true: "erased", false: "would erase"}[c.Yes]
 		fmt.Fprintf(os.Stderr, "%s %s with %s, %d of them reviewed\n", verb, count(done.Subjects, "subject"), count(done.Records, "record"), done.Reviewed)
 		if len(done.Releases) > 0 {
@@ -49,10 +50,9 @@ func (c eraseCommand) Run() error {
 		if done.Records == 0 {
 			return unknown
 		}
-		if !c.Yes {
+		if printErasure(done, c.Yes); !c.Yes {
 			return errors.Join(unknown, errNotErased)
 		}
-		printErasure(done)
 		return errors.Join(unknown, checkScrubbed(done.Scrubbed))
 	})
 }
@@ -74,15 +74,41 @@ func (c eraseCommand) eraseProject(ctx context.Context, st *store.Store, p store
 	return checkScrubbed(scrubbed)
 }
 
-func printErasure(done store.Erasure) {
-	if done.Terms > 0 {
-		fmt.Fprintf(os.Stderr, "removed %s from dictionaries, lists and tables\n", count(done.Terms, "string"))
+// printPeople shows who goes. It is record text, and so not for the log that standard error may be.
+func printPeople(e store.Erasure) {
+	for _, person := range e.People {
+		fmt.Printf("%q\t%q\t%s, the first in %q\n", person.ID, strings.Join(person.Names, " / "), count(person.Records, "record"), person.File)
 	}
-	if done.Models > 0 {
-		fmt.Fprintf(os.Stderr, "destroyed %s; the server, or model train, makes a new one\n", count(done.Models, "trained model"))
+	for _, r := range e.Unfiled.First {
+		fmt.Printf("record %d in %q names no subject, and is theirs\n", r.Record, r.File)
 	}
-	if done.Shared > 0 {
-		fmt.Fprintf(os.Stderr, "other records also hold %d of the names, IDs and contacts, such as those of staff, and keep them\n", done.Shared)
+}
+
+func printErasure(e store.Erasure, done bool) {
+	verb := map[bool]string{true: "removed", false: "would remove"}[done]
+	if e.Terms > 0 {
+		fmt.Fprintf(os.Stderr, "%s %s from dictionaries, lists and tables\n", verb, count(e.Terms, "string"))
+	}
+	if e.Uploads > 0 {
+		fmt.Fprintf(os.Stderr, "%s %s waiting to be imported, which may hold them too\n", verb, count(e.Uploads, "file"))
+	}
+	if done {
+		printDestroyed(e.Models)
+	} else if e.Models > 0 {
+		fmt.Fprintf(os.Stderr, "would destroy %s\n", count(e.Models, "trained model"))
+	}
+	if e.Mentions.Count > 0 {
+		var numbers []int64
+		for _, r := range e.Mentions.First {
+			numbers = append(numbers, r.Record)
+		}
+		fmt.Fprintf(os.Stderr, "their name or ID also stands in %s, left in place: %s\n", count(e.Mentions.Count, "other record"), listNumbers(numbers))
+	}
+}
+
+func printDestroyed(models int) {
+	if models > 0 {
+		fmt.Fprintf(os.Stderr, "destroyed %s; the server, or model train, makes a new one\n", count(models, "trained model"))
 	}
 }
 

@@ -33,6 +33,8 @@ type importCommand struct {
 	NoWait         bool  `help:"Return once the files are read, and leave detection to servers and workers."`
 	Undo           int64 `placeholder:"N" help:"Remove import N, as status numbers it."`
 	DiscardReviews bool  `help:"Let --undo remove records that people have worked on."`
+	DryRun         bool  `help:"Only count what --undo, or a change of columns, would do."`
+	Yes            bool  `help:"Change columns though that makes hidden text readable, or sends reviewed records back."`
 }
 
 func (c importCommand) Run() error {
@@ -44,6 +46,8 @@ func (c importCommand) Run() error {
 		return fmt.Errorf("--reviewers must be from 1 to %d", review.MaxReviewers)
 	case c.Undo != 0 && (len(c.Paths) > 0 || changesColumns):
 		return errors.New("--undo takes no files and no columns")
+	case c.DryRun && len(c.Paths) > 0:
+		return errors.New("--dry-run is for --undo and for a change of columns, and takes no files")
 	case c.Undo != 0:
 		return c.undo(ctx)
 	case len(c.Paths) == 0 && !changesColumns, slices.Contains(c.Paths, "-"):
@@ -67,6 +71,11 @@ func (c importCommand) Run() error {
 		return err
 	}
 	defer st.Close() //nolint:errcheck // Every write is on disk already.
+	if len(c.Paths) == 0 {
+		if err := c.checkColumns(ctx, st, p.ID, rules); err != nil || c.DryRun {
+			return err
+		}
+	}
 	if err := switchTable(ctx, st, p.ID, c.Table); err != nil {
 		return err
 	}
@@ -115,7 +124,16 @@ func (c importCommand) undo(ctx context.Context) error {
 		return err
 	}
 	defer st.Close() //nolint:errcheck // Every write is on disk already.
-	removed, err := release.New(st, project.NewCache(st, nil)).UndoImport(ctx, store.Local, p.ID, c.Undo, c.DiscardReviews)
+	u, err := st.PreviewUndo(ctx, store.Local, p.ID, c.Undo)
+	if err == nil && c.DryRun {
+		fmt.Fprintf(os.Stderr, "would remove %s, %d of them reviewed, and destroy %s; %d stay with other imports\n",
+			count(u.Records, "record"), u.Reviewed, count(u.Models, "trained model"), u.Staying)
+		return nil
+	}
+	var removed int64
+	if err == nil {
+		removed, err = release.New(st, project.NewCache(st, nil)).UndoImport(ctx, store.Local, p.ID, c.Undo, c.DiscardReviews)
+	}
 	switch {
 	case fault.Is(err, fault.NotFound):
 		return fmt.Errorf("the project has no import %d: status lists them", c.Undo)
@@ -123,8 +141,23 @@ func (c importCommand) undo(ctx context.Context) error {
 		return fmt.Errorf("%w: pass --discard-reviews to undo it all the same", err)
 	case err == nil:
 		fmt.Fprintf(os.Stderr, "import %d undone: %s removed\n", c.Undo, count(int(removed), "record"))
+		printDestroyed(u.Models)
 	}
 	return err
+}
+
+// checkColumns says what a change of columns costs, and refuses one that costs anything without --yes.
+func (c importCommand) checkColumns(ctx context.Context, st *store.Store, projectID int64, rules column.Rules) error {
+	effect, err := st.PreviewColumns(ctx, store.Local, projectID, rules)
+	if err != nil || c.Yes && !c.DryRun || effect == (store.ColumnEffect{}) && !c.DryRun {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "this would make hidden text readable in %s, reopen %s, and restart the review of %d\n",
+		count(effect.Exposed, "record"), count(effect.Reopened, "confirmed record"), effect.Restarted)
+	if c.DryRun {
+		return nil
+	}
+	return errors.New("nothing was changed: add --yes to do it")
 }
 
 func (c importCommand) setReviewers(ctx context.Context, st *store.Store, projectID int64) error {
@@ -161,7 +194,7 @@ func (r importRun) run(ctx context.Context, settings ingest.Settings) (err error
 		outcome, files, err = r.importFiles(ctx, settings)
 	} else {
 		var reopened int
-		reopened, err = r.reader.ChangeColumns(ctx, store.Local, r.project, settings)
+		reopened, err = release.New(r.store, r.cache).ChangeColumns(ctx, store.Local, r.project, column.Rules{Treatments: settings.Columns, Subject: settings.Subject})
 		outcome = count(reopened, "confirmed record") + " reopened\n"
 	}
 	if err == nil {
@@ -213,6 +246,9 @@ func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (o
 		return "", nil, err
 	}
 	outcome = fmt.Sprintf("import %d: %s\n", done.ID, describeImport(done))
+	if done.Present > 0 && (len(settings.Columns) > 0 || settings.Subject != "") {
+		outcome += "records that were already there keep their treatments: run import without files to change the project's columns\n"
+	}
 	if skipped > 0 {
 		outcome += count(skipped, "hidden or lock file") + " skipped\n"
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"nanashi/internal/output"
 )
 
 // commands is the command line. Each command has a file of its own.
@@ -71,7 +73,10 @@ func main() {
 		kong.Vars{"version": version(), "rateLimit": strconv.Itoa(defaultRateLimit)},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	)
-	switch err := command.Run(); {
+	output.RemoveUnfinished()
+	err := command.Run()
+	output.Finish()
+	switch {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "nanashi: interrupted")
 		os.Exit(exitInterrupted)

@@ -89,7 +89,7 @@ func reviewWorkspace(t *testing.T, records, people int) (workspace string, revie
 		user, err := st.AddUser(t.Context(), store.Local, fmt.Sprint("reviewer", i), rand.Text(), false)
 		must(err)
 		must(st.SetMember(t.Context(), store.Local, 1, user.Name, store.Reviewer))
-		token, err := st.AddToken(t.Context(), store.Actor{UserID: user.ID}, "test")
+		token, err := st.AddToken(t.Context(), store.Actor{UserID: user.ID}, "test", 0)
 		must(err)
 		reviewers = append(reviewers, &crashReviewer{t, token.Secret, map[int64]acknowledgement{}})
 	}

@@ -29,6 +29,8 @@ type oldSite struct {
 	// flags say where the workspace is now.
 	flags   []string
 	address string
+	// env adds to the commands' environment.
+	env []string
 
 	Tokens  map[string]string
 	Answers []struct {
@@ -36,6 +38,8 @@ type oldSite struct {
 		Body, Answer any
 	}
 	Audit []any
+	// Releases has, by number, the flags that repeat each of the project signed, or "finalised".
+	Releases map[string]string
 }
 
 func TestStoredWorkspacesStayWhole(t *testing.T) {
@@ -56,16 +60,13 @@ func TestStoredWorkspacesStayWhole(t *testing.T) {
 			s.run("restore moved.backup")
 		},
 	}
-	archives, _ := filepath.Glob(filepath.Join("testdata", "workspaces", "*.tar.gz"))
-	if len(archives) < 2 {
-		t.Fatalf("found only %v", archives)
-	}
-	for _, archive := range archives {
+	for _, archive := range []string{"first.tar.gz", "released.tar.gz", "signed.tar.gz"} {
 		for name, way := range ways {
-			t.Run(filepath.Base(archive)+"/"+name, func(t *testing.T) {
+			t.Run(archive+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				s := unpackSite(t, filepath.Base(archive))
+				s := unpackSite(t, archive)
 				way(s)
+				s.checkReleases()
 				s.checkExports()
 				s.serve()
 				s.checkAnswers()
@@ -119,7 +120,7 @@ func (s *oldSite) read(name string) string {
 
 func (s *oldSite) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(s.Context(), "nanashi", args...)
-	command.Dir = s.folder
+	command.Dir, command.Env = s.folder, append(os.Environ(), s.env...)
 	return command
 }
 
@@ -215,6 +216,32 @@ func (s *oldSite) checkExports() {
 	}
 }
 
+func (s *oldSite) checkReleases() {
+	for number, flags := range s.Releases {
+		command := "repeat " + flags
+		if flags == "finalised" {
+			command = "report"
+		}
+		s.run(fmt.Sprintf("release %s %s --project signed -o again/%[2]s", command, number))
+		if got, want := s.read("again/"+number+"/nanashi-release.sha256"), s.read("releases/"+number+"/nanashi-release.sha256"); got != want {
+			s.Errorf("release %s has the checksums\n%s\nand had\n%s", number, got, want)
+		}
+		s.nanashi("release", "verify", "releases/"+number)
+	}
+}
+
+func TestStoredKeysModelsAndBackupsStillWork(t *testing.T) {
+	t.Parallel()
+	s := unpackSite(t, "signed.tar.gz")
+	s.nanashi("anonymize", "visits.csv", "--table", "kamei", "--key", "tokens.key", "--model", "site.model", "-o", "now.csv")
+	if got, want := s.read("now.csv"), s.read("visits.kamei.csv"); got != want {
+		t.Errorf("the key gives\n%s\nand gave\n%s", got, want)
+	}
+	s.flags = []string{"--workspace", "restored", "--key-file", "tokens.key"}
+	s.run("restore site.backup")
+	s.checkReleases()
+}
+
 // checkAnswers asks what the old server was asked.
 func (s *oldSite) checkAnswers() {
 	for _, old := range s.Answers {
@@ -226,7 +253,7 @@ func (s *oldSite) checkAnswers() {
 	if lost := lostFrom(s.Audit, s.call("root", fmt.Sprint("GET /audit?before=", newest+1), nil)); lost != "" {
 		s.Errorf("the audit log: %s", lost)
 	}
-	if releases := s.call("root", "GET /projects/1/releases", nil); strings.Count(fmt.Sprint(releases), "state:earlier") != 2 {
+	if releases := s.call("root", "GET /projects/1/releases", nil); s.Releases == nil && strings.Count(fmt.Sprint(releases), "state:earlier") != 2 {
 		s.Errorf("the two past exports are not among %v", releases)
 	}
 }

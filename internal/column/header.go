@@ -124,6 +124,9 @@ func IsTermHeader(header string) bool {
 	return s == thing || s == exam
 }
 
+// IsPersonHeader reports whether a header stands over people's names beyond doubt.
+func IsPersonHeader(header string) bool { return meaningOf(header) == meaning{sense: personName} }
+
 // A meaning is what a header says of its column.
 type meaning struct {
 	sense sense

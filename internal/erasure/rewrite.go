@@ -2,7 +2,6 @@ package erasure
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,22 +10,24 @@ import (
 	"nanashi/internal/text"
 )
 
-// Erased stands where a name or title was.
+// Erased stands where a name or number was.
 const Erased = "erased"
 
-// Path rewrites the parts of a slashed path that hold a trace, and keeps the extension.
-func (t *Traces) Path(slashed string) string {
-	extension := path.Ext(slashed)
-	if t.In(extension) {
-		extension = ""
+// Cut replaces the traces in a text, and leaves the rest, which may be others' too.
+func (t *Traces) Cut(s string) string {
+	found := t.find(s)
+	if len(found) == 0 {
+		return s
 	}
-	parts := strings.Split(strings.TrimSuffix(slashed, extension), "/")
-	for i, part := range parts {
-		if t.In(part) {
-			parts[i] = Erased
+	var cut strings.Builder
+	runes, read := []rune(s), 0
+	for _, m := range found {
+		if m.start >= read {
+			cut.WriteString(string(runes[read:m.start]) + Erased)
 		}
+		read = max(read, m.end)
 	}
-	return strings.Join(parts, "/") + extension
+	return cut.String() + string(runes[read:])
 }
 
 // Heading rewrites the titles and identifier fields that hold a trace, and reports
@@ -34,7 +35,7 @@ func (t *Traces) Path(slashed string) string {
 func (t *Traces) Heading(heading *record.Record) (changed bool) {
 	for i, f := range heading.Fields {
 		if (f.Column == "" || f.Typed) && f.Kind != record.KindKey && t.In(f.Text) {
-			heading.Fields[i].Text, changed = Erased, true
+			heading.Fields[i].Text, changed = t.Cut(f.Text), true
 		}
 	}
 	return changed

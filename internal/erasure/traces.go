@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"nanashi/internal/record"
@@ -67,16 +68,16 @@ func (t *Traces) AddRecord(rec record.Record, results ...review.Result) {
 
 // AddListed takes in those of a dictionary's terms that stand in a record's keyed text.
 func (t *Traces) AddListed(listed *Traces, keyed string) {
-	listed.each(keyed, func(key string) { t.Add(key, listed.labels[key]) })
+	listed.each(keyed, func(_ int, key string) { t.Add(key, listed.labels[key]) })
 }
 
 // each visits the traces in a text that is already a text.Key.
-func (t *Traces) each(keyed string, visit func(key string)) {
+func (t *Traces) each(keyed string, visit func(at int, key string)) {
 	for i := range keyed {
 		for length := 1; length <= startBytes && i+length <= len(keyed); length++ {
 			for _, key := range t.byStart[keyed[i:i+length]] {
 				if strings.HasPrefix(keyed[i:], key) {
-					visit(key)
+					visit(i, key)
 				}
 			}
 		}
@@ -84,18 +85,20 @@ func (t *Traces) each(keyed string, visit func(key string)) {
 }
 
 // Spare forgets the traces that stand in the keyed text of a record that stays,
-// since they are somebody else's too. It returns how many of them name a person.
-func (t *Traces) Spare(keyed string) (personal int) {
+// since they are somebody else's too.
+func (t *Traces) Spare(keyed string) {
 	var shared []string
-	t.each(keyed, func(key string) { shared = append(shared, key) })
+	t.each(keyed, func(_ int, key string) { shared = append(shared, key) })
 	for _, key := range shared {
-		if t.isPersonal(key) {
-			personal++
-		}
+		t.forget(key)
+	}
+}
+
+func (t *Traces) forget(key string) {
+	if _, known := t.labels[key]; known {
 		delete(t.labels, key)
 		t.byStart[startOf(key)] = slices.DeleteFunc(t.byStart[startOf(key)], func(other string) bool { return other == key })
 	}
-	return personal
 }
 
 // isPersonal leaves out what is too short or too general to point at anybody from inside another text.
@@ -112,14 +115,48 @@ func (t *Traces) Empty() bool { return len(t.labels) == 0 }
 // Keys yields the traces in no order.
 func (t *Traces) Keys() iter.Seq[string] { return maps.Keys(t.labels) }
 
+// All yields the traces with their labels, in no order.
+func (t *Traces) All() iter.Seq2[string, record.Label] { return maps.All(t.labels) }
+
 // Is reports whether a term is one of the traces.
 func (t *Traces) Is(term string) bool {
 	_, found := t.labels[text.Key(term)]
 	return found
 }
 
-// In reports whether a file's name or a title holds a trace that points at a person.
-func (t *Traces) In(s string) (found bool) {
-	t.each(text.Key(s), func(key string) { found = found || t.isPersonal(key) })
+// In reports whether a text holds a trace that points at a person.
+func (t *Traces) In(s string) bool { return len(t.find(s)) > 0 }
+
+// A match is a trace in a text, from code point start to end.
+type match struct {
+	key        string
+	start, end int
+}
+
+// find lists in order the traces that point at a person, but not within a longer number, Latin word or given name.
+func (t *Traces) find(s string) (found []match) {
+	folded := text.Fold(s)
+	var keyed strings.Builder
+	var runeAt []int // of each byte of keyed
+	for i, r := range folded.Runes {
+		if !unicode.IsSpace(r) {
+			n, _ := keyed.WriteRune(unicode.ToLower(r))
+			runeAt = append(runeAt, slices.Repeat([]int{i}, n)...)
+		}
+	}
+	joins := func(i int) bool {
+		if i == 0 || i == len(folded.Runes) {
+			return false
+		}
+		a, b := folded.Runes[i-1], folded.Runes[i]
+		return text.IsDigit(a) && text.IsDigit(b) || text.IsLatin(a) && text.IsLatin(b) ||
+			text.IsKanji(a) && text.IsKanji(b) && (b == '子' || text.Kinds(string([]rune{a, b}))&text.GivenName != 0)
+	}
+	t.each(keyed.String(), func(at int, key string) {
+		if first, last := runeAt[at], runeAt[at+len(key)-1]; t.isPersonal(key) && !joins(first) && !joins(last+1) {
+			start, end := folded.Original(first, last+1)
+			found = append(found, match{key, start, end})
+		}
+	})
 	return found
 }

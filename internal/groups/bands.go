@@ -80,9 +80,9 @@ func quantityOf(v value, isAge bool) (q quantity, ok bool) {
 	return q, true
 }
 
-// band returns each value's band, or nothing for what is no number. The bands at
+// band returns what gives a value's band, or nothing for what is no number. The bands at
 // either end are joined until they hold k subjects: top and bottom coding.
-func (d *Data) band(at, width, k int, out []bool, japanese bool) []string {
+func (d *Data) band(at, width, k int, out []bool, japanese bool) func(value) string {
 	c := d.columns[at]
 	floor := func(n float64) int { return int(math.Floor(n/float64(width))) * width }
 	quantities, readable := make([]quantity, len(c.values)), make([]bool, len(c.values))
@@ -107,39 +107,50 @@ func (d *Data) band(at, width, k int, out []bool, japanese bool) []string {
 			openFrom = max(openFrom, start)
 		}
 	})
-	written := make([]string, len(c.values))
+	none := func(value) string { return "" }
 	if len(lows) < k {
-		return written
+		return none
 	}
 	slices.Sort(lows)
 	slices.Sort(highs)
 	bottom, top := lows[k-1], highs[len(highs)-k]
 	below, above := lows[0] < bottom, highs[len(highs)-1] > top || openFrom >= top
 	if bottom > top || bottom == top && below && above {
-		return written // One band would hold everything.
+		return none // One band would hold everything.
 	}
-	for i, q := range quantities {
-		start, f := min(max(floor(q.low), bottom), top), c.values[i].form
+	// Free text may have a number beyond the column's ends, which are then not moved.
+	clamp := func(n float64) int {
+		start := floor(n)
+		if below {
+			start = max(start, bottom)
+		}
+		if above {
+			start = min(start, top)
+		}
+		return start
+	}
+	return func(v value) string {
+		q, readable := quantityOf(v, c.isAge)
+		start := clamp(q.low)
 		isBottom := below && start == bottom
 		switch {
-		case !readable[i], f == typedAge && (isBottom || start == 0):
-		case f == typedAge:
-			written[i] = strconv.Itoa(start) + "+" // which FHIR writes with the comparator >=
-		case f == typedNumber:
-			written[i] = strconv.Itoa(start)
+		case !readable, v.form == typedAge && (isBottom || start == 0):
+			return ""
+		case v.form == typedAge:
+			return strconv.Itoa(start) + "+" // which FHIR writes with the comparator >=
+		case v.form == typedNumber:
+			return strconv.Itoa(start)
 		case above && start == top:
-			written[i] = w.from(start, q)
+			return w.from(start, q)
 		case q.open:
-			written[i] = w.from(floor(q.low), q)
-		case min(max(floor(q.high), bottom), top) != start || !above && floor(q.high) > top:
-			written[i] = c.values[i].text // already wider than a band
+			return w.from(floor(q.low), q)
+		case clamp(q.high) != start:
+			return v.text // already wider than a band
 		case isBottom:
-			written[i] = w.under(start+width, q)
-		default:
-			written[i] = w.between(start, start+width, q)
+			return w.under(start+width, q)
 		}
+		return w.between(start, start+width, q)
 	}
-	return written
 }
 
 // A wording writes the bands of one column. None reads as a date, as 10-19 would,

@@ -87,6 +87,13 @@ func (f finder) column(field record.Field) int {
 	return i
 }
 
+// isNobodys is true of a typed record that says nothing of any subject, such as a FHIR
+// Organization. It is in no group, and stays for those who refer to it.
+func (f finder) isNobodys(r record.Record) bool {
+	return r.Subject == "" && slices.ContainsFunc(r.Fields, func(field record.Field) bool { return field.Typed }) &&
+		!slices.ContainsFunc(r.Fields, func(field record.Field) bool { return f.column(field) >= 0 })
+}
+
 // namesFacilities reports whether the facilities in a field of no chosen column are counted.
 func (f finder) namesFacilities(field record.Field, o replace.Output) bool {
 	return f.facilities >= 0 && field.Treatment.Examined() && slices.ContainsFunc(o.Replacements, isFacility)

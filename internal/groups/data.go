@@ -36,6 +36,8 @@ type column struct {
 	index  map[value]int32
 	// met says that a record has the column, and isAge that it is treated as an age.
 	met, isAge bool
+	// label is set for a column that the table replaces whole.
+	label record.Label
 }
 
 // An atom is a value of a column.
@@ -67,6 +69,9 @@ func NewCounter(choices []Choice) *Counter {
 
 // Add counts a record of a subject, as the table writes it.
 func (c *Counter) Add(subject string, r record.Record, outputs []replace.Output) error {
+	if c.finder.isNobodys(r) {
+		return nil
+	}
 	d := c.data
 	s, met := d.subjects[subject]
 	if !met {
@@ -83,6 +88,9 @@ func (c *Counter) Add(subject string, r record.Record, outputs []replace.Output)
 		}
 		in := d.columns[at]
 		in.met, in.isAge = true, in.isAge || f.Treatment == record.Treatment(record.Age)
+		if label, whole := f.Treatment.Label(); whole {
+			in.label = label
+		}
 		if !in.isHistory() {
 			row = append(row, c.atom(at, value{o.Text, formOf(f)}))
 			continue

@@ -11,44 +11,57 @@ import (
 	"nanashi/internal/text"
 )
 
-// generalise returns what is written for each value of a column at a level. Pools,
-// top and bottom coding and wording follow the subjects that are not out.
+// generalise returns what is written for each value of a column at a level.
 func (d *Data) generalise(at int, level Level, k int, out []bool) []string {
+	write, written := d.writer(at, level, k, out), make([]string, len(d.columns[at].values))
+	for i, v := range d.columns[at].values {
+		written[i] = write(v)
+	}
+	return written
+}
+
+// writer returns what generalises any value as a column's are. Pools, top and bottom
+// coding and wording follow the subjects that are not out.
+func (d *Data) writer(at int, level Level, k int, out []bool) func(value) string {
 	c, holders := d.columns[at], d.holders(at, out)
 	japanese := isJapanese(c.Header)
 	for i, v := range c.values {
 		japanese = japanese || holders[i] > 0 && isJapanese(v.text)
 	}
 	step, size := level.parts()
-	var banded []string
+	var banded func(value) string
 	if step == band {
 		banded = d.band(at, size, k, out, japanese)
 	}
-	written := make([]string, len(c.values))
-	for i, v := range c.values {
+	isCommon := func(v value) bool {
+		i, counted := c.index[v]
+		return counted && holders[i] >= size
+	}
+	return func(v value) (written string) {
 		switch {
 		case step == Hidden:
-		case step == Exact, step == pool && holders[i] >= size, strings.TrimSpace(v.text) == "", step != pool && replace.IsPlaceholder(v.text):
-			written[i] = v.text
-			continue
+		case step == Exact, step == pool && isCommon(v), strings.TrimSpace(v.text) == "", step != pool && replace.IsPlaceholder(v.text):
+			return v.text
 		case step == pool && v.form == anyText:
-			written[i] = pick(japanese, "その他", "other")
+			written = pick(japanese, "その他", "other")
 		case step == band:
-			written[i] = banded[i]
+			written = banded(v)
 		case step == month, step == years:
-			written[i] = period(v, size, japanese)
+			written = period(v, size, japanese)
 		case step == prefix:
-			written[i] = cut(v, size)
+			written = cut(v, size)
 		case step != pool:
-			written[i] = placeOf(v.text, step)
+			written = placeOf(v.text, step)
 		}
 		// What a level cannot read is hidden. A typed field has no valid mark for that, and is emptied.
-		if written[i] == "" && v.form == anyText {
-			written[i] = "*"
+		if written == "" && v.form == anyText {
+			return hiddenMark
 		}
+		return written
 	}
-	return written
 }
+
+const hiddenMark = "*"
 
 func isJapanese(s string) bool { return strings.ContainsFunc(s, text.IsJapanese) }
 

@@ -76,9 +76,9 @@ func TestLevels(t *testing.T) {
 		data := count(t, plan, records)
 		outcome := data.Resolve(plan)
 		var got []string
-		for _, r := range records {
+		for i, r := range records {
 			outputs := outputsOf(r)
-			if err := outcome.Generalise(r, outputs); err != nil {
+			if err := outcome.Generalise(fmt.Sprint(i), r, outputs); err != nil {
 				t.Fatal(err)
 			}
 			got = append(got, outputs[0].Text)
@@ -105,11 +105,11 @@ func TestFacilitiesArePooledInPlace(t *testing.T) {
 	}
 	data, _ := counter.Data(nil)
 	outcome, outputs := data.Resolve(plan), written("甲野病院")
-	err := outcome.Generalise(r, outputs)
+	err := outcome.Generalise("甲野病院", r, outputs)
 	if name := outputs[0].Replacements[1]; err != nil || outputs[0].Text != "その他の[氏名1]" || name.Start != 4 || name.End != 9 {
 		t.Errorf("%+v, %v", outputs, err)
 	}
-	if outcome.Generalise(r, written("丙野病院")) == nil {
+	if outcome.Generalise("甲野病院", r, written("丙野病院")) == nil {
 		t.Error("a value that was not counted is written")
 	}
 }

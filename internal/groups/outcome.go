@@ -17,6 +17,8 @@ type Outcome struct {
 	finder finder
 	// written holds the text for each value of each column.
 	written [][]string
+	// mentions has the columns whose values are generalised in free text too.
+	mentions []mentioned
 	// out marks the suppressed subjects, and sizes has the others' group sizes.
 	out   []bool
 	sizes []int32
@@ -44,7 +46,16 @@ func (d *Data) Resolve(p Plan) *Outcome {
 			}
 		}
 	}
+	o.mentions = o.mentionedColumns()
 	return o
+}
+
+// LevelOf returns the level to which a field's column is generalised, if it is.
+func (o *Outcome) LevelOf(f record.Field) Level {
+	if at := o.finder.column(f); at >= 0 && o.plan.Columns[at].Level != Exact {
+		return o.plan.Columns[at].Level
+	}
+	return ""
 }
 
 // Suppresses reports whether a subject is left out.
@@ -55,8 +66,12 @@ func (o *Outcome) Suppresses(subject string) bool {
 
 var errUncounted = errors.New("a value was written that the groups were not counted with")
 
-// Generalise changes the outputs of a record that was counted.
-func (o *Outcome) Generalise(r record.Record, outputs []replace.Output) (err error) {
+// Generalise changes the outputs of a subject's record that was counted.
+func (o *Outcome) Generalise(subject string, r record.Record, outputs []replace.Output) (err error) {
+	if o.finder.isNobodys(r) {
+		return nil
+	}
+	own := o.ownValues(subject)
 	lookUp := func(at int, v value) string {
 		i, counted := o.data.columns[at].index[v]
 		if !counted {
@@ -72,6 +87,7 @@ func (o *Outcome) Generalise(r record.Record, outputs []replace.Output) (err err
 			if o.finder.namesFacilities(f, outputs[i]) {
 				outputs[i] = rewriteFacilities(outputs[i], func(name string) string { return lookUp(o.finder.facilities, value{text: name}) })
 			}
+			outputs[i] = o.inText(own, f, outputs[i])
 			continue
 		case o.plan.Columns[at].isHistory():
 			cell = rewriteItems(cell, formOf(f), func(item string) string { return lookUp(at, value{item, formOf(f)}) })
@@ -84,7 +100,7 @@ func (o *Outcome) Generalise(r record.Record, outputs []replace.Output) (err err
 				label = record.Rare
 			}
 			span := record.Span{End: utf8.RuneCountInString(f.Text), Label: label, Score: 1, Reason: record.ByColumn}
-			outputs[i] = replace.Output{Text: cell, Replacements: []replace.Replacement{{Span: span, End: utf8.RuneCountInString(cell)}}}
+			outputs[i] = replace.Output{Text: cell, Replacements: []replace.Replacement{{Span: span, End: utf8.RuneCountInString(cell), Level: string(o.plan.Columns[at].Level)}}}
 		}
 	}
 	return err
@@ -105,19 +121,14 @@ func rewriteItems(cell string, f form, generalise func(string) string) string {
 }
 
 func rewriteFacilities(o replace.Output, generalise func(string) string) replace.Output {
-	runes, read := []rune(o.Text), 0
-	var written []rune
-	moved := make([]replace.Replacement, len(o.Replacements))
-	for i, r := range o.Replacements {
-		written = append(written, runes[read:r.Start]...)
-		start, text := len(written), runes[r.Start:r.End]
+	var changes []change
+	runes := []rune(o.Text)
+	for _, r := range o.Replacements {
 		if isFacility(r) {
-			text = []rune(generalise(string(text)))
+			changes = append(changes, change{Replacement: r, text: generalise(string(runes[r.Start:r.End]))})
 		}
-		written, read = append(written, text...), r.End
-		moved[i] = replace.Replacement{Span: r.Span, Start: start, End: len(written)}
 	}
-	return replace.Output{Text: string(append(written, runes[read:]...)), Replacements: moved}
+	return changed(o, changes)
 }
 
 // Figures says what a plan costs, in counts alone.

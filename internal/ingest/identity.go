@@ -87,6 +87,11 @@ func (id *identifier) identify(rec record.Record) (store.ImportRow, error) {
 		return row, err
 	}
 	row.Digest = digestOf(string(content[:]), strconv.FormatInt(occurrence, 10)).String()
+	if rec.Subject != "" && !slices.ContainsFunc(rec.Fields, func(f record.Field) bool {
+		return f.Typed || !f.Treatment.Examined() && text.Key(f.Text) == rec.Subject
+	}) {
+		row.OwnDigest = digestOf(row.Digest, rec.Subject).String()
+	}
 	key, keyed, err := id.keyOf(rec)
 	if row.Key = row.Digest; keyed {
 		row.Key = key.String()

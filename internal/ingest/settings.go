@@ -56,14 +56,10 @@ func (s *Service) choices(ctx context.Context, actor store.Actor, project int64,
 	return given, remembered.With(given), err
 }
 
-// ChangeColumns applies the Columns and Subject of settings to the whole project
-// and its later imports. It returns how many confirmed records must be read again.
-func (s *Service) ChangeColumns(ctx context.Context, actor store.Actor, project int64, settings Settings) (reopened int, err error) {
-	given, _, err := s.choices(ctx, actor, project, settings)
-	if err != nil {
-		return 0, err
-	}
-	return s.store.ChangeColumns(ctx, actor, project, given.Rules)
+// Rules returns the Columns and the Subject.
+func (s Settings) Rules() (column.Rules, error) {
+	c, err := s.parse()
+	return c.Rules, err
 }
 
 // fileFault words the failure of a file for users. Formats never quote their input.

@@ -49,7 +49,7 @@ func TestFilesThatShareABatchMeetEachOthersRows(t *testing.T) {
 	b.imports("3 2 1", ingest.Settings{Key: "文書番号"}, file("a.csv", header+"A0001,良好\nA0002,頭痛\n"), file("b.csv", header+"A0002,頭痛\n"),
 		file("c.csv", header+"A0002,発熱\nA0003,発熱\nA0001,良好\n"))
 	b.wait()
-	if summary := must(b.release.Summarize(b.ctx, store.Local, b.project, true)); summary.Files != 2 || summary.UnfinishedFiles != 0 {
+	if summary := must(b.release.Summarize(b.ctx, store.Local, b.project, true)); summary.Files != 3 || summary.Repeated != 2 || summary.UnfinishedFiles != 0 {
 		t.Errorf("got %+v", summary)
 	}
 }

@@ -77,7 +77,7 @@ func TestErasedSubjectLeavesNoByte(t *testing.T) {
 
 	request.DryRun = false
 	done := must(w.store.EraseSubjects(w.ctx, store.Local, w.project, request))
-	if !done.Scrubbed || done.Models != 1 || done.Terms != 3 || done.Shared != 1 {
+	if !done.Scrubbed || done.Models != 1 || done.Terms != 3 || done.Shared != 0 {
 		t.Errorf("erasure gave %+v", done)
 	}
 	if found := w.onDisk(append(erased, weights)); len(found) > 0 {
@@ -133,5 +133,23 @@ func TestUndoingReviewedRecordsDestroysTheWeights(t *testing.T) {
 	must(w.store.UndoImport(w.ctx, store.Local, w.project, w.imported.ID, true))
 	if _, err := w.store.ModelWeights(w.ctx, w.project, 1); !fault.Is(err, fault.Conflict) {
 		t.Errorf("reading the weights gave %v", err)
+	}
+}
+
+func TestUndoingLeavesTheModelsThatCameBefore(t *testing.T) {
+	w := newWard(t, 3)
+	w.confirm(1, 1, careful)
+	w.check(w.store.SaveModel(w.ctx, store.TrainJob{Project: w.project, Version: 1}, accepted()))
+	later := w.imports("1 0 0", plain, file("later.csv", "患者ID,所見\nQ1,著変なく経過している。\n"))
+	w.wait()
+	w.confirm(4, 4, func(_ string, candidates []record.Span) []record.Span { return candidates })
+	w.check(w.store.SaveModel(w.ctx, store.TrainJob{Project: w.project, Version: 2}, accepted()))
+	if planned := must(w.store.PreviewUndo(w.ctx, store.Local, w.project, later.ID)); planned.Records != 1 || planned.Reviewed != 1 || planned.Models != 1 {
+		t.Errorf("the preview gave %+v", planned)
+	}
+	must(w.store.UndoImport(w.ctx, store.Local, w.project, later.ID, true))
+	must(w.store.ModelWeights(w.ctx, w.project, 1))
+	if _, err := w.store.ModelWeights(w.ctx, w.project, 2); !fault.Is(err, fault.Conflict) {
+		t.Errorf("reading the later weights gave %v", err)
 	}
 }

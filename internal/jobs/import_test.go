@@ -136,7 +136,7 @@ func TestResume(t *testing.T) {
 	b := newBench(t)
 	// The second file fails between its check and its storing, while the first one's last batch is still open.
 	opened := 0
-	files := []ingest.File{file("a.csv", rows(700)), {Path: "b.csv", Open: func() (io.ReadCloser, error) {
+	files := []ingest.File{file("a.csv", rows(700)), {Path: "copy/a.csv", Open: func() (io.ReadCloser, error) {
 		if opened++; opened == 2 {
 			return nil, errors.New("unplugged")
 		}
@@ -208,15 +208,15 @@ func TestChangeColumn(t *testing.T) {
 	}
 	b.imports("1 0 0", treat(record.Keep), file("a.csv", "所見,備考\n経過良好,電話 090-0000-1234\n"))
 	b.confirmNext(func(r *review.Result) { r.Spans[0] = []record.Span{{End: 2, Label: record.Name}} })
-	if reopened := must(b.ingest.ChangeColumns(b.ctx, store.Local, b.project, treat(record.FreeText))); reopened != 1 || b.wait()[review.Pending] != 1 {
+	if reopened := must(b.release.ChangeColumns(b.ctx, store.Local, b.project, must(treat(record.FreeText).Rules()))); reopened != 1 || b.wait()[review.Pending] != 1 {
 		t.Fatalf("reopened %d: %v", reopened, b.wait())
 	}
 	b.confirmNext(func(*review.Result) {})
 	b.exports("所見,備考\n[氏名1]良好,電話 [電話1]\n")
 	b.imports("0 1 0", treat(record.Drop), file("a.csv", "所見,備考\n経過良好,電話 090-0000-1234\n"))
-	b.exports("所見\n[氏名1]良好\n")
+	b.exports("所見,備考\n[氏名1]良好,電話 [電話1]\n")
 	b.imports("1 0 0", plain, file("b.csv", "所見,備考\n頭痛,なし\n"))
-	if columns := must(b.store.Columns(b.ctx, store.Local, b.project)); len(columns) != 2 || columns[1].Treatment != record.Drop {
+	if columns := must(b.store.Columns(b.ctx, store.Local, b.project)); len(columns) != 3 || columns[2].Treatment != record.Drop {
 		t.Errorf("got %+v", columns)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"nanashi/internal/dashboard"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/groups"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 )
@@ -39,6 +40,8 @@ type Manifest struct {
 	MachineOnly bool `json:"machineOnly"`
 	// Language is that of most records, and of the report unless another is asked for.
 	Language Language `json:"language"`
+	// ReportLanguage is set if one was asked for when the release was made.
+	ReportLanguage Language `json:"reportLanguage,omitempty"`
 
 	Records Records `json:"records"`
 	LeftOut LeftOut `json:"leftOut"`
@@ -69,6 +72,8 @@ type Records struct {
 	// Automatic records have no free text.
 	Automatic  int `json:"automatic"`
 	Unreviewed int `json:"unreviewed"`
+	// Repeated counts the rows that are written again, since two of the source files had them.
+	Repeated int `json:"repeated,omitempty"`
 	// Subjects counts the patients or customers that the records name, and WithoutSubject the records that name none.
 	Subjects       int `json:"subjects"`
 	WithoutSubject int `json:"withoutSubject"`
@@ -112,6 +117,10 @@ type Rule struct {
 	// InText counts the replacements in free text, and InColumns the fields that were replaced whole.
 	InText    int `json:"inText"`
 	InColumns int `json:"inColumns"`
+	// Levels lists those to which the group plan took any of them further.
+	Levels []groups.Level `json:"levels,omitempty"`
+	// NoneAsTable is set if none stands as the operation writes it: each got a tag, or one of the Levels.
+	NoneAsTable bool `json:"noneAsTable,omitempty"`
 }
 
 // A KeyKind says where the key of a release comes from.
@@ -167,6 +176,8 @@ type Column struct {
 	Treatment record.Treatment `json:"treatment"`
 	// Operation is set for a column that is replaced whole. It is the table's, or IDToken.
 	Operation string `json:"operation,omitempty"`
+	// Level is set for a column that the group plan generalised.
+	Level groups.Level `json:"level,omitempty"`
 }
 
 // IDToken is what a column of IDs gets under every table.

@@ -27,7 +27,7 @@ func example(standard replace.Standard) *Manifest {
 		Key:     Key{Kind: OwnKey}, Models: []int64{0, 2},
 		Review: Review{People: 3, ByReviews: []Reviewed{{2, 1200}},
 			Agreement: dashboard.Agreement{Records: 10, Total: 10, Labels: []dashboard.LabelAgreement{{Label: record.Name, Marks: 40, Matched: 38}, {Label: record.URL}}}},
-		Remaining: Remaining{Columns: []Column{{"<script>所見", record.FreeText, ""}, {"生年月日", "DATE", "year"}}, MoreColumns: true, PlainText: true, TypedDates: 4,
+		Remaining: Remaining{Columns: []Column{{"<script>所見", record.FreeText, "", ""}, {"生年月日", "DATE", "year", "years:5"}}, MoreColumns: true, PlainText: true, TypedDates: 4,
 			Protected: map[record.Label]int{record.Drug: 5}},
 	}
 	sizes := groups.Sizes{Buckets: []groups.Bucket{{From: 1, To: 1}, {From: 2, To: 4}, {From: 5, Subjects: 310}}}

@@ -33,7 +33,7 @@ func (m *Manifest) WriteReport(w io.Writer, in Language) error {
 		return err
 	}
 	var whole bytes.Buffer
-	if err := page.Execute(&whole, report{m, cmp.Or(in, m.Language), message.NewPrinter(language.English)}); err != nil {
+	if err := page.Execute(&whole, report{m, cmp.Or(in, m.ReportLanguage, m.Language), message.NewPrinter(language.English)}); err != nil {
 		return err
 	}
 	_, err = whole.WriteTo(w)
@@ -108,11 +108,16 @@ type columnGroup struct {
 }
 
 // ColumnGroups keeps the order in which the treatments are first met.
-func (r report) ColumnGroups() (all []columnGroup) {
+func (r report) ColumnGroups() (all []columnGroup, err error) {
 	for _, c := range r.Remaining.Columns {
 		name := r.Name("treatment", c.Treatment)
 		if c.Operation != "" {
 			name = r.Name("operation", c.Operation)
+		}
+		if c.Level != "" {
+			if name, err = r.further(name, c.Level); err != nil {
+				return nil, err
+			}
 		}
 		at := slices.IndexFunc(all, func(g columnGroup) bool { return g.Treatment == name })
 		if at < 0 {
@@ -120,7 +125,7 @@ func (r report) ColumnGroups() (all []columnGroup) {
 		}
 		all[at].Headers = append(all[at].Headers, c.Header)
 	}
-	return all
+	return all, nil
 }
 
 // ProtectedTerms names the kinds that stay, with their counts.
@@ -133,14 +138,49 @@ func (r report) ProtectedTerms() (kinds []string) {
 	return kinds
 }
 
-// Generalised names what the table's operations leave of the identifiers that the release has.
-func (r report) Generalised() (forms []string) {
-	for _, rule := range r.Table.Labels {
-		if form, err := r.T("stays." + rule.Operation); err == nil && rule.InText+rule.InColumns > 0 && !slices.Contains(forms, form) {
+// Generalised names what the release has left of identifiers, after the table and the group plan.
+func (r report) Generalised() (forms []string, err error) {
+	add := func(form string) {
+		if !slices.Contains(forms, form) {
 			forms = append(forms, form)
 		}
 	}
-	return forms
+	for _, rule := range r.Table.Labels {
+		if form, err := r.T("stays." + rule.Operation); err == nil && rule.InText+rule.InColumns > 0 && !rule.NoneAsTable {
+			add(form)
+		}
+		for _, level := range rule.Levels {
+			name, err := r.Level(level)
+			if err != nil {
+				return nil, err
+			}
+			if level != groups.Hidden {
+				add(r.Name("label", rule.Label) + " (" + name + ")")
+			}
+		}
+	}
+	return forms, nil
+}
+
+// Operation says what was done to one label.
+func (r report) Operation(rule Rule) (string, error) {
+	return r.further(r.Name("operation", rule.Operation), rule.Levels...)
+}
+
+func (r report) further(treatment string, levels ...groups.Level) (string, error) {
+	var names []string
+	for _, level := range levels {
+		name, err := r.Level(level)
+		if err != nil {
+			return "", err
+		}
+		names = append(names, name)
+	}
+	if len(names) == 0 {
+		return treatment, nil
+	}
+	more, err := r.T("operation.further", r.Join(names))
+	return treatment + more, err
 }
 
 // BandsAges reports whether the table changes the ages below 90.

@@ -29,7 +29,7 @@ func Create(path string, overwrite bool) (*File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".nanashi-*.part")
+	temporary, err := CreatePart(filepath.Dir(path))
 	if err != nil {
 		return nil, writeError(path, err)
 	}

@@ -69,6 +69,9 @@ func (g *Guard) CheckEmpty(path string) error {
 		return writeError(path, err)
 	}
 	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), partPrefix) && strings.HasSuffix(entry.Name(), partEnding) {
+			return fmt.Errorf("%s holds %s, which another command is writing or has left unfinished, and which may hold raw text: wait for it, or delete it", path, entry.Name())
+		}
 		if !g.Overwrite && !strings.HasPrefix(entry.Name(), ".") {
 			return fmt.Errorf("%s is not empty: pass --force to overwrite files in it", path)
 		}

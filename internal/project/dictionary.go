@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 
@@ -17,26 +16,14 @@ import (
 // MaxDictionaryBytes is the size of the largest dictionary file that is read.
 const MaxDictionaryBytes = 64 << 20
 
-// TermCounts says what became of the terms of a file.
-type TermCounts struct {
-	Added   int `json:"added"`
-	Present int `json:"present"`
-	// Skipped counts the protected terms that could as well be a name.
-	Skipped int `json:"skipped"`
-}
-
-// ImportTerms adds a file's terms to a dictionary. A faulty file adds none.
-func ImportTerms(ctx context.Context, st *store.Store, actor store.Actor, projectID int64, d store.Dictionary, file io.Reader, source termlist.Source) (TermCounts, error) {
-	if err := st.Require(ctx, actor, projectID, store.Manager); err != nil {
-		return TermCounts{}, err
-	}
+// ReadTerms reads a file for a dictionary, and counts the protected terms that it leaves out as possible names.
+func ReadTerms(d store.Dictionary, file io.Reader, source termlist.Source) (entries []lexicon.Entry, skipped int, err error) {
 	label, known := record.ParseLabel(cmp.Or(string(source.Label), string(d.DefaultLabel())))
 	if !known || label.IsProtected() != (d == store.Protected) {
-		return TermCounts{}, fault.New(fault.Invalid, "bad-label", "this dictionary does not take that label")
+		return nil, 0, fault.New(fault.Invalid, "bad-label", "this dictionary does not take that label")
 	}
 	source.Label = label
-	var skipped int
-	entries, err := parseFile(file, MaxDictionaryBytes, func(r io.Reader) (entries []lexicon.Entry, err error) {
+	entries, err = parseFile(file, MaxDictionaryBytes, func(r io.Reader) (entries []lexicon.Entry, err error) {
 		content, err := io.ReadAll(r)
 		if err != nil || len(content) > MaxDictionaryBytes {
 			return nil, err // parseFile reports the size.
@@ -47,11 +34,7 @@ func ImportTerms(ctx context.Context, st *store.Store, actor store.Actor, projec
 		entries, skipped, err = termlist.Read(content, source)
 		return entries, err
 	})
-	if err != nil {
-		return TermCounts{}, err
-	}
-	added, err := st.AddTerms(ctx, actor, projectID, d, entries)
-	return TermCounts{added, len(entries) - added, skipped}, err
+	return entries, skipped, err
 }
 
 // ParseText decodes a user's file of up to limit bytes for parse, whose errors
@@ -76,6 +59,10 @@ func parseFile[T any](file io.Reader, limit int64, parse func(io.Reader) (T, err
 		err = source.err
 	case garbled:
 		err = fault.New(fault.Invalid, "wrong-encoding", "%v", cause)
+	case errors.Is(err, termlist.ErrPeople):
+		err = fault.New(fault.Invalid, "list-of-people", "%v", err)
+	case errors.Is(err, termlist.ErrNoList):
+		err = fault.New(fault.Invalid, "not-a-list", "%v", err)
 	case err != nil:
 		err = fault.New(fault.Invalid, "bad-file", "%v", err)
 	}

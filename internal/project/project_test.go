@@ -28,6 +28,14 @@ func newProject(t testing.TB) (*store.Store, int64) {
 	return st, must(st.CreateProject(t.Context(), store.Local, "test")).ID
 }
 
+func importTerms(t testing.TB, st *store.Store, id int64, d store.Dictionary, file string, source termlist.Source) (int, error) {
+	entries, _, err := ReadTerms(d, strings.NewReader(file), source)
+	if err != nil {
+		return 0, err
+	}
+	return st.AddTerms(t.Context(), store.Local, id, d, entries)
+}
+
 func TestDictionarySurvivesExportAndImport(t *testing.T) {
 	st, from := newProject(t)
 	terms := []string{"name,tag", "山田", "=SUM(A1)", "'=SUM(A1)", "+81 90", "＠home", "-", "'tis", "# note", `"Bud" Smith`, "Smith, John", "a,NAME", "a\tb", "Ann A", "Anna", "end;"}
@@ -46,8 +54,8 @@ func TestDictionarySurvivesExportAndImport(t *testing.T) {
 		}
 	}
 	to := must(st.CreateProject(t.Context(), store.Local, "other")).ID
-	for _, counts := range []TermCounts{{Added: len(terms)}, {Present: len(terms)}} {
-		if got := must(ImportTerms(t.Context(), st, store.Local, to, store.Identifiers, bytes.NewReader(file.Bytes()), termlist.Source{Encoding: "cp932"})); got != counts {
+	for _, counts := range []int{len(terms), 0} {
+		if got := must(importTerms(t, st, to, store.Identifiers, file.String(), termlist.Source{Encoding: "cp932"})); got != counts {
 			t.Errorf("got %+v, want %+v", got, counts)
 		}
 	}
@@ -59,7 +67,7 @@ func TestDictionarySurvivesExportAndImport(t *testing.T) {
 func TestFaultyDictionaryAddsNothing(t *testing.T) {
 	st, id := newProject(t)
 	for _, file := range []string{"橋本病\n山田\tNAME\n", "橋本病\n\x8eR\x93c\n"} {
-		if _, err := ImportTerms(t.Context(), st, store.Local, id, store.Protected, strings.NewReader(file), termlist.Source{}); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "line 2") {
+		if _, err := importTerms(t, st, id, store.Protected, file, termlist.Source{}); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -78,7 +86,7 @@ func numberedTerms(n int) string {
 
 func TestSearchTerms(t *testing.T) {
 	st, id := newProject(t)
-	must(ImportTerms(t.Context(), st, store.Local, id, store.Protected, strings.NewReader(numberedTerms(250)+"5%液\n"), termlist.Source{}))
+	must(importTerms(t, st, id, store.Protected, numberedTerms(250)+"5%液\n", termlist.Source{}))
 	for query, want := range map[string]int{"": 251, "ＴＥＲＭ　１": 111, "%": 1, "_": 0} {
 		seen := map[int64]bool{}
 		for page := (store.TermPage{}); ; {
@@ -146,6 +154,6 @@ func BenchmarkImportTerms(b *testing.B) {
 	file := numberedTerms(400_000)
 	for b.Loop() {
 		st, id := newProject(b)
-		must(ImportTerms(b.Context(), st, store.Local, id, store.Protected, strings.NewReader(file), termlist.Source{}))
+		must(importTerms(b, st, id, store.Protected, file, termlist.Source{}))
 	}
 }

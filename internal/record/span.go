@@ -69,3 +69,17 @@ func SortSpans(spans []Span) {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 	})
 }
+
+// Joined sorts spans and makes one of those that overlap, under the first one's label.
+func Joined(spans []Span) []Span {
+	SortSpans(spans)
+	apart := []Span{}
+	for _, s := range spans {
+		if last := len(apart) - 1; last >= 0 && apart[last].Overlaps(s) {
+			apart[last].End = max(apart[last].End, s.End)
+		} else {
+			apart = append(apart, s)
+		}
+	}
+	return apart
+}

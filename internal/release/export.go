@@ -8,9 +8,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/format"
@@ -97,19 +99,38 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 	if err != nil {
 		return err
 	}
-	var inFile *detect.Known
+	inFile := sync.OnceValues(func() (*detect.Known, error) { return e.knownInFile(source) })
+	shared := e.shared[source]
+	writeSharedBefore := func(position int64) error {
+		for ; len(shared) > 0 && shared[0].Position < position; shared = shared[1:] {
+			known, err := inFile()
+			if err != nil {
+				return err
+			}
+			row, err := e.sharedRow(shared[0], known)
+			if err == nil {
+				err = writer.Write(row)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	e.inventory.enter(source)
 	err = e.exportable(source, func(s store.Stored) (err error) {
+		if err := writeSharedBefore(s.Position); err != nil {
+			return err
+		}
 		var outputs []replace.Output
 		if s.ID != 0 {
 			outputs, err = e.recordOutputs(s)
 		} else {
-			if inFile == nil {
-				if inFile, err = e.knownInFile(source); err != nil {
-					return err
-				}
+			known, err := inFile()
+			if err != nil {
+				return err
 			}
-			outputs = e.headingOutputs(s, inFile)
+			outputs = e.headingOutputs(s, known)
 			e.inventory.addHeading(s.Record, outputs)
 		}
 		if err = cmp.Or(err, e.err); err != nil {
@@ -118,6 +139,9 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 		replace.Put(&s.Record, outputs)
 		return writer.Write(s.Record)
 	})
+	if err == nil {
+		err = writeSharedBefore(math.MaxInt64)
+	}
 	// Closed also after a failure, since a workbook's writer has temporary files.
 	if err := errors.Join(err, writer.Close()); err != nil {
 		return err

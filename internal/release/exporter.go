@@ -119,16 +119,23 @@ func (e *exporter) recordOutputs(s store.Stored) ([]replace.Output, error) {
 	subject := s.Record.Subject
 	scope := e.scopes[subject]
 	if scope == nil {
-		if scope, err = e.newScope(subject, s.ID, result.Overrides); err != nil {
+		if scope, err = e.newScope(subject, 0); err != nil {
 			return nil, err
 		}
 	}
-	if subject == "" || e.last.Has(s.ID) {
+	if subject == "" || e.last.Has(s.ID) && !e.sharing[store.Indexable(subject)] {
 		delete(e.scopes, subject)
 	} else {
 		e.scopes[subject] = scope
 	}
-	outputs, err := e.generalised(s.Record, scope.Apply(e.rare.Mark(e.withHitsMasked(s, result.Spans))))
+	marked, spans := e.rare.Mark(e.withHitsMasked(s, result.Spans))
+	outputs, err := applyOwn(scope, result.Overrides, marked, spans)
+	if err == nil && e.grouping != nil {
+		err = e.grouping.Generalise(ownerOf(subject, s.ID), s.Record, outputs)
+	}
+	if err != nil {
+		return nil, err
+	}
 	e.inventory.addRecord(s.Record, result.Spans, outputs)
-	return outputs, err
+	return outputs, nil
 }

@@ -62,13 +62,19 @@ func newFixture(t testing.TB, files map[string]string) *fixture {
 }
 
 func (f *fixture) read(files map[string]string, encoding string) {
+	f.readWith(files, ingest.Settings{Encoding: encoding})
+}
+
+func (f *fixture) readWith(files map[string]string, settings ingest.Settings) store.Import {
 	var list []ingest.File
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		list = append(list, ingest.File{Path: path, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[path])), nil }})
 	}
-	if done := must(ingest.New(f.store).Import(f.Context(), store.Local, f.project, list, ingest.Settings{Encoding: encoding})); done.State != store.ImportDone {
+	done := must(ingest.New(f.store).Import(f.Context(), store.Local, f.project, list, settings))
+	if done.State != store.ImportDone {
 		f.Fatalf("%+v", done)
 	}
+	return done
 }
 
 func (f *fixture) examine() {
@@ -76,6 +82,7 @@ func (f *fixture) examine() {
 	detector := must(f.cache.Get(f.Context(), f.project)).Detector
 	for i := range batch {
 		batch[i].Findings = detector.Examine(batch[i].Record)
+		batch[i].Candidates = must(f.Candidates(f.Context(), f.project, batch[i].Record, batch[i].Findings)).Spans
 	}
 	f.ok(f.store.SaveFindings(f.Context(), f.project, batch))
 }

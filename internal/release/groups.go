@@ -113,14 +113,6 @@ func (e *exporter) countGroups(columns []groups.Choice) (_ *groups.Data, firstRe
 	return data, firstRecords, err
 }
 
-// generalised passes a record's outputs through the plan, once the groups are formed.
-func (e *exporter) generalised(rec record.Record, outputs []replace.Output) ([]replace.Output, error) {
-	if e.grouping == nil {
-		return outputs, nil
-	}
-	return outputs, e.grouping.Generalise(rec, outputs)
-}
-
 // A GroupColumn is one that a plan may name.
 type GroupColumn struct {
 	Header string `json:"header"`

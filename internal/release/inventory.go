@@ -2,10 +2,12 @@ package release
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/groups"
 	"nanashi/internal/manifest"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
@@ -25,6 +27,9 @@ type inventory struct {
 	manifest.Remaining
 	records, japanese, withoutSubject int
 	inText, inColumns                 map[record.Label]int
+	// asTable and levels say in which forms each label was written.
+	asTable map[record.Label]bool
+	levels  map[record.Label][]groups.Level
 
 	// source is being written, and replaced holds the cells of its headings that had an identifier.
 	source   int64
@@ -42,7 +47,8 @@ type foundColumn struct {
 
 func newInventory() *inventory {
 	return &inventory{Remaining: manifest.Remaining{Columns: []manifest.Column{}, Protected: map[record.Label]int{}},
-		inText: map[record.Label]int{}, inColumns: map[record.Label]int{}, met: map[manifest.Column]bool{}}
+		inText: map[record.Label]int{}, inColumns: map[record.Label]int{}, met: map[manifest.Column]bool{},
+		asTable: map[record.Label]bool{}, levels: map[record.Label][]groups.Level{}}
 }
 
 func (n *inventory) enter(source int64) {
@@ -79,6 +85,9 @@ func (n *inventory) addRecord(rec record.Record, spans [][]record.Span, outputs 
 		if f.Kind != record.KindKey {
 			n.addColumn(f, rec, outputs)
 		}
+		if f.Treatment != record.Drop {
+			n.addForms(f, outputs[i])
+		}
 		switch label, whole := f.Treatment.Label(); {
 		case !whole && f.Treatment != record.Drop:
 			n.addText(spans[i], outputs[i].Replacements)
@@ -87,6 +96,24 @@ func (n *inventory) addRecord(rec record.Record, spans [][]record.Span, outputs 
 			n.TypedDates++
 		default:
 			n.inColumns[label]++
+		}
+	}
+}
+
+// tagged is how a tag, which any operation falls back on, starts.
+var tagged = regexp.MustCompile(`^\[[\pL-]+\d+\]`)
+
+func (n *inventory) addForms(f record.Field, o replace.Output) {
+	var runes []rune
+	for _, r := range o.Replacements {
+		switch label, level := r.Span.Label, groups.Level(r.Level); {
+		case level == "" && !n.asTable[label] && f.Kind != record.KindTime:
+			if runes == nil {
+				runes = []rune(o.Text)
+			}
+			n.asTable[label] = !tagged.MatchString(string(runes[r.Start:r.End]))
+		case level != "" && label != record.Rare && !slices.Contains(n.levels[label], level):
+			n.levels[label] = append(n.levels[label], level)
 		}
 	}
 }
@@ -145,7 +172,9 @@ func (n *inventory) language() manifest.Language {
 
 func (n *inventory) rules(table *replace.Table) (rules []manifest.Rule) {
 	for _, label := range record.IdentifierLabels {
-		rules = append(rules, manifest.Rule{Label: label, Operation: table.Operation(label), InText: n.inText[label], InColumns: n.inColumns[label]})
+		rule := manifest.Rule{Label: label, Operation: table.Operation(label), InText: n.inText[label], InColumns: n.inColumns[label], Levels: n.levels[label]}
+		rule.NoneAsTable = rule.InText+rule.InColumns > 0 && !n.asTable[label] && rule.Operation != "tag"
+		rules = append(rules, rule)
 	}
 	return rules
 }
@@ -161,6 +190,9 @@ func (e *exporter) remaining() (_ manifest.Remaining, err error) {
 				return remaining, err
 			}
 			source = c.source
+		}
+		if e.grouping != nil {
+			c.Level = e.grouping.LevelOf(record.Field{Column: c.Header, Treatment: c.Treatment, Kind: c.kind})
 		}
 		heading := store.Stored{Record: record.Record{Heading: true, Fields: []record.Field{{Text: c.Header}}}}
 		c.Header = e.headingOutputs(heading, inFile)[0].Text

@@ -123,12 +123,12 @@ func asCandidates(spans []record.Span) []record.Span {
 	for i := range spans {
 		spans[i].Score, spans[i].Reason = 1, record.ByImport
 	}
-	masks := joined(identifiers(spans))
+	masks := record.Joined(identifiers(spans))
 	protected := slices.DeleteFunc(spans, func(s record.Span) bool {
 		next, _ := slices.BinarySearchFunc(masks, s.Start+1, func(m record.Span, end int) int { return m.End - end })
 		return !s.Label.IsProtected() || next < len(masks) && masks[next].Overlaps(s)
 	})
-	return joined(append(protected, masks...))
+	return record.Joined(append(protected, masks...))
 }
 
 // lineFor returns the line of a field, if any. One whose id matches but whose text

@@ -192,7 +192,9 @@ func (m *maker) finish(paths []string) error {
 func (m *maker) describe() (err error) {
 	d := &m.manifest
 	d.Version, d.Program, d.MachineOnly, d.Language = manifest.Version, manifest.Program(), m.Unreviewed > 0, m.inventory.language()
-	d.Records = manifest.Records{Confirmed: m.Confirmed, Automatic: m.Automatic, Unreviewed: m.Unreviewed, Subjects: m.last.Len(), WithoutSubject: m.inventory.withoutSubject}
+	d.ReportLanguage = m.options.Language
+	d.Records = manifest.Records{Confirmed: m.Confirmed, Automatic: m.Automatic, Unreviewed: m.Unreviewed, Repeated: m.Repeated,
+		Subjects: m.last.Len(), WithoutSubject: m.inventory.withoutSubject}
 	d.LeftOut = m.describeLeftOut()
 	d.Table = manifest.Table{Standard: m.Table.Standard(), Labels: m.inventory.rules(m.Table), TypedDates: m.Table.TypedDateOperation(), Strings: len(m.Table.Entries())}
 	if m.table.Builtin {

@@ -12,11 +12,13 @@ import (
 
 // A Summary counts what an export holds and what it leaves out.
 type Summary struct {
-	Confirmed  int     `json:"confirmed"`
-	Automatic  int     `json:"automatic"`
-	Unreviewed int     `json:"unreviewed"`
-	Files      int     `json:"files"`
-	LeftOut    LeftOut `json:"leftOut"`
+	Confirmed  int `json:"confirmed"`
+	Automatic  int `json:"automatic"`
+	Unreviewed int `json:"unreviewed"`
+	Files      int `json:"files"`
+	// Repeated counts the rows that are written again, since another file has them too.
+	Repeated int     `json:"repeated"`
+	LeftOut  LeftOut `json:"leftOut"`
 	// UnfinishedFiles have rows that are not imported yet, and so in none of the counts.
 	UnfinishedFiles int `json:"unfinishedFiles"`
 	// FilesWithGaps had records or parts that could not be imported, and that no export holds.
@@ -75,11 +77,22 @@ type plan struct {
 	sources, storages []int64
 	// last has each subject's last record, after which its scope is dropped.
 	records, last store.RecordSet
+	// shared has, by source, the rows whose records are other files', and sharing the subjects of those.
+	shared  map[int64][]store.SharedRow
+	sharing map[string]bool
 }
 
 // newPlan passes over the records for which omit, unless it is nil, is true.
 func newPlan(view *store.View, unreviewed bool, omit func(store.Outline) bool) (plan, error) {
-	var p plan
+	p := plan{sharing: map[string]bool{}}
+	shared, err := view.SharedRows()
+	if err != nil {
+		return p, err
+	}
+	var isShared store.RecordSet
+	for _, row := range shared {
+		isShared.Add(row.Record)
+	}
 	var last store.Outline
 	endSubject := func() {
 		if last.Subject != "" {
@@ -87,7 +100,7 @@ func newPlan(view *store.View, unreviewed bool, omit func(store.Outline) bool) (
 		}
 	}
 	inSource := map[int64]int{}
-	err := view.Outlines(func(o store.Outline) {
+	err = view.Outlines(func(o store.Outline) {
 		if omit != nil && omit(o) {
 			return
 		}
@@ -98,7 +111,9 @@ func newPlan(view *store.View, unreviewed bool, omit func(store.Outline) bool) (
 			return
 		}
 		inSource[o.Source]++
-		p.records.Add(o.ID)
+		if p.records.Add(o.ID); isShared.Has(o.ID) {
+			p.sharing[o.Subject] = true
+		}
 		if o.Subject != last.Subject {
 			endSubject()
 			last = o
@@ -107,6 +122,7 @@ func newPlan(view *store.View, unreviewed bool, omit func(store.Outline) bool) (
 		}
 	})
 	endSubject()
+	p.addSharedRows(shared, inSource)
 	p.sources, p.Files = slices.Sorted(maps.Keys(inSource)), len(inSource)
 	if err == nil {
 		err = p.setStoragesApart(view, inSource)

@@ -3,6 +3,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -69,7 +70,7 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 		if err := r.avoidOnly(rec.Subject); err != nil {
 			return err
 		}
-		scope, err := r.newScope(rec.Subject, recordID, result.Overrides)
+		scope, err := r.newScope(rec.Subject, recordID)
 		if err != nil {
 			return err
 		}
@@ -83,8 +84,9 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 				return err
 			}
 		}
-		outputs = scope.Apply(r.rare.Mark(rec, confirmed(result.Spans)))
-		return r.err
+		marked, spans := r.rare.Mark(rec, confirmed(result.Spans))
+		outputs, err = applyOwn(scope, result.Overrides, marked, spans)
+		return cmp.Or(err, r.err)
 	})
 	return outputs, err
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -226,7 +227,7 @@ func TestPapersCountAndHoldNoIdentifier(t *testing.T) {
 	}
 	phone := m.Table.Labels[slices.Index(record.IdentifierLabels, record.Phone)]
 	if m.Records != (manifest.Records{Confirmed: 1, Unreviewed: 2, Subjects: 3}) || !m.MachineOnly || m.Language != manifest.Japanese ||
-		phone != (manifest.Rule{Label: record.Phone, Operation: "fixed", InText: 1}) || m.Remaining.Protected[record.Disease] != 1 ||
+		!reflect.DeepEqual(phone, manifest.Rule{Label: record.Phone, Operation: "fixed", InText: 1}) || m.Remaining.Protected[record.Disease] != 1 ||
 		m.Review.People != 1 || !slices.Equal(m.Review.ByReviews, []manifest.Reviewed{{Reviews: 1, Records: 1}}) ||
 		!slices.Contains(m.Remaining.Columns, manifest.Column{Header: "氏名", Treatment: "NAME", Operation: "tag"}) || !m.Remaining.MoreColumns {
 		t.Errorf("got %s\nin %q", written[manifest.JSONName], slices.Collect(maps.Keys(written)))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"nanashi/internal/column"
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/review"
@@ -34,6 +35,14 @@ func (s *Service) UndoImport(ctx context.Context, actor store.Actor, projectID, 
 		return 0, err
 	}
 	return s.store.UndoImport(ctx, actor, projectID, importID, discardReviews)
+}
+
+// ChangeColumns is Store.ChangeColumns that leaves masked what only the columns made known.
+func (s *Service) ChangeColumns(ctx context.Context, actor store.Actor, projectID int64, rules column.Rules) (reopened int, err error) {
+	if err := s.keepHits(ctx, actor, projectID, false); err != nil {
+		return 0, err
+	}
+	return s.store.ChangeColumns(ctx, actor, projectID, rules)
 }
 
 // keepHits stores the places of the masked hits, or of all, in records of every state.

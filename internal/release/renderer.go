@@ -41,33 +41,43 @@ func (r *renderer) Number(value string) int {
 // Key is the project's own unless a release has another, so that exports shift dates alike.
 func (r *renderer) Key() replace.Key { return r.key }
 
-// newScope starts a subject's numbering with the overrides of its confirmed records,
-// of which the last confirmed wins. own are those of one record, and come last
-// unless it is confirmed with the same.
-func (r *renderer) newScope(subject string, recordID int64, own []review.Override) (*replace.Scope, error) {
+// newScope starts a subject's numbering with the overrides of its confirmed records but one.
+// Where those differ the first holds, so that a later one changes no record but its own.
+func (r *renderer) newScope(subject string, except int64) (*replace.Scope, error) {
 	var all []review.Override
 	if subject != "" {
 		err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
-			if _, later := slices.BinarySearch(r.disregarded, id); later {
-				return
-			}
-			if id != recordID {
+			if _, later := slices.BinarySearch(r.disregarded, id); !later && id != except {
 				all = append(all, overrides...)
-			} else if slices.Equal(overrides, own) {
-				all, own = append(all, own...), nil
 			}
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
+	slices.Reverse(all)
 	scope := r.Table.NewScope(r)
-	for _, o := range append(all, own...) {
+	return scope, override(scope, all)
+}
+
+func override(scope *replace.Scope, overrides []review.Override) error {
+	for _, o := range overrides {
 		if err := scope.Override(o.Original, o.Replacement); err != nil {
-			return nil, fault.New(fault.Invalid, "override-contains-original", "%v", err)
+			return fault.New(fault.Invalid, "override-contains-original", "%v", err)
 		}
 	}
-	return scope, nil
+	return nil
+}
+
+// applyOwn is scope.Apply with a record's own overrides ahead of its subject's.
+func applyOwn(scope *replace.Scope, own []review.Override, rec record.Record, spans [][]record.Span) ([]replace.Output, error) {
+	if len(own) > 0 {
+		defer scope.SaveOverrides()()
+	}
+	if err := override(scope, own); err != nil {
+		return nil, err
+	}
+	return scope.Apply(rec, spans), nil
 }
 
 // resultOf returns a record's decision or, for want of one, its candidates.

@@ -15,7 +15,30 @@ import (
 
 // Repeat writes a release again, with its papers. key is the key file of a release that
 // was made with one. No file is completed unless it has the checksum that it had then.
-func (s *Service) Repeat(ctx context.Context, actor store.Actor, projectID, id int64, key *replace.Key, language manifest.Language, to Destination) (m *manifest.Manifest, err error) {
+func (s *Service) Repeat(ctx context.Context, actor store.Actor, projectID, id int64, key *replace.Key, language manifest.Language, to Destination) (*manifest.Manifest, error) {
+	m, err := s.repeatData(ctx, actor, projectID, id, key, to)
+	if err != nil {
+		return nil, err
+	}
+	return m, writePapers(to, m, language)
+}
+
+// RepeatAndFinalise writes a release for the last time, with papers that say that its key is destroyed.
+func (s *Service) RepeatAndFinalise(ctx context.Context, actor store.Actor, projectID, id int64, language manifest.Language, to Destination) error {
+	if _, err := s.repeatData(ctx, actor, projectID, id, nil, to); err != nil {
+		return err
+	}
+	if err := s.store.FinaliseRelease(ctx, actor, projectID, id); err != nil {
+		return err
+	}
+	m, err := s.store.Manifest(ctx, actor, projectID, id)
+	if err != nil {
+		return err
+	}
+	return writePapers(to, m, language)
+}
+
+func (s *Service) repeatData(ctx context.Context, actor store.Actor, projectID, id int64, key *replace.Key, to Destination) (m *manifest.Manifest, err error) {
 	if err := s.catchUp(ctx, actor, projectID); err != nil {
 		return nil, err
 	}
@@ -34,10 +57,7 @@ func (s *Service) Repeat(ctx context.Context, actor store.Actor, projectID, id i
 		}
 		return again.repeat(to)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return m, writePapers(to, m, language)
+	return m, err
 }
 
 type repeater struct {

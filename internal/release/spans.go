@@ -17,26 +17,12 @@ import (
 // addIdentifiers makes result mask at least what other does. It drops the protected terms.
 func addIdentifiers(result, other review.Result) {
 	for i := range min(len(result.Spans), len(other.Spans)) {
-		result.Spans[i] = joined(identifiers(slices.Concat(result.Spans[i], other.Spans[i])))
+		result.Spans[i] = record.Joined(identifiers(slices.Concat(result.Spans[i], other.Spans[i])))
 	}
 }
 
 func identifiers(spans []record.Span) []record.Span {
 	return slices.DeleteFunc(rarity.Unmarked(spans), func(s record.Span) bool { return !s.Label.IsIdentifier() })
-}
-
-// joined sorts spans and makes one of those that overlap, under the first one's label.
-func joined(spans []record.Span) []record.Span {
-	record.SortSpans(spans)
-	apart := []record.Span{}
-	for _, s := range spans {
-		if last := len(apart) - 1; last >= 0 && apart[last].Overlaps(s) {
-			apart[last].End = max(apart[last].End, s.End)
-		} else {
-			apart = append(apart, s)
-		}
-	}
-	return apart
 }
 
 // knownInFile gathers what to seek in a file's name and headings, which no person

@@ -217,7 +217,7 @@ func (e *exporter) withHitsMasked(s store.Stored, marks [][]record.Span) (record
 		if field.Treatment == record.Keep && len(added[i]) > 0 {
 			r.Fields[i].Treatment = record.FreeText
 		} else if i < len(marks) {
-			added[i] = joined(append(identifiers(marks[i]), added[i]...))
+			added[i] = record.Joined(append(identifiers(marks[i]), added[i]...))
 		}
 	}
 	return r, added

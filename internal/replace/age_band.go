@@ -92,15 +92,33 @@ const ageUnit = ` ?[歳才](?:半|` + numeral + `[ヶケかカヵ箇]月)?`
 
 // lowerAges finds the ages below ageLimit in a field's text, which no span holds.
 func (a *surroundings) lowerAges(field int) []record.Span {
+	return lowerAges(a.record.Fields[field].Text, func(number string) bool { return a.subject().hasAge && strconv.Itoa(a.subject().age) == number })
+}
+
+// LowerAges finds the ages below 90 that a text spells out as ages.
+func LowerAges(s string) []record.Span { return lowerAges(s, func(string) bool { return false }) }
+
+// AgeInYears returns the whole years of one exact age, in its language, or nothing for a band.
+func AgeInYears(written string) string {
+	age, ok := years(text.Key(written))
+	if !ok || !isExactAge(written) {
+		return ""
+	}
+	if strings.ContainsFunc(written, text.IsJapanese) {
+		return strconv.Itoa(age) + "歳"
+	}
+	return strconv.Itoa(age)
+}
+
+func lowerAges(s string, isOwnAge func(number string) bool) []record.Span {
 	var spans []record.Span
-	eachMatch(ageInText, a.record.Fields[field].Text, func(start, end int, before, match, after string) {
+	eachMatch(ageInText, s, func(start, end int, before, match, after string) {
 		age, _ := years(match)
 		if age >= ageLimit || !strings.ContainsAny(match, "歳才") && wordGoesOn.MatchString(after) {
 			return
 		}
 		if strings.Trim(match, "0123456789.") == "" {
-			own := (strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")") || besideOwnAge.MatchString(after)) &&
-				a.subject().hasAge && strconv.Itoa(a.subject().age) == match
+			own := (strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")") || besideOwnAge.MatchString(after)) && isOwnAge(match)
 			captioned := (strings.Contains(before, "age") || strings.Contains(before, "年")) && ageCaption.MatchString(before)
 			if !own && (!captioned || smallerUnit.MatchString(after)) {
 				return

@@ -24,6 +24,8 @@ type Replacement struct {
 	End   int `json:"end"`
 	// Doubtful is set for a number that got a tag because it may be a measurement.
 	Doubtful bool `json:"-"`
+	// Level is that to which a group plan generalised it further, if one did.
+	Level string `json:"-"`
 }
 
 // Apply returns the output of each field of r. spans[i] holds the sorted spans
@@ -126,7 +128,7 @@ func rewrite(source string, spans []record.Span, replace func(string, record.Spa
 		start := write(readTo(span.Start))
 		original := readTo(span.End)
 		end := write(replace(original, span))
-		replacements = append(replacements, Replacement{span, start, end, span.IsDoubtfulNumber(original)})
+		replacements = append(replacements, Replacement{Span: span, Start: start, End: end, Doubtful: span.IsDoubtfulNumber(original)})
 	}
 	if replacements == nil {
 		return Output{Text: source}

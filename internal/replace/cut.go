@@ -16,12 +16,11 @@ const (
 
 // typedDateDigits says how far typed dates are cut, or 0 if they are shifted. Beside true
 // years or months in the text, shifted dates would give away their offset, and so the days.
-// Without a standard, year-month leaves them shifted, as every export so far has them.
 func (t *Table) typedDateDigits() int {
 	switch {
 	case t.standard == SafeHarbor, t.uses(record.Date, yearOperation):
 		return yearDigits
-	case t.standard != "" && t.uses(record.Date, yearMonthOperation):
+	case t.uses(record.Date, yearMonthOperation):
 		return monthDigits
 	}
 	return 0

@@ -86,6 +86,14 @@ var (
 	femaleValue   = regexp.MustCompile(`^(?:\d[:.=]?)?(?:女[性子児]?|おんな|f|female|woman|girl|♀)$`)
 )
 
+func headerWords(header string) string { return notHeaderWord.ReplaceAllString(text.Key(header), "") }
+
+// IsOwnNameHeader reports whether a column holds the subject's own name, and not a doctor's or a relative's.
+func IsOwnNameHeader(header string) bool { return nameHeader.MatchString(headerWords(header)) }
+
+// IsBirthDateHeader reports whether a column holds the subject's date of birth.
+func IsBirthDateHeader(header string) bool { return birthDateHeader.MatchString(headerWords(header)) }
+
 // subject reads the record's columns once.
 func (a *surroundings) subject() *person {
 	if a.person != nil {
@@ -98,7 +106,7 @@ func (a *surroundings) subject() *person {
 		if f.Column == "" || a.record.Heading || len(f.Text) > longestName || IsPlaceholder(f.Text) {
 			continue
 		}
-		header, value := notHeaderWord.ReplaceAllString(text.Key(f.Column), ""), text.Key(f.Text)
+		header, value := headerWords(f.Column), text.Key(f.Text)
 		label, _ := f.Treatment.Label()
 		switch {
 		case nameHeader.MatchString(header):

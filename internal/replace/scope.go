@@ -1,6 +1,8 @@
 package replace
 
 import (
+	"maps"
+
 	"nanashi/internal/record"
 	"nanashi/internal/surrogate"
 	"nanashi/internal/text"
@@ -27,6 +29,12 @@ func (t *Table) NewScope(tokens Tokens) *Scope { return &Scope{table: t, tokens:
 // the original.
 func (s *Scope) Override(original, replacement string) error {
 	return s.overrides.add(original, replacement)
+}
+
+// SaveOverrides returns a function that takes back the overrides that are set from now on.
+func (s *Scope) SaveOverrides() (restore func()) {
+	saved := maps.Clone(s.overrides)
+	return func() { s.overrides = saved }
 }
 
 // meetColumnID gives a value of an ID column its token, and remembers it for

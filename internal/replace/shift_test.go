@@ -43,7 +43,7 @@ func typed(text string, label record.Label, kind record.Kind) record.Field {
 	return record.Field{Text: text, Treatment: record.Treatment(label), Kind: kind, Typed: true}
 }
 
-func TestASubjectsDatesMoveTogetherUnderEveryTable(t *testing.T) {
+func TestASubjectsDatesMoveTogether(t *testing.T) {
 	random, tokens := rand.New(rand.NewPCG(1, 2)), NewTokens() //nolint:gosec // A seeded test.
 	offset := func(tokens Tokens, name, subject string) int {
 		day := time.Date(2000, 1, 1+random.IntN(9000), 0, 0, 0, 0, time.UTC)
@@ -58,7 +58,7 @@ func TestASubjectsDatesMoveTogetherUnderEveryTable(t *testing.T) {
 	for i := range 50 {
 		subject := strconv.Itoa(i)
 		days := offset(tokens, "tags", subject)
-		if days < 1 || days > 365 || offset(tokens, "letters", subject) != days || offset(tokens, "symbols", subject) != days {
+		if days < 1 || days > 365 || offset(tokens, "surrogate", subject) != days || offset(tokens, "symbols", subject) != days {
 			t.Errorf("subject %d: the offset %d is out of range, or not the only one", i, days)
 		}
 		bySubject[days], byRun[offset(NewTokens(), "tags", "0")] = true, true
@@ -78,5 +78,13 @@ func TestTypedIDsAreBareTokensUnderEveryTable(t *testing.T) {
 		for i, want := range []string{note, "ID000001", "ID000002", "", ""} {
 			expect(t, outputs[i].Text, want)
 		}
+	}
+}
+
+// Beside the true month in a note, a shifted date would give its offset away.
+func TestLettersCutsTypedDatesAsItCutsTheText(t *testing.T) {
+	r := record.Record{Subject: "1", Fields: []record.Field{typed("20240315", record.Date, record.KindTime)}}
+	if got := table(t, "letters").NewScope(NewTokens()).Apply(r, nil)[0].Text; got != "202403" {
+		t.Errorf("got %q", got)
 	}
 }

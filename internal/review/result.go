@@ -2,13 +2,30 @@
 // through. It does no I/O.
 package review
 
-import "nanashi/internal/record"
+import (
+	"slices"
+
+	"nanashi/internal/record"
+)
 
 // A Result is one decision about a whole record.
 type Result struct {
 	// Spans has a list for each field, sorted and without overlaps.
 	Spans     [][]record.Span `json:"spans" nullable:"false"`
 	Overrides []Override      `json:"overrides" nullable:"false"`
+}
+
+// Hiding returns r with the identifiers of another result too. Those that overlap become one.
+func (r Result) Hiding(other Result) Result {
+	r.Spans = slices.Clone(r.Spans)
+	for i := range min(len(r.Spans), len(other.Spans)) {
+		isKept := func(s record.Span) bool { return !s.Label.IsIdentifier() }
+		hidden := record.Joined(slices.DeleteFunc(slices.Concat(r.Spans[i], other.Spans[i]), isKept))
+		kept := slices.DeleteFunc(slices.Clone(r.Spans[i]), func(s record.Span) bool { return !isKept(s) || slices.ContainsFunc(hidden, s.Overlaps) })
+		r.Spans[i] = append(hidden, kept...)
+		record.SortSpans(r.Spans[i])
+	}
+	return r
 }
 
 // An Override is a reviewer's own replacement for an identifier and its equals.

@@ -100,6 +100,7 @@ type weight int
 
 const (
 	examinesText weight = iota + 1
+	examinesLongText
 	scansProject
 	writesProject
 )
@@ -111,6 +112,7 @@ var heavyRoutes = map[string]weight{
 	"GET /projects/{project}/export/summary":   scansProject,
 	"GET /projects/{project}/export/readiness": scansProject,
 	"GET /projects/{project}/estimate":         scansProject,
+	"POST /projects/{project}/columns/preview": scansProject,
 	"GET /projects/{project}/sweep":            scansProject,
 	"POST /projects/{project}/rarity/count":    scansProject,
 	"GET /projects/{project}/groups/columns":   scansProject,
@@ -127,6 +129,17 @@ var heavyRoutes = map[string]weight{
 	"POST /projects/{project}/releases/{release}/download": writesProject,
 }
 
+// longTextBytes is about a third of a second's work.
+const longTextBytes = 8 << 10
+
+// weightOf sends a long text through a gate of its own, where no short one waits behind it.
+func weightOf(route string, r *http.Request) weight {
+	if w := heavyRoutes[route]; w != examinesText || r.ContentLength >= 0 && r.ContentLength <= longTextBytes {
+		return w
+	}
+	return examinesLongText
+}
+
 // maxAtGate bounds the calls that run or wait at one gate, each holding its body.
 const maxAtGate = 128
 
@@ -141,9 +154,10 @@ func newGates() map[weight]*gate {
 	cores := int64(runtime.GOMAXPROCS(0))
 	ofProjects := min(max(cores/4, 1), 3)
 	return map[weight]*gate{
-		examinesText:  {slots: semaphore.NewWeighted(max(cores/2, 1))},
-		scansProject:  {slots: semaphore.NewWeighted(ofProjects)},
-		writesProject: {slots: semaphore.NewWeighted(ofProjects)},
+		examinesText:     {slots: semaphore.NewWeighted(max(cores/2, 1))},
+		examinesLongText: {slots: semaphore.NewWeighted(max(cores/2, 1))},
+		scansProject:     {slots: semaphore.NewWeighted(ofProjects)},
+		writesProject:    {slots: semaphore.NewWeighted(ofProjects)},
 	}
 }
 

@@ -115,6 +115,7 @@ func (w *watch) markedClinic(t *testing.T) clinic {
 	runJobs(s)
 	root.must("POST P/lessons/search", `{}`).wantText(marker.Japanese)
 
+	root.must("POST P/columns/preview", marked(`{"header":"@","treatment":"keep"}`))
 	root.must("PUT P/columns", marked(`{"header":"@","treatment":"keep"}`))
 	root.must("POST P/dictionaries/identifiers/terms", marked(`{"term":"@","label":"NAME"}`))
 	root.do("POST P/releases", `{}`).wantProblem(http.StatusConflict, "sweep-hits")

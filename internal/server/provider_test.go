@@ -309,12 +309,13 @@ func TestProviderTokensLapseWithoutASignIn(t *testing.T) {
 	h := newHospital(t)
 	_, cookie := h.signIn("1", "aoi", "nurses")
 	token := h.token(cookie)
-	h.first.wait(store.ProviderTokenLapse - time.Hour)
+	wait := func(d time.Duration) { h.first.wait(d); h.mock.FastForward(d) }
+	wait(store.ProviderTokenLapse - time.Hour)
 	h.signIn("1", "aoi", "nurses")
-	h.first.wait(store.ProviderTokenLapse - time.Hour)
+	wait(store.ProviderTokenLapse - time.Hour)
 	h.wantMe(http.StatusOK, token)
 	younger := h.token(token)
-	h.first.wait(2 * time.Hour)
+	wait(2 * time.Hour)
 	h.wantMe(http.StatusUnauthorized, token, younger)
 	_, cookie = h.signIn("1", "aoi", "nurses")
 	h.wantMe(http.StatusUnauthorized, token, younger)
@@ -331,7 +332,7 @@ func TestDisablingEndsEverythingOnEveryServer(t *testing.T) {
 		h.wantMe(http.StatusOK, cookie, token)
 		h.first.call(change, `{"disabled":true}`, root).want(http.StatusOK)
 		h.wantMe(http.StatusUnauthorized, cookie, token)
-		if _, err := h.second.Store.AddToken(t.Context(), user.Actor(), "under way"); err == nil {
+		if _, err := h.second.Store.AddToken(t.Context(), user.Actor(), "under way", 0); err == nil {
 			t.Error("a request admitted before the disabling made a token")
 		}
 		if user == remote {

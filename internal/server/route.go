@@ -43,9 +43,8 @@ func route[In, Out any](s *Server, method, path, summary string, handler func(co
 	// A POST's body that an option describes is the route's to read: huma would read it first if it saw the description.
 	described := operation.RequestBody
 	operation.RequestBody = nil
-	gate := s.gates[heavyRoutes[method+" "+path]]
 	huma.Register(s.api, operation, func(ctx context.Context, in *In) (out *Out, err error) {
-		err = gate.pass(ctx, func() error {
+		err = s.gates[weightOf(method+" "+path, exchangeOf(ctx).request)].pass(ctx, func() error {
 			out, err = handler(ctx, exchangeOf(ctx).actor, in)
 			return err
 		})

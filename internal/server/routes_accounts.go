@@ -31,6 +31,7 @@ type (
 	}
 	newToken struct {
 		Name string `json:"name"`
+		Days int    `json:"days,omitempty" minimum:"1" maximum:"366" doc:"How long it lasts. The default is 90."`
 	}
 )
 
@@ -85,7 +86,7 @@ func (s *Server) accountRoutes() {
 		return respond(s.Store.Tokens(ctx, actor))
 	})
 	route(s, http.MethodPost, "/me/tokens", "Make an API token", func(ctx context.Context, actor store.Actor, in *jsonBody[newToken]) (*jsonBody[store.Token], error) {
-		return respond(s.Store.AddToken(ctx, actor, in.Body.Name))
+		return respond(s.Store.AddToken(ctx, actor, in.Body.Name, in.Body.Days))
 	})
 	route(s, http.MethodDelete, "/me/tokens/{token}", "Revoke an API token", func(ctx context.Context, actor store.Actor, in *struct {
 		Token int64 `path:"token"`

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -100,15 +101,24 @@ type startImportCall struct {
 	Body    importOrder
 }
 
+// OfImport is exported so that huma sees the fields of a request that embeds it.
+type OfImport struct {
+	OfProject
+	Import int64 `path:"import"`
+}
+
 type undoImportCall struct {
-	Project        int64 `path:"project"`
-	Import         int64 `path:"import"`
-	DiscardReviews bool  `query:"discardReviews"`
+	OfImport
+	DiscardReviews bool `query:"discardReviews"`
 }
 
 type columnChange struct {
 	Header    string           `json:"header"`
 	Treatment record.Treatment `json:"treatment"`
+}
+
+func (c columnChange) rules() (column.Rules, error) {
+	return ingest.Settings{Columns: map[string]record.Treatment{c.Header: c.Treatment}}.Rules()
 }
 
 type changeColumnCall struct {
@@ -129,6 +139,10 @@ func (s *Server) importRoutes() {
 		func(ctx context.Context, actor store.Actor, in *importsCall) (*jsonBody[[]store.Import], error) {
 			return respond(s.Store.Imports(ctx, actor, in.Project))
 		})
+	route(s, http.MethodGet, "/projects/{project}/imports/{import}/undo", "Count what undoing an import would remove",
+		func(ctx context.Context, actor store.Actor, in *OfImport) (*jsonBody[store.Undoing], error) {
+			return respond(s.Store.PreviewUndo(ctx, actor, in.Project, in.Import))
+		})
 	route(s, http.MethodDelete, "/projects/{project}/imports/{import}", "Undo an import",
 		func(ctx context.Context, actor store.Actor, in *undoImportCall) (*struct{}, error) {
 			_, err := s.Release.UndoImport(ctx, actor, in.Project, in.Import, in.DiscardReviews)
@@ -138,10 +152,21 @@ func (s *Server) importRoutes() {
 		func(ctx context.Context, actor store.Actor, in *importsCall) (*jsonBody[[]column.Column], error) {
 			return respond(s.Store.Columns(ctx, actor, in.Project))
 		})
+	route(s, http.MethodPost, "/projects/{project}/columns/preview", "Count what a change of treatment would expose or reopen",
+		func(ctx context.Context, actor store.Actor, in *changeColumnCall) (*jsonBody[store.ColumnEffect], error) {
+			rules, err := in.Body.rules()
+			if err = cmp.Or(s.Store.Require(ctx, actor, in.Project, store.Manager), err); err != nil {
+				return nil, err
+			}
+			return respond(s.Store.PreviewColumns(ctx, actor, in.Project, rules))
+		})
 	route(s, http.MethodPut, "/projects/{project}/columns", "Change a column's treatment",
 		func(ctx context.Context, actor store.Actor, in *changeColumnCall) (*jsonBody[columnChanged], error) {
-			settings := ingest.Settings{Columns: map[string]record.Treatment{in.Body.Header: in.Body.Treatment}}
-			reopened, err := s.Ingest.ChangeColumns(ctx, actor, in.Project, settings)
+			rules, err := in.Body.rules()
+			if err = cmp.Or(s.Store.Require(ctx, actor, in.Project, store.Manager), err); err != nil {
+				return nil, err
+			}
+			reopened, err := s.Release.ChangeColumns(ctx, actor, in.Project, rules)
 			return respond(columnChanged{reopened}, err)
 		})
 }

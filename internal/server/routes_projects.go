@@ -8,6 +8,7 @@ import (
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/project"
 	"nanashi/internal/record"
+	"nanashi/internal/release"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/termlist"
@@ -125,10 +126,21 @@ func (s *Server) dictionaryRoutes() {
 		List     string `query:"list" doc:"A published list: yakka, byomei, iyakuhin, shinryo or manbyo."`
 		Column   string `query:"column" doc:"The header or number of a table's column."`
 		Label    string `query:"label" doc:"The label of terms that bring none."`
-	}) (*jsonBody[project.TermCounts], error) {
+		DryRun   bool   `query:"dryRun" doc:"Only show what would be added."`
+	}) (*jsonBody[release.TermCounts], error) {
 		source := termlist.Source{List: in.List, Column: in.Column, Encoding: in.Encoding, Label: record.Label(in.Label)}
-		return respond(project.ImportTerms(ctx, s.Store, actor, in.Project, in.Dictionary, exchangeOf(ctx).request.Body, source))
+		return respond(s.Release.ImportTerms(ctx, actor, in.Project, in.Dictionary, exchangeOf(ctx).request.Body, source, in.DryRun))
 	}, bodyLimit(project.MaxDictionaryBytes), takesFile)
+	route(s, http.MethodGet, dictionary+"/imports", "List the files that were imported", func(ctx context.Context, actor store.Actor, in *OfDictionary) (*jsonBody[[]store.TermImport], error) {
+		return respond(s.Store.TermImports(ctx, actor, in.Project, in.Dictionary))
+	})
+	route(s, http.MethodDelete, dictionary+"/imports/{import}", "Remove the terms that only one file gave", func(ctx context.Context, actor store.Actor, in *struct {
+		OfDictionary
+		Import int64 `path:"import"`
+	}) (*struct{}, error) {
+		_, err := s.Release.UndoTermImport(ctx, actor, in.Project, in.Dictionary, in.Import)
+		return nil, err
+	})
 	route(s, http.MethodGet, dictionary+"/export", "Download a dictionary as CSV", func(ctx context.Context, actor store.Actor, in *OfDictionary) (*download, error) {
 		entries, err := s.Store.Terms(ctx, actor, in.Project, in.Dictionary)
 		if err != nil {

@@ -47,7 +47,10 @@ type makeReleaseRequest struct {
 
 type repeatReleaseRequest struct {
 	OfRelease
-	Body ReleaseChoices
+	Body struct {
+		ReleaseChoices
+		Finalise bool `json:"finalise,omitempty" doc:"Then destroy its own key, and have its papers say so."`
+	}
 }
 
 type reportRequest struct {
@@ -84,6 +87,9 @@ func (s *Server) releaseRoutes() {
 			return nil, err
 		}
 		return newDownload(func(w io.Writer) (string, error) {
+			if in.Body.Finalise {
+				return releaseFile(in.Release, "final.zip"), s.Release.RepeatAndFinalise(ctx, actor, in.Project, in.Release, in.Body.Language, &release.Download{To: w})
+			}
 			_, err := s.Release.Repeat(ctx, actor, in.Project, in.Release, key, in.Body.Language, &release.Download{To: w})
 			return releaseFile(in.Release, "zip"), err
 		})

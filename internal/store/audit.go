@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,7 +63,7 @@ func (s *Store) SearchAudit(ctx context.Context, a Actor, log int64, filter Audi
 			for _, e := range found {
 				page.Entries = append(page.Entries, e.AuditEntry)
 			}
-			if !search.done() && (len(page.Entries) == auditPageSize || time.Since(began) > auditSearchFor) {
+			if !search.done() && (len(page.Entries) >= auditPageSize || time.Since(began) > auditSearchFor) {
 				page.Next = search.last + 1
 				break
 			}
@@ -94,6 +96,8 @@ type auditSearch struct {
 	keys        []auditKey
 	period      audit.Period
 	first, last int64
+	// releases has the ids of the entries that speak of a whole release with the record in it.
+	releases []int64
 	// exporting goes from the oldest entry up, and reads the hash before each.
 	exporting bool
 }
@@ -111,6 +115,10 @@ func (t *tx) auditSearch(a Actor, log int64, f AuditFilter) (*auditSearch, error
 	}
 	if f.Record != 0 {
 		s.keys = append(s.keys, auditKey{"record_id", f.Record})
+		var err error
+		if s.releases, err = t.releaseEntries(f.Record); err != nil {
+			return nil, err
+		}
 	}
 	if action := strings.ToLower(strings.TrimSpace(f.Action)); action != "" {
 		s.keys = append(s.keys, auditKey{"action", action})
@@ -136,6 +144,14 @@ func (t *tx) auditSearch(a Actor, log int64, f AuditFilter) (*auditSearch, error
 		s.last = min(s.last, max(f.Before, 1)-1)
 	}
 	return s, err
+}
+
+// releaseEntries finds the repeats of a record's releases, and those with a key of their own. They have no
+// entry for each record: the log is never erased, and would say whose rows a finalised release holds.
+func (t *tx) releaseEntries(record int64) ([]int64, error) {
+	return list(t, integer, `SELECT a.id FROM exported_records x CROSS JOIN exports e CROSS JOIN audit a
+		WHERE x.record_id = $1 AND e.id = x.export_id AND a.record_id = 0 AND a.project_id = e.project_id
+		AND a.detail = '#' || CAST(e.id AS TEXT) AND a.action || '' IN (e.kind, 'repeat-release') ORDER BY a.id`, record)
 }
 
 // idsOfPeriod returns the lowest and highest id of the period's days. Clocks differ and
@@ -200,12 +216,35 @@ func (s *auditSearch) step(t *tx, limit int) ([]storedEntry, error) {
 		return nil, err
 	}
 	clauses, args := s.along(t, key)
+	found, err := s.matching(t, fmt.Sprintf(`%s LIMIT %d`, clauses, entriesPerStep), args, s.keys, limit)
+	if len(found) == limit {
+		edge = found[limit-1].ID
+	}
+	for _, id := range s.releases {
+		if passed := id == edge || (id < edge) == s.exporting; passed && err == nil {
+			var entry []storedEntry
+			entry, err = s.matching(t, ` FROM audit WHERE id = $1`, []any{id}, s.keys[1:], 1)
+			found = append(found, entry...)
+		}
+	}
+	slices.SortFunc(found, func(a, b storedEntry) int { return cmp.Compare(a.ID, b.ID) })
+	if s.exporting {
+		s.first = edge + 1
+	} else {
+		s.last = edge - 1
+		slices.Reverse(found)
+	}
+	return found, err
+}
+
+// matching returns up to limit of the entries that clauses select, and that have the keys and are still sought.
+func (s *auditSearch) matching(t *tx, clauses string, args []any, keys []auditKey, limit int) ([]storedEntry, error) {
 	where := "TRUE"
 	narrow := func(condition string, value any) {
 		args = append(args, value)
 		where += fmt.Sprintf(" AND a.%s $%d", condition, len(args))
 	}
-	for _, key := range s.keys {
+	for _, key := range keys {
 		narrow(key.column+" =", key.value)
 	}
 	narrow("id >=", s.first)
@@ -219,16 +258,6 @@ func (s *auditSearch) step(t *tx, limit int) ([]storedEntry, error) {
 			previous = `(SELECT hash FROM audit p WHERE (p.project_id, p.id) < (a.project_id, a.id) AND p.project_id >= a.project_id ORDER BY p.project_id DESC, p.id DESC LIMIT 1)`
 		}
 	}
-	found, err := list(t, func(e *storedEntry) []any { return append(entryInto(e), &e.previous) },
-		fmt.Sprintf(`SELECT %s, %s FROM (SELECT *%s LIMIT %d) a%s WHERE %s ORDER BY a.id%s LIMIT %d`,
-			entryColumns, previous, clauses, entriesPerStep, entryUser, where, order, limit), args...)
-	if len(found) == limit {
-		edge = found[limit-1].ID
-	}
-	if s.exporting {
-		s.first = edge + 1
-	} else {
-		s.last = edge - 1
-	}
-	return found, err
+	return list(t, func(e *storedEntry) []any { return append(entryInto(e), &e.previous) },
+		fmt.Sprintf(`SELECT %s, %s FROM (SELECT *%s) a%s WHERE %s ORDER BY a.id%s LIMIT %d`, entryColumns, previous, clauses, entryUser, where, order, limit), args...)
 }

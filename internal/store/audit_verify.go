@@ -12,6 +12,7 @@ import (
 // were typed. It logs the result, which for a sound log is a new checkpoint.
 func (s *Store) VerifyAudit(ctx context.Context, a Actor, log int64, checkpoints []string) (report audit.Report, err error) {
 	var checker audit.Checker
+	action := "verify-failed"
 	err = s.read(ctx, func(t *tx) error {
 		if err := t.requireLog(a, log); err != nil {
 			return err
@@ -26,14 +27,23 @@ func (s *Store) VerifyAudit(ctx context.Context, a Actor, log int64, checkpoints
 			}
 			checker.Pin(checkpoint)
 		}
-		return t.checkChains(log, &checker)
+		if err := t.checkChains(log, &checker); err != nil || len(checkpoints) == 0 || len(checker.Report().Problems) == 0 {
+			return err
+		}
+		// The log is sound by itself if only a checkpoint disagrees, and that may be mistyped.
+		var alone audit.Checker
+		err := t.checkChains(log, &alone)
+		if len(alone.Report().Problems) == 0 {
+			action = "verify-unmatched"
+		}
+		return err
 	})
 	if err != nil {
 		return report, err
 	}
 	if report = checker.Report(); len(report.Problems) > 0 {
 		return report, s.writeUnlocked(ctx, func(t *tx) error {
-			return t.audit(a, "verify-failed", log, 0, fmt.Sprintf("chains=%d", len(report.Problems)))
+			return t.audit(a, action, log, 0, fmt.Sprintf("chains=%d", len(report.Problems)))
 		})
 	}
 	last, err := s.writeCheckpoint(ctx, a, log, fmt.Sprintf("verified=%d", report.Entries))

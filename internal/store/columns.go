@@ -65,18 +65,11 @@ func (s *Store) ChangeColumns(ctx context.Context, a Actor, project int64, rules
 		if err := t.stopImports(project); err != nil {
 			return err
 		}
-		columns, err := t.columns(project)
+		revised, err := t.revisedPlans(project, rules)
 		if err != nil {
 			return err
 		}
-		var headers []string
-		for _, c := range columns {
-			headers = append(headers, c.Header)
-		}
-		if len(rules.Unmatched(headers)) > 0 {
-			return fault.New(fault.Invalid, "no-such-column", "no column of the project has that header")
-		}
-		if _, err := t.revisePlans(project, rules, `TRUE`); err != nil {
+		if err := t.storePlans(project, revised); err != nil {
 			return err
 		}
 		if err := t.exec(`INSERT INTO choices (project_id, choices) VALUES ($1, $2)`, project, asJSON(Choices{Rules: rules})); err != nil {
@@ -93,40 +86,47 @@ func (s *Store) ChangeColumns(ctx context.Context, a Actor, project int64, rules
 // treatJobDelay lets the caller, who counts the reopened records, get to them first.
 const treatJobDelay = 10 * time.Second
 
-// revisePlans applies rules to the sources that meet a condition, whose
-// arguments start at $2. If any changed, the caller goes on to TreatRecords.
-func (t *tx) revisePlans(project int64, rules column.Rules, condition string, args ...any) (revised bool, err error) {
+// revisedPlans returns, by source, the plans that rules would change.
+func (t *tx) revisedPlans(project int64, rules column.Rules) (map[int64]sheetPlans, error) {
 	type source struct {
 		id    int64
 		plans sheetPlans
 	}
-	sources, err := list(t, func(s *source) []any { return []any{&s.id, asJSON(&s.plans)} },
-		`SELECT id, plans FROM sources WHERE project_id = $1 AND `+condition, append([]any{project}, args...)...)
-	if err != nil {
-		return false, err
-	}
-	for _, s := range sources {
-		differs := false
+	revised, headers := map[int64]sheetPlans{}, map[string]bool{}
+	err := each(t, func(s *source) []any { return []any{&s.id, asJSON(&s.plans)} }, func(s source) error {
 		for _, plan := range s.plans {
 			columns, subject := slices.Clone(plan.Columns), plan.Subject
-			plan.Revise(rules)
-			differs = differs || subject != plan.Subject || !slices.Equal(columns, plan.Columns)
+			for _, c := range columns {
+				headers[c.Header] = true
+			}
+			if plan.Revise(rules); subject != plan.Subject || !slices.Equal(columns, plan.Columns) {
+				revised[s.id] = s.plans
+			}
 		}
-		if !differs {
-			continue
+		return nil
+	}, `SELECT id, plans FROM sources WHERE project_id = $1`, project)
+	if err == nil && len(rules.Unmatched(slices.Collect(maps.Keys(headers)))) > 0 {
+		err = fault.New(fault.Invalid, "no-such-column", "no column of the project has that header")
+	}
+	return revised, err
+}
+
+// storePlans is followed by TreatRecords.
+func (t *tx) storePlans(project int64, revised map[int64]sheetPlans) error {
+	if len(revised) == 0 {
+		return nil
+	}
+	for source, plans := range revised {
+		if err := t.exec(`UPDATE sources SET plans = $2 WHERE id = $1`, source, asJSON(plans)); err != nil {
+			return err
 		}
-		revised = true
-		if err := t.exec(`UPDATE sources SET plans = $2 WHERE id = $1`, s.id, asJSON(s.plans)); err != nil {
-			return false, err
-		}
-		if err := t.treatHeadings(s.id, s.plans); err != nil {
-			return false, err
+		for _, table := range []string{"headings", "shared_rows"} {
+			if err := t.treatRows(table, source, plans); err != nil {
+				return err
+			}
 		}
 	}
-	if !revised {
-		return false, nil
-	}
-	return true, t.enqueue(TreatJob{project}, river.InsertOpts{Queue: ReadQueue, ScheduledAt: time.Now().Add(treatJobDelay)})
+	return t.enqueue(TreatJob{project}, river.InsertOpts{Queue: ReadQueue, ScheduledAt: time.Now().Add(treatJobDelay)})
 }
 
 // treated returns a copy of rec that follows its plan, and whether it differs.
@@ -144,19 +144,20 @@ func treated(rec record.Record, plans sheetPlans) (record.Record, bool) {
 	return after, !reflect.DeepEqual(rec, after)
 }
 
-func (t *tx) treatHeadings(source int64, plans sheetPlans) error {
+// treatRows treats those of a source that are no records.
+func (t *tx) treatRows(table string, source int64, plans sheetPlans) error {
 	type heading struct {
 		position int64
 		body     record.Record
 	}
 	headings, err := list(t, func(h *heading) []any { return []any{&h.position, asJSON(&h.body)} },
-		`SELECT position, body FROM headings WHERE source_id = $1`, source)
+		`SELECT position, body FROM `+table+` WHERE source_id = $1`, source)
 	if err != nil {
 		return err
 	}
 	for _, h := range headings {
 		if body, differs := treated(h.body, plans); differs {
-			if err := t.exec(`UPDATE headings SET body = $3 WHERE source_id = $1 AND position = $2`, source, h.position, asJSON(body)); err != nil {
+			if err := t.exec(`UPDATE `+table+` SET body = $3 WHERE source_id = $1 AND position = $2`, source, h.position, asJSON(body)); err != nil {
 				return err
 			}
 		}
@@ -288,5 +289,6 @@ func (w *treatWriter) moveState(id int64, state, undecided review.State, rec rec
 	if err := w.t.exec(`UPDATE reviews SET version = version + 1 WHERE record_id = $1`, id); err != nil {
 		return err
 	}
-	return w.t.exec(`UPDATE records SET state = $2, subject = $3, updated_at = $4 WHERE id = $1`, id, state, Indexable(rec.Subject), w.t.now)
+	return w.t.exec(`UPDATE records SET state = $2, subject = $3, updated_at = CASE WHEN state = $2 THEN updated_at ELSE $4 END WHERE id = $1`,
+		id, state, Indexable(rec.Subject), w.t.now)
 }

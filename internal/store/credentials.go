@@ -172,7 +172,8 @@ func (s *Store) actorOfCredential(ctx context.Context, kind credentialKind, secr
 	err := s.read(ctx, func(t *tx) error {
 		usedAt, createdAt := kind.oldest(t.now)
 		return t.row(`SELECT c.id, $5 - c.used_at, u.id, u.admin FROM credentials c JOIN users u ON u.id = c.user_id
-			WHERE c.hash = $1 AND c.kind = $2 AND c.used_at >= $3 AND c.created_at >= $4 AND NOT u.disabled AND (u.issuer = '' OR u.vouched_at >= $6)`,
+			WHERE c.hash = $1 AND c.kind = $2 AND c.used_at >= $3 AND c.created_at >= $4 AND (c.expires_at = 0 OR c.expires_at > $5)
+			AND NOT u.disabled AND (u.issuer = '' OR u.vouched_at >= $6)`,
 			hashSecret(secret), kind.name, usedAt, createdAt, t.now, t.now-ProviderTokenLapse.Milliseconds()).scan(&id, &idleMillis, &a.UserID, &a.Admin)
 	})
 	if errors.Is(err, errNotFound) {

@@ -13,7 +13,7 @@ func (s *Store) Dashboard(ctx context.Context, a Actor, project int64) (d dashbo
 	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
 		type confirmation struct{ record, at int64 }
 		confirmed, err := list(t, func(c *confirmation) []any { return []any{&c.record, &c.at} },
-			`SELECT id, updated_at FROM records WHERE project_id = $1 AND state = $2 ORDER BY updated_at, id`, project, review.Confirmed)
+			`SELECT r.id, d.decided_at FROM records r JOIN decisions d ON d.record_id = r.id WHERE r.project_id = $1 AND r.state = $2 ORDER BY d.decided_at, r.id`, project, review.Confirmed)
 		if err != nil {
 			return err
 		}

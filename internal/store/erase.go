@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"nanashi/internal/erasure"
@@ -17,15 +16,21 @@ import (
 type ErasureRequest struct {
 	Subjects []string `json:"subjects,omitempty" maxItems:"10000" doc:"Patient or customer IDs, as the files give them."`
 	Records  []int64  `json:"records,omitempty" maxItems:"10000" doc:"Records, each with all the others of its subject."`
-	DryRun   bool     `json:"dryRun,omitempty" doc:"Only count what would be erased."`
+	DryRun   bool     `json:"dryRun,omitempty" doc:"Only show what would be erased."`
 }
 
-// An Erasure counts what was erased.
+// An Erasure says what was erased, or would be.
 type Erasure struct {
 	Subjects int `json:"subjects"`
 	Records  int `json:"records"`
 	// Reviewed counts the records that somebody had worked on.
 	Reviewed int `json:"reviewed"`
+	// People lists who goes, in a dry run only.
+	People []ErasedPerson `json:"people" nullable:"false"`
+	// Unfiled lists those of the records that name no subject, and are theirs by a name column or a path.
+	Unfiled RecordList `json:"unfiled"`
+	// Mentions lists the records that stay, though they hold one of the people's names or IDs.
+	Mentions RecordList `json:"mentions"`
 	// Unknown numbers, from 1, the IDs of the request that are nobody's.
 	Unknown []int `json:"unknown" nullable:"false"`
 	// Releases lists those that are known to hold any of the records, and that erasure cannot call back.
@@ -34,7 +39,9 @@ type Erasure struct {
 	Terms int `json:"terms"`
 	// Models counts the trained versions whose weights were destroyed.
 	Models int `json:"models"`
-	// Shared counts the names, IDs and contacts that also stand in other records, and stay there.
+	// Uploads counts the files that waited to be imported, and may have held the people.
+	Uploads int `json:"uploads"`
+	// Shared counts their own names and IDs that also stand in other records, and stay there.
 	Shared int `json:"shared"`
 	// Scrubbed is false while a long read keeps a copy in the database's log.
 	Scrubbed bool `json:"scrubbed"`
@@ -48,139 +55,120 @@ func (s *Store) EraseSubjects(ctx context.Context, a Actor, project int64, reque
 		transact = s.readAs
 	}
 	err = transact(ctx, a, project, Admin, func(t *tx) error {
-		e := &eraser{tx: t, project: project, Erasure: Erasure{Unknown: []int{}, Releases: []int64{}}}
+		e := &eraser{tx: t, project: project, dry: request.DryRun, columns: map[int64]map[string]bool{}}
 		defer func() { done = e.Erasure }()
-		if err := e.find(request); err != nil || request.DryRun {
+		switch err := e.find(request); {
+		case err != nil, len(e.records) == 0 && e.dry:
 			return err
-		}
-		if len(e.records) == 0 {
+		case len(e.records) == 0:
 			return fault.New(fault.NotFound, "unknown-subject", "the project has no such subject")
 		}
 		return e.erase(a)
 	})
-	if err == nil && !request.DryRun {
+	switch {
+	case err != nil:
+	case !request.DryRun:
+		done.People, done.Unfiled.First = []ErasedPerson{}, []RecordPlace{}
 		done.Scrubbed, err = s.Scrub(ctx)
+	case done.Records > 0:
+		err = s.writeUnlocked(ctx, func(t *tx) error {
+			return t.audit(a, "preview-erasure", project, 0, fmt.Sprintf("subjects=%d", done.Subjects))
+		})
 	}
 	return done, err
 }
 
+// An eraser takes the same steps in a dry run, so that its counts are the true ones.
 type eraser struct {
 	*tx
 	Erasure
 	project  int64
+	dry      bool
 	subjects []string
-	records  []int64
-	// listed holds the strings of the dictionary and the tables, and traces what the records held.
+	// records is sorted.
+	records []int64
+	people  erasure.People
+	// listed holds the strings of the dictionaries and the tables, and traces what the records held.
 	listed, traces erasure.Traces
 	// decided and rare are the same for the decisions on rare terms, by rarity.Key.
 	decided, rare erasure.Traces
+	// pointers are cut from the titles, paths and notes that stay.
+	pointers *erasure.Traces
+	// columns holds, by source, the key paths of the records.
+	columns map[int64]map[string]bool
 }
 
-// find lists the records of a request.
-func (e *eraser) find(request ErasureRequest) error {
-	if err := e.findSubjects(request.Subjects); err != nil {
-		return err
+// change runs a statement that a dry run leaves out.
+func (e *eraser) change(query string, args ...any) error {
+	if e.dry {
+		return nil
 	}
-	for _, id := range request.Records {
-		var subject string
-		if err := e.row(`SELECT subject FROM records WHERE id = $2 AND project_id = $1`, e.project, id).scan(&subject); errors.Is(err, errNotFound) {
-			return fault.New(fault.NotFound, "not-found", "the project has no record %d", id)
-		} else if err != nil {
-			return err
-		}
-		if subject == "" {
-			e.records = append(e.records, id)
-		} else {
-			e.subjects = append(e.subjects, subject)
-		}
-	}
-	e.subjects, e.records = distinct(e.subjects), distinct(e.records)
-	e.Subjects = len(e.subjects) + len(e.records)
-	for _, subject := range e.subjects {
-		own, err := list(e.tx, integer, `SELECT id FROM records WHERE project_id = $1 AND subject = $2`, e.project, subject)
-		if err != nil {
-			return err
-		}
-		e.records = append(e.records, own...)
-	}
-	e.Records = len(e.records)
-	for _, id := range e.records {
-		var reviewed bool
-		if err := e.row(`SELECT `+workedOn+` FROM records mine WHERE id = $1`, id).scan(&reviewed); err != nil {
-			return err
-		}
-		if reviewed {
-			e.Reviewed++
-		}
-		releases, err := list(e.tx, integer, `SELECT export_id FROM exported_records WHERE record_id = $1`, id)
-		if err != nil {
-			return err
-		}
-		e.Releases = distinct(append(e.Releases, releases...))
-	}
-	return nil
-}
-
-// findSubjects also takes another ID of a subject, since FHIR's subjects are known
-// by their resources and not by their patient numbers.
-func (e *eraser) findSubjects(ids []string) error {
-	for i, id := range ids {
-		found, err := list(e.tx, textColumn, `SELECT subject FROM records WHERE project_id = $1 AND subject = $2 AND subject <> '' LIMIT 1`, e.project, Indexable(text.Key(id)))
-		if err == nil && len(found) == 0 {
-			found, err = list(e.tx, textColumn, `SELECT DISTINCT subject FROM known_values WHERE project_id = $1 AND value = $2 AND label = 'ID' AND stated LIMIT 2`,
-				e.project, string(text.Fold(id).Runes))
-		}
-		switch {
-		case err != nil:
-			return err
-		case len(found) == 0:
-			e.Unknown = append(e.Unknown, i+1)
-		case len(found) > 1:
-			return fault.New(fault.Invalid, "ambiguous-subject", "ID %d of the list is not a subject's own, and several subjects have it: name one of the records instead", i+1)
-		}
-		e.subjects = append(e.subjects, found...)
-	}
-	return nil
+	return e.exec(query, args...)
 }
 
 func (e *eraser) erase(a Actor) (err error) {
-	if err := e.stopImports(e.project); err != nil {
-		return err
-	}
 	if err := e.readListed(); err != nil {
 		return err
 	}
 	for _, id := range e.records {
-		if err := e.removeRecord(id); err != nil {
+		if err := e.noteTraces(id); err != nil {
+			return err
+		}
+	}
+	if err := e.spareOthers(); err != nil {
+		return err
+	}
+	loss, err := e.lossOf(e.project, e.records)
+	if e.Reviewed, e.Models = loss.Reviewed, loss.Models; err != nil {
+		return err
+	}
+	if e.dry {
+		return e.removeListed()
+	}
+	if err := e.stopImports(e.project); err != nil {
+		return err
+	}
+	if err := e.removeRecords(a); err != nil {
+		return err
+	}
+	for _, step := range []func() error{e.removeListed, e.removeFiles, e.removeColumns, e.rewriteFileNames, e.rewriteHeadings, e.rewriteHoldReasons, e.rewriteReleases} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if err := e.forgetRemoved(e.project, loss); err != nil {
+		return err
+	}
+	return e.reviseSetup(a, e.project, "erase-subjects", fmt.Sprintf("subjects=%d records=%d", e.Subjects, e.Records))
+}
+
+func (e *eraser) removeRecords(a Actor) error {
+	for _, id := range e.records {
+		if err := e.exec(`DELETE FROM records WHERE id = $1`, id); err != nil {
 			return err
 		}
 		if err := e.audit(a, "erase", e.project, id, ""); err != nil {
 			return err
 		}
 	}
-	for _, subject := range e.subjects {
-		for _, table := range []string{"known_values", "stale_subjects"} {
-			if err := e.exec(`DELETE FROM `+table+` WHERE project_id = $1 AND subject = $2`, e.project, subject); err != nil {
-				return err
-			}
+	for _, table := range []string{"known_values", "stale_subjects"} {
+		if err := e.execGiven(givenKeys(e.subjects), `DELETE FROM `+table+` WHERE project_id = $1 AND subject IN (SELECT given_key FROM given)`, e.project); err != nil {
+			return err
 		}
 	}
-	if err := e.removeTraces(); err != nil {
-		return err
-	}
-	if e.Models, err = e.forgetRemoved(e.project, e.Reviewed > 0); err != nil {
-		return err
-	}
-	return e.reviseSetup(a, e.project, "erase-subjects", fmt.Sprintf("subjects=%d records=%d", e.Subjects, e.Records))
+	return nil
 }
 
-// removeRecord first notes whatever the machine or anybody took for an identifier in it.
-func (e *eraser) removeRecord(id int64) error {
+// noteTraces notes whatever the machine or anybody took for an identifier in a record.
+func (e *eraser) noteTraces(id int64) error {
 	var rec record.Record
 	var found, preset review.Result
 	var search string
 	if err := e.row(`SELECT body, search, findings, preset FROM contents WHERE record_id = $1`, id).
 		scan(asJSON(&rec), &search, asJSON(&found.Spans), asJSON(&preset)); err != nil {
+		return err
+	}
+	if err := e.noteColumns(id, rec); err != nil {
 		return err
 	}
 	e.traces.AddListed(&e.listed, search)
@@ -197,7 +185,7 @@ func (e *eraser) removeRecord(id int64) error {
 		rec.Fields[i].Text = string(text.Fold(f.Text).Runes)
 	}
 	e.traces.AddRecord(rec, found)
-	return e.exec(`DELETE FROM records WHERE id = $1`, id)
+	return nil
 }
 
 // projectTables lists what refers to a project, each before what it refers to.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"nanashi/internal/erasure"
+	"nanashi/internal/manifest"
+	"nanashi/internal/surrogate"
 )
 
 // rewriteReleases takes the traces out of what is kept of releases. One that
@@ -19,13 +21,22 @@ func (e *eraser) rewriteReleases() error {
 		return err
 	}
 	for _, k := range releases {
-		k.recipe.Avoided = nil
+		k.recipe.Avoided = surrogate.Without(k.recipe.Avoided, e.pointers.All())
 		if k.recipe.Table, err = e.traces.Table(k.recipe.Table); err != nil {
 			return err
 		}
 		if err := e.exec(`UPDATE exports SET recipe = $2 WHERE id = $1`, k.id, asJSON(k.recipe)); err != nil {
 			return err
 		}
+	}
+	// The machine alone examined the headers, and may have missed a name.
+	err = rewriteJSON(e.tx, "exports", "id", "manifest", `project_id = $1`, e.project, func(m *manifest.Manifest) {
+		for i, c := range m.Remaining.Columns {
+			m.Remaining.Columns[i].Header = e.traces.Cut(c.Header)
+		}
+	})
+	if err != nil {
+		return err
 	}
 	return e.rewriteReleasedPaths()
 }
@@ -38,7 +49,7 @@ func (e *eraser) rewriteReleasedPaths() error {
 	}
 	var named []file
 	err := each(e.tx, func(f *file) []any { return []any{&f.release, &f.path} }, func(f file) error {
-		if e.traces.Path(f.path) != f.path {
+		if e.pointers.In(f.path) {
 			named = append(named, f)
 		}
 		return nil

@@ -28,30 +28,53 @@ func (e *eraser) readListed() error {
 	if err != nil {
 		return err
 	}
-	return e.eachTerm(func(term Term) { e.listed.Add(term.Term, term.Label) })
+	return e.eachTerm(func(term listedTerm) {
+		if term.Label.IsProtected() {
+			term.Label = record.Rare // It is a trace, but points at nobody.
+		}
+		e.listed.Add(term.Term.Term, term.Label)
+	})
 }
 
-func (e *eraser) eachTerm(visit func(Term)) error {
-	return each(e.tx, termColumns, func(term Term) error { visit(term); return nil },
-		`SELECT id, term, label FROM terms WHERE project_id = $1 AND dictionary = $2`, e.project, Identifiers)
+type listedTerm struct {
+	Term
+	fromFile bool
 }
 
-// removeTraces takes what only the erased records held out of the rest of the project.
-func (e *eraser) removeTraces() error {
-	err := each(e.tx, textColumn, func(search string) error {
-		if e.Shared += e.traces.Spare(search); !e.rare.Empty() {
-			e.rare.Spare(rarity.Key(search))
+// eachTerm leaves out the protected terms of files: a published list tells nothing of anybody.
+func (e *eraser) eachTerm(visit func(listedTerm)) error {
+	return each(e.tx, func(t *listedTerm) []any { return append(termColumns(&t.Term), &t.fromFile) }, func(term listedTerm) error { visit(term); return nil },
+		`SELECT id, term, label, from_file FROM terms WHERE project_id = $1 AND (dictionary = $2 OR dictionary = $3 AND NOT from_file)`, e.project, Identifiers, Protected)
+}
+
+// spareOthers leaves the traces that only the erased records hold.
+func (e *eraser) spareOthers() error {
+	type row struct {
+		id     int64
+		search string
+	}
+	err := each(e.tx, func(r *row) []any { return []any{&r.id, &r.search} }, func(r row) error {
+		if e.erases(r.id) {
+			return nil
+		}
+		if e.traces.Spare(r.search); !e.rare.Empty() {
+			e.rare.Spare(rarity.Key(r.search))
 		}
 		return nil
-	}, `SELECT c.search FROM records r JOIN contents c ON c.record_id = r.id WHERE r.project_id = $1`, e.project)
-	if err != nil {
+	}, `SELECT r.id, c.search FROM records r JOIN contents c ON c.record_id = r.id WHERE r.project_id = $1`, e.project)
+	e.pointers = e.people.Pointers(&e.traces)
+	return err
+}
+
+// removeListed takes the traces out of dictionaries, lists and tables, and drops the uploads.
+func (e *eraser) removeListed() error {
+	if err := e.row(`SELECT COUNT(*) FROM uploads WHERE project_id = $1`, e.project).scan(&e.Uploads); err != nil {
 		return err
 	}
-	// A file that waits to be imported may hold the subject too.
-	if err := e.exec(`DELETE FROM uploads WHERE project_id = $1`, e.project); err != nil {
+	if err := e.change(`DELETE FROM uploads WHERE project_id = $1`, e.project); err != nil {
 		return err
 	}
-	for _, step := range []func() error{e.removeFiles, e.rewriteFileNames, e.rewriteHeadings, e.removeTerms, e.removeRareTerms, e.rewriteTables, e.rewriteReleases} {
+	for _, step := range []func() error{e.removeTerms, e.removeRareTerms, e.rewriteTables} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -59,11 +82,27 @@ func (e *eraser) removeTraces() error {
 	return nil
 }
 
+// rewriteHoldReasons also cuts the relatives from a reason that names one of the people.
+func (e *eraser) rewriteHoldReasons() error {
+	type hold struct {
+		record int64
+		reason string
+	}
+	holds, err := list(e.tx, func(h *hold) []any { return []any{&h.record, &h.reason} },
+		`SELECT d.record_id, d.hold_reason FROM records r JOIN decisions d ON d.record_id = r.id WHERE r.project_id = $1 AND d.hold_reason <> ''`, e.project)
+	for _, h := range holds {
+		if err == nil && e.pointers.In(h.reason) {
+			err = e.exec(`UPDATE decisions SET hold_reason = $2 WHERE record_id = $1`, h.record, e.traces.Cut(e.pointers.Cut(h.reason)))
+		}
+	}
+	return err
+}
+
 // removeFiles drops the files that have no record left, whose names may be anything.
 func (e *eraser) removeFiles() error {
 	const ofProject = `project_id = $1 AND id NOT IN (SELECT source_id FROM import_files)`
 	if err := e.exec(`UPDATE import_files SET name = $2, gaps = 'null' WHERE import_id IN (SELECT id FROM imports WHERE project_id = $1)
-		AND name IN (SELECT path FROM sources WHERE `+ofProject+` AND NOT EXISTS (SELECT 1 FROM records WHERE source_id = sources.id))`,
+		AND name IN (SELECT path FROM sources WHERE `+ofProject+` AND `+emptySource+`)`,
 		e.project, erasure.Erased); err != nil {
 		return err
 	}
@@ -79,14 +118,14 @@ func (e *eraser) rewriteFileNames() error {
 	rewrite := func(query string, update func(file) error) error {
 		var changed []file
 		err := each(e.tx, func(f *file) []any { return []any{&f.id, &f.number, &f.name, &f.failure, asJSON(&f.gaps)} }, func(f file) error {
-			inGaps := f.gaps != nil && slices.ContainsFunc(f.gaps.Places, e.traces.In)
+			inGaps := f.gaps != nil && slices.ContainsFunc(f.gaps.Places, e.pointers.In)
 			if inGaps {
-				f.gaps.Places = slices.DeleteFunc(f.gaps.Places, e.traces.In)
+				f.gaps.Places = slices.DeleteFunc(f.gaps.Places, e.pointers.In)
 			}
-			if e.traces.In(f.failure) {
-				f.failure, inGaps = erasure.Erased, true
+			if e.pointers.In(f.failure) {
+				f.failure, inGaps = e.pointers.Cut(f.failure), true
 			}
-			if name := e.traces.Path(f.name); name != f.name || inGaps {
+			if name := e.pointers.Cut(f.name); name != f.name || inGaps {
 				f.name = name
 				changed = append(changed, f)
 			}
@@ -119,7 +158,7 @@ func (e *eraser) rewriteHeadings() error {
 		if own {
 			h.body.Subject = ""
 		}
-		if e.traces.Heading(&h.body) || own {
+		if e.pointers.Heading(&h.body) || own {
 			changed = append(changed, h)
 		}
 		return nil
@@ -132,13 +171,14 @@ func (e *eraser) rewriteHeadings() error {
 
 func (e *eraser) removeTerms() error {
 	var gone []int64
-	err := e.eachTerm(func(term Term) {
-		if e.traces.Is(term.Term) {
+	err := e.eachTerm(func(term listedTerm) {
+		// A roster's doctor stays on it, though only these records named them.
+		if e.traces.Is(term.Term.Term) && (!term.fromFile || e.pointers.Is(term.Term.Term)) {
 			gone = append(gone, term.ID)
 		}
 	})
 	for i := 0; i < len(gone) && err == nil; i++ {
-		err = e.exec(`DELETE FROM terms WHERE id = $1`, gone[i])
+		err = e.change(`DELETE FROM terms WHERE id = $1`, gone[i])
 	}
 	e.Terms += len(gone)
 	return err
@@ -148,14 +188,14 @@ func (e *eraser) removeTerms() error {
 func (e *eraser) removeRareTerms() error {
 	for key := range e.rare.Keys() {
 		e.Terms++
-		if err := e.exec(`DELETE FROM rare_decisions WHERE project_id = $1 AND term_key = $2`, e.project, key); err != nil {
+		if err := e.change(`DELETE FROM rare_decisions WHERE project_id = $1 AND term_key = $2`, e.project, key); err != nil {
 			return err
 		}
 	}
-	if err := e.exec(`DELETE FROM rare_terms WHERE project_id = $1`, e.project); err != nil {
+	if err := e.change(`DELETE FROM rare_terms WHERE project_id = $1`, e.project); err != nil {
 		return err
 	}
-	return e.exec(`UPDATE projects SET rare_revision = rare_revision + 1 WHERE id = $1`, e.project)
+	return e.change(`UPDATE projects SET rare_revision = rare_revision + 1 WHERE id = $1`, e.project)
 }
 
 func (e *eraser) rewriteTables() error {
@@ -172,7 +212,7 @@ func (e *eraser) rewriteTables() error {
 			continue
 		}
 		e.Terms++
-		if err := e.exec(`UPDATE replacement_tables SET source = $3 WHERE project_id = $1 AND name = $2`, e.project, table.Name, source); err != nil {
+		if err := e.change(`UPDATE replacement_tables SET source = $3 WHERE project_id = $1 AND name = $2`, e.project, table.Name, source); err != nil {
 			return err
 		}
 	}

@@ -51,7 +51,7 @@ const sourceRows = `SELECT h.position, 0, '', '', h.body, NULL, NULL, NULL FROM 
 
 const positionsPerQuery = 2000
 
-func positionedInto(s *Stored) []any { return append([]any{new(int64)}, storedInto(s)...) }
+func positionedInto(s *Stored) []any { return append([]any{&s.Position}, storedInto(s)...) }
 
 // Wanted says which records Exportable reads.
 type Wanted struct {

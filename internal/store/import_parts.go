@@ -31,6 +31,8 @@ type ImportRow struct {
 	Record record.Record
 	// Digest stands for the content. Key stands for the key column's value, or equals Digest.
 	Key, Digest string
+	// OwnDigest also stands for the subject, where only the path gives that.
+	OwnDigest string
 }
 
 // AddParts stores parts of files, in order and one of each, together with the job that examines their new records.
@@ -118,7 +120,7 @@ func (t *tx) sourcesOf(run *ImportRun, parts []describedPart) (map[*FilePart]int
 	return sources, err
 }
 
-// noteProgress stores how far each file has come, and drops the source of one that ends without a new record.
+// noteProgress stores how far each file has come, and drops the source of one that turns out to be a copy.
 func (t *tx) noteProgress(run *ImportRun, parts []describedPart, sources map[*FilePart]int64) error {
 	failed, read := given{columns: "file, why"}, given{columns: "file, given_digest, reached, open_source, given_gaps"}
 	var ended []int64
@@ -134,6 +136,9 @@ func (t *tx) noteProgress(run *ImportRun, parts []describedPart, sources map[*Fi
 		read.add(part.File, part.Digest, part.Position+int64(len(part.Rows)), open, part.gaps)
 	}
 	empty, err := t.idsGiven(givenKeys(ended), `SELECT given_key FROM given WHERE (SELECT MIN(position) FROM records WHERE source_id = given_key) IS NULL`)
+	if err == nil {
+		empty, err = t.copiesAmong(empty)
+	}
 	if err != nil {
 		return err
 	}
@@ -157,7 +162,7 @@ func (t *tx) noteProgress(run *ImportRun, parts []describedPart, sources map[*Fi
 
 // dropEmptySources deletes the sources that meet a condition and have no record.
 func (t *tx) dropEmptySources(condition string, args ...any) error {
-	empty := `SELECT id FROM sources WHERE ` + condition + ` AND NOT EXISTS (SELECT 1 FROM records WHERE source_id = sources.id)`
+	empty := `SELECT id FROM sources WHERE ` + condition + ` AND ` + emptySource
 	if err := t.exec(`DELETE FROM headings WHERE source_id IN (`+empty+`)`, args...); err != nil {
 		return err
 	}

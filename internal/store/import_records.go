@@ -17,8 +17,8 @@ type incoming struct {
 	body, search string
 	known        []detect.Value
 	ids          []string
-	// added is set once the row has turned out to be a new record.
-	added *identity
+	// added is set once the row has turned out to be a new record, and present if the project had it.
+	added, present *identity
 }
 
 func incomingRows(parts []*FilePart) (rows []incoming, err error) {
@@ -52,6 +52,7 @@ func searchText(rec record.Record) string {
 type identity struct {
 	id          int64
 	key, digest string
+	subject     string
 }
 
 // A matching says what the rows of a batch are to the project.
@@ -69,15 +70,18 @@ func (t *tx) match(project int64, rows []incoming) (*matching, error) {
 		if !row.Record.Heading {
 			digests = append(digests, row.Digest)
 		}
+		if row.OwnDigest != "" {
+			digests = append(digests, row.OwnDigest)
+		}
 		if row.Key != row.Digest {
 			keys = append(keys, row.Key)
 		}
 	}
 	m := &matching{byKey: map[string]*identity{}, byDigest: map[string]*identity{}}
 	for column, values := range map[string][]string{"digest": digests, "record_key": keys} {
-		err := eachGiven(t, givenKeys(values), func(r *identity) []any { return []any{&r.id, &r.key, &r.digest} },
+		err := eachGiven(t, givenKeys(values), func(r *identity) []any { return []any{&r.id, &r.key, &r.digest, &r.subject} },
 			func(r identity) error { m.byKey[r.key], m.byDigest[r.digest] = &r, &r; return nil },
-			`SELECT r.id, r.record_key, r.digest FROM given CROSS JOIN records r WHERE r.project_id = $1 AND r.`+column+` = given_key`, project)
+			`SELECT r.id, r.record_key, r.digest, r.subject FROM given CROSS JOIN records r WHERE r.project_id = $1 AND r.`+column+` = given_key`, project)
 		if err != nil {
 			return nil, err
 		}
@@ -94,22 +98,28 @@ func (t *tx) match(project int64, rows []incoming) (*matching, error) {
 // records that came without one does not double them.
 func (m *matching) take(row *incoming) {
 	keyed, underKey, same := row.Key != row.Digest, m.byKey[row.Key], m.byDigest[row.Digest]
+	subject := Indexable(row.Record.Subject)
+	// Two patients' own files may have an equal row.
+	if own := m.byDigest[row.OwnDigest]; !keyed && row.OwnDigest != "" && (own != nil || same != nil && same.subject != "" && same.subject != subject) {
+		row.Key, row.Digest, same = row.OwnDigest, row.OwnDigest, own
+	}
 	switch {
 	case keyed && underKey != nil && underKey.digest != row.Digest:
 		m.changed++
+		return
 	case keyed && underKey != nil:
-		m.present = append(m.present, underKey)
+		same = underKey
 	case same == nil:
-		row.added = &identity{key: row.Key, digest: row.Digest}
+		row.added = &identity{key: row.Key, digest: row.Digest, subject: subject}
 		m.byKey[row.Key], m.byDigest[row.Digest] = row.added, row.added
 		m.added++
+		return
 	case keyed:
 		delete(m.byKey, same.key)
 		same.key, m.byKey[row.Key] = row.Key, same
-		m.present, m.rekeyed = append(m.present, same), append(m.rekeyed, same)
-	default:
-		m.present = append(m.present, same)
+		m.rekeyed = append(m.rekeyed, same)
 	}
+	row.present, m.present = same, append(m.present, same)
 }
 
 // addRows stores the headings and the new records, and has the import hold those that were present too.
@@ -126,6 +136,9 @@ func (t *tx) addRows(run *ImportRun, rows []incoming, sources map[*FilePart]int6
 		return nil, err
 	}
 	if err := t.insertRecords(run.Project, rows, sources); err != nil {
+		return nil, err
+	}
+	if err := t.addSharedRows(rows, sources); err != nil {
 		return nil, err
 	}
 	w := t.recordWriter(run.Project)
@@ -166,7 +179,7 @@ func (t *tx) insertRecords(project int64, rows []incoming, sources map[*FilePart
 	var added []*identity
 	for _, row := range rows {
 		if r := row.added; r != nil {
-			g.add(len(added), sources[row.part], row.position, r.key, r.digest, Indexable(row.Record.Subject))
+			g.add(len(added), sources[row.part], row.position, r.key, r.digest, r.subject)
 			added = append(added, r)
 		}
 	}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"strconv"
 
 	"nanashi/internal/column"
 	"nanashi/internal/fault"
+	"nanashi/internal/record"
 )
 
 // An ImportState says how far an import has come.
@@ -44,7 +46,7 @@ type ImportedFile struct {
 	Gaps  *Gaps  `json:"gaps,omitempty"`
 }
 
-// Choices say how files are read. A project remembers all but the Format.
+// Choices say how files are read. A project remembers all but the Format, and an import's choice to keep a column.
 type Choices struct {
 	Format   string       `json:"format,omitempty"`
 	Encoding string       `json:"encoding,omitempty"`
@@ -70,12 +72,18 @@ func (s *Store) Choices(ctx context.Context, a Actor, project int64) (c Choices,
 // choices adds up those of one import, of the imports that read anything, and
 // of the changes of columns.
 func (t *tx) choices(project, own int64) (Choices, error) {
-	all, err := list(t, func(c *Choices) []any { return []any{asJSON(c)} },
-		`SELECT c.choices FROM choices c LEFT JOIN imports i ON i.id = c.import_id
+	type row struct {
+		Choices
+		ofOther bool
+	}
+	all, err := list(t, func(r *row) []any { return []any{asJSON(&r.Choices), &r.ofOther} },
+		`SELECT c.choices, COALESCE(i.id, $2) <> $2 FROM choices c LEFT JOIN imports i ON i.id = c.import_id
 		WHERE c.project_id = $1 AND (i.id IS NULL OR i.id = $2 OR i.added + i.present + i.changed > 0) ORDER BY c.id`, project, own)
 	var sum Choices
 	for _, c := range all {
-		sum = sum.With(c)
+		// Nobody reads a kept column, and the next file may hold anything under its header.
+		maps.DeleteFunc(c.Rules.Treatments, func(_ string, to record.Treatment) bool { return c.ofOther && to == record.Keep })
+		sum = sum.With(c.Choices)
 	}
 	return sum, err
 }
@@ -126,7 +134,6 @@ type ImportRun struct {
 	Given, Choices Choices
 	Files          []FileProgress
 
-	actor  Actor
 	number int64
 }
 
@@ -150,7 +157,7 @@ func (s *Store) RunImport(ctx context.Context, project, id int64) (*ImportRun, e
 			return err
 		}
 		err = t.row(`UPDATE imports SET run = run + 1, state = 'reading', alive_at = $3
-			WHERE id = $1 AND project_id = $2 AND state IN ('reading', 'interrupted') RETURNING run, user_id`, id, project, now).scan(&run.number, &run.actor.UserID)
+			WHERE id = $1 AND project_id = $2 AND state IN ('reading', 'interrupted') RETURNING run`, id, project, now).scan(&run.number)
 		if errors.Is(err, errNotFound) {
 			return ErrImportOver
 		}
@@ -201,18 +208,9 @@ func (s *Store) InterruptImport(ctx context.Context, run *ImportRun) error {
 	})
 }
 
-// FinishImport ends an import and deletes its uploads. Its column choices also
-// apply to the records that it found present, and so to the files that they came in.
+// FinishImport ends an import and deletes its uploads.
 func (s *Store) FinishImport(ctx context.Context, run *ImportRun) error {
-	revised := false
-	err := s.writeRun(ctx, run, func(t *tx) (err error) {
-		if rules := run.Given.Rules; len(rules.Treatments) > 0 || rules.Subject != "" {
-			revised, err = t.revisePlans(run.Project, rules, `import_id <> $2 AND id IN
-				(SELECT r.source_id FROM holdings h JOIN records r ON r.id = h.record_id WHERE h.import_id = $2)`, run.Import)
-			if err != nil {
-				return err
-			}
-		}
+	return s.writeRun(ctx, run, func(t *tx) error {
 		if err := t.exec(`UPDATE imports SET state = CASE WHEN EXISTS (SELECT 1 FROM import_files WHERE import_id = $1 AND error <> '')
 			THEN 'failed' ELSE 'done' END WHERE id = $1`, run.Import); err != nil {
 			return err
@@ -220,15 +218,8 @@ func (s *Store) FinishImport(ctx context.Context, run *ImportRun) error {
 		if err := t.exec(`DELETE FROM uploads WHERE import_id = $1`, run.Import); err != nil {
 			return err
 		}
-		if err := t.rememberEncoding(run.Project); err != nil || !revised {
-			return err
-		}
-		return t.audit(run.actor, "change-column", run.Project, 0, "")
+		return t.rememberEncoding(run.Project)
 	})
-	if err == nil && revised {
-		_, err = s.TreatRecords(ctx, run.Project)
-	}
-	return err
 }
 
 // Imports lists a project's imports, newest first.

@@ -145,21 +145,23 @@ func (t *tx) makeLive(a Actor, project, version int64) error {
 	return t.audit(a, "use-model", project, 0, strconv.FormatInt(version, 10))
 }
 
-// destroyModels drops the weights of every version, since no one record can be taken
-// out of them, and trains anew if one was live. Findings hold no text, and stay.
-func (t *tx) destroyModels(project int64) (destroyed int, err error) {
-	live, err := t.liveModel(project)
-	if err != nil {
-		return 0, err
+// taughtModels is true of project $1's versions that were made since the time $2, and still have weights.
+const taughtModels = `project_id = $1 AND created_at >= $2 AND LENGTH(weights) > 0`
+
+// destroyModels drops the weights of the versions made since a time, as no one record can be
+// taken out of them, and trains anew if one was live. Findings hold no text, and stay.
+func (t *tx) destroyModels(project, since int64) error {
+	if err := t.exec(`UPDATE projects SET removals = removals + 1 WHERE id = $1`, project); err != nil {
+		return err
 	}
-	if err := t.exec(`UPDATE projects SET model = 0, removals = removals + 1 WHERE id = $1`, project); err != nil {
-		return 0, err
+	if err := t.exec(`UPDATE models SET weights = NULL, erased = TRUE WHERE `+taughtModels, project, since); err != nil {
+		return err
 	}
-	n, err := t.changed(`UPDATE models SET weights = NULL, erased = TRUE WHERE project_id = $1 AND LENGTH(weights) > 0`, project)
-	if err == nil && live != 0 {
+	wasLive, err := t.changed(`UPDATE projects SET model = 0 WHERE id = $1 AND model IN (SELECT version FROM models WHERE project_id = $1 AND erased)`, project)
+	if err == nil && wasLive > 0 {
 		_, err = t.startTraining(Local, project)
 	}
-	return int(n), err
+	return err
 }
 
 // A MissExcerpt is an identifier that a version would newly miss, in its context.

@@ -53,7 +53,7 @@ type Recipe struct {
 	// Decided is the time of the project's last decision.
 	Decided int64        `json:"decided"`
 	Groups  *groups.Plan `json:"groups"`
-	// Avoided is for surrogate.Replay. It is nil for a table without surrogates, and after an erasure.
+	// Avoided is for surrogate.Replay. It is nil for a table without surrogates.
 	Avoided []uint64 `json:"avoided"`
 }
 
@@ -174,7 +174,7 @@ func (s *Store) FinaliseRelease(ctx context.Context, a Actor, project, id int64)
 		case r.Key != manifest.OwnKey:
 			return fault.New(fault.Conflict, "release-shares-key", "release %d has no key of its own to destroy: make a new release with --new-key, or with the table tokumei", id)
 		}
-		if err := t.needScrub(); err != nil {
+		if err := t.needKeyScrub(); err != nil {
 			return err
 		}
 		return t.finalise(a, project, id, t.now)

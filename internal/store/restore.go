@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/output"
 	"nanashi/internal/replace"
 )
 
@@ -80,7 +81,7 @@ func (b Backup) unpack(ctx context.Context, folder string, key *Key) (draft sqli
 	if err := original.checkSeal(ctx); err != nil {
 		return draft, err
 	}
-	file, err := os.CreateTemp(folder, ".nanashi-*.part")
+	file, err := output.CreatePart(folder)
 	if err != nil {
 		return draft, err
 	}

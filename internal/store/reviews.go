@@ -178,6 +178,13 @@ func (d *docket) startFor(user int64, editable bool, decision decisionRow) *revi
 		return &d.Seats[max(seat, 0)].Result
 	case seat >= 0 || d.State == review.Disputed || d.State == review.Escalated:
 		return nil
+	case d.Resumed && d.Compared && editable && len(d.Seats) > 0:
+		// The hold broke off a dispute. Whatever anybody hid stays hidden until this person decides.
+		start := decision.result
+		for _, side := range d.Sides() {
+			start = start.Hiding(side.Result)
+		}
+		return &start
 	case d.rules.Needed == 1 && decision.exists:
 		return &decision.result
 	case slices.Contains(d.Parties, user) && d.Agreed != nil:

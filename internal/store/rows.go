@@ -96,3 +96,28 @@ func (c jsonColumn) Scan(stored any) error {
 	}
 	return errDamaged // The decoder's own error would quote it.
 }
+
+// rewriteJSON edits a JSON column in the rows that meet a condition, and stores those that change.
+func rewriteJSON[T any](t *tx, table, key, column, condition string, arg any, edit func(*T)) error {
+	type row struct {
+		key   int64
+		value string
+	}
+	var changed []row
+	err := each(t, func(r *row) []any { return []any{&r.key, &r.value} }, func(r row) error {
+		var value T
+		if err := json.Unmarshal([]byte(r.value), &value); err != nil {
+			return withoutData(err)
+		}
+		edit(&value)
+		edited, err := json.Marshal(value)
+		if string(edited) != r.value {
+			changed = append(changed, row{r.key, string(edited)})
+		}
+		return err
+	}, `SELECT `+key+`, `+column+` FROM `+table+` WHERE `+column+` IS NOT NULL AND `+condition, arg)
+	for i := 0; i < len(changed) && err == nil; i++ {
+		err = t.exec(`UPDATE `+table+` SET `+column+` = $2 WHERE `+key+` = $1`, changed[i].key, changed[i].value)
+	}
+	return err
+}

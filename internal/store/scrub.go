@@ -9,18 +9,24 @@ import (
 // files. The note outlives a crash, and the server acts on it within a minute.
 func (t *tx) needScrub() error { return t.exec(`INSERT INTO scrubs (rewritten) VALUES (FALSE)`) }
 
+// needKeyScrub is needScrub for a release's key and its list of records.
+func (t *tx) needKeyScrub() error {
+	return t.exec(`INSERT INTO scrubs (rewritten, keys_only) VALUES (FALSE, TRUE)`)
+}
+
 // Scrub takes deleted data out of the database's files. It reports false while a
 // long read, such as an export, keeps that from being completed.
 func (s *Store) Scrub(ctx context.Context) (done bool, err error) {
-	var last, unwritten int64
+	var last, unwritten, ofRecords int64
 	err = s.read(ctx, func(t *tx) error {
-		return t.row(`SELECT COALESCE(MAX(id), 0), COUNT(CASE WHEN NOT rewritten THEN 1 END) FROM scrubs`).scan(&last, &unwritten)
+		return t.row(`SELECT COALESCE(MAX(id), 0), COUNT(CASE WHEN NOT rewritten THEN 1 END), COUNT(CASE WHEN NOT keys_only THEN 1 END) FROM scrubs`).
+			scan(&last, &unwritten, &ofRecords)
 	})
 	if err != nil || last == 0 {
 		return err == nil, err
 	}
 	if s.postgres {
-		done, err = s.rewriteTables(ctx)
+		done, err = s.rewriteTables(ctx, ofRecords > 0)
 	} else {
 		done, err = s.rewriteFile(ctx, last, unwritten > 0)
 	}

@@ -9,9 +9,6 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// largestRewritten bounds how long a table of PostgreSQL is closed to everybody.
-const largestRewritten = 256 << 20
-
 // forgetSamples is for empty tables, whose old samples ANALYZE leaves. Setting a column's type drops them.
 const forgetSamples = `DO $$ DECLARE sampled record; BEGIN
 	FOR sampled IN SELECT s.tablename, s.attname FROM pg_stats s JOIN pg_class c ON c.oid = to_regclass(quote_ident(s.tablename))
@@ -20,13 +17,13 @@ const forgetSamples = `DO $$ DECLARE sampled record; BEGIN
 	LOOP EXECUTE format('ALTER TABLE %I ALTER %I TYPE TEXT COLLATE "C"', sampled.tablename, sampled.attname); END LOOP;
 END $$`
 
-// rewriteTables does what PostgreSQL lets a client do. Larger tables, and the
-// write-ahead log, are for the database's administrator.
-func (s *Store) rewriteTables(ctx context.Context) (done bool, err error) {
+// rewriteTables does what PostgreSQL lets a client do, to all tables or to those of releases.
+// The write-ahead log is for the database's administrator.
+func (s *Store) rewriteTables(ctx context.Context, all bool) (done bool, err error) {
 	var tables []string
 	err = s.read(ctx, func(t *tx) (err error) {
 		tables, err = list(t, textColumn, `SELECT CAST(CAST(oid AS regclass) AS TEXT) FROM pg_class WHERE relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(current_schema()))
-			AND relname NOT LIKE 'river%' AND relname NOT LIKE 'audit%' AND pg_total_relation_size(oid) <= $1`, int64(largestRewritten))
+			AND relname NOT LIKE 'river%' AND relname NOT LIKE 'audit%' AND ($1 OR relname LIKE 'export%')`, all)
 		return err
 	})
 	if err != nil {
@@ -48,11 +45,11 @@ func (s *Store) rewrite(ctx context.Context, statements ...string) (done bool, e
 	if err != nil {
 		return false, withoutData(err)
 	}
-	_, err = conn.ExecContext(ctx, `SET lock_timeout = '2s'`)
+	_, err = conn.ExecContext(ctx, `SET lock_timeout = '2s'; SET statement_timeout = 0`)
 	for i := 0; i < len(statements) && err == nil; i++ {
 		_, err = conn.ExecContext(ctx, statements[i])
 	}
-	_, restored := conn.ExecContext(context.WithoutCancel(ctx), `RESET lock_timeout`)
+	_, restored := conn.ExecContext(context.WithoutCancel(ctx), `RESET lock_timeout; RESET statement_timeout`)
 	const lockNotAvailable, deadlock = "55P03", "40P01"
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok && (e.Code == lockNotAvailable || e.Code == deadlock) {
 		done, err = false, nil

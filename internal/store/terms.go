@@ -79,11 +79,7 @@ type TermPage struct {
 	After int64 `json:"after"`
 }
 
-const (
-	termsPerPage = 100
-	// termsPerWrite keeps a large list from holding up the reviewers' saves.
-	termsPerWrite = 5000
-)
+const termsPerPage = 100
 
 var termPattern = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
@@ -119,9 +115,6 @@ func (t *tx) termEntries(project int64, d Dictionary) ([]lexicon.Entry, error) {
 		`SELECT term, label FROM terms WHERE project_id = $1 AND dictionary = $2 ORDER BY id`, project, d)
 }
 
-const insertTerm = `INSERT INTO terms (project_id, dictionary, term, term_key, label) VALUES ($1, $2, $3, $4, $5)
-	ON CONFLICT (project_id, dictionary, term_key) `
-
 // AddTerm adds a term, or gives its label to an equal one that is there.
 func (s *Store) AddTerm(ctx context.Context, a Actor, project int64, d Dictionary, e lexicon.Entry) (term Term, err error) {
 	e.Term = strings.TrimSpace(e.Term)
@@ -129,47 +122,14 @@ func (s *Store) AddTerm(ctx context.Context, a Actor, project int64, d Dictionar
 		if err := d.check(e); err != nil {
 			return err
 		}
-		if err := t.row(insertTerm+`DO UPDATE SET label = excluded.label RETURNING id, term, label`,
+		if err := t.row(`INSERT INTO terms (project_id, dictionary, term, term_key, label) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (project_id, dictionary, term_key) DO UPDATE SET label = excluded.label, from_file = FALSE RETURNING id, term, label`,
 			project, d, e.Term, termKey(e.Term), e.Label).scan(termColumns(&term)...); err != nil {
 			return err
 		}
 		return t.reviseSetup(a, project, "add-terms", fmt.Sprint(d, " ", 1))
 	})
 	return term, err
-}
-
-// AddTerms adds the entries that a dictionary lacks, and counts them. If one is
-// faulty, it adds none.
-func (s *Store) AddTerms(ctx context.Context, a Actor, project int64, d Dictionary, entries []lexicon.Entry) (added int, err error) {
-	if err := s.Require(ctx, a, project, Manager); err != nil {
-		return 0, err
-	}
-	for i, e := range entries {
-		if err := d.check(e); err != nil {
-			return 0, fault.New(fault.Invalid, "bad-file", "term %d: %v", i+1, err)
-		}
-	}
-	for part := range slices.Chunk(entries, termsPerWrite) {
-		var fresh int64
-		err := s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-			for _, e := range part {
-				n, err := t.changed(insertTerm+`DO NOTHING`, project, d, e.Term, termKey(e.Term), e.Label)
-				if err != nil {
-					return err
-				}
-				fresh += n
-			}
-			if fresh == 0 {
-				return nil
-			}
-			return t.reviseSetup(a, project, "add-terms", fmt.Sprint(d, " ", fresh))
-		})
-		if err != nil {
-			return added, err
-		}
-		added += int(fresh)
-	}
-	return added, nil
 }
 
 // DeleteTerm removes a term by its number.

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"nanashi/internal/fault"
@@ -15,6 +17,8 @@ type Token struct {
 	Name      string `json:"name"`
 	CreatedAt int64  `json:"createdAt"`
 	UsedAt    int64  `json:"usedAt"`
+	// ExpiresAt is 0 for a token that was made before tokens expired.
+	ExpiresAt int64 `json:"expiresAt"`
 	// Secret is known only when the token is made.
 	Secret string `json:"secret,omitempty"`
 }
@@ -22,6 +26,8 @@ type Token struct {
 const (
 	maxTokens          = 100
 	maxTokenNameLength = 100
+	usualTokenDays     = 90
+	maxTokenDays       = 366
 )
 
 // Tokens lists the actor's own tokens.
@@ -30,20 +36,23 @@ func (s *Store) Tokens(ctx context.Context, a Actor) (tokens []Token, err error)
 		return nil, err
 	}
 	err = s.read(ctx, func(t *tx) error {
-		tokens, err = list(t, func(k *Token) []any { return []any{&k.ID, &k.Name, &k.CreatedAt, &k.UsedAt} },
-			`SELECT id, name, created_at, used_at FROM credentials WHERE user_id = $1 AND kind = $2 ORDER BY id`, a.UserID, tokenCredential.name)
+		tokens, err = list(t, func(k *Token) []any { return []any{&k.ID, &k.Name, &k.CreatedAt, &k.UsedAt, &k.ExpiresAt} },
+			`SELECT id, name, created_at, used_at, expires_at FROM credentials WHERE user_id = $1 AND kind = $2 ORDER BY id`, a.UserID, tokenCredential.name)
 		return err
 	})
 	return tokens, err
 }
 
-// AddToken makes a token for the actor.
-func (s *Store) AddToken(ctx context.Context, a Actor, name string) (token Token, err error) {
+// AddToken makes a token for the actor that lasts so many days, or the usual number for 0.
+func (s *Store) AddToken(ctx context.Context, a Actor, name string, days int) (token Token, err error) {
 	if err := a.requireUser(); err != nil {
 		return token, err
 	}
 	if name = strings.TrimSpace(name); name == "" || utf8.RuneCountInString(name) > maxTokenNameLength {
 		return token, fault.New(fault.Invalid, "bad-name", "a token's name has 1 to %d characters", maxTokenNameLength)
+	}
+	if days = cmp.Or(days, usualTokenDays); days < 1 || days > maxTokenDays {
+		return token, fault.New(fault.Invalid, "bad-request", "a token lasts 1 to %d days", maxTokenDays)
 	}
 	err = s.write(ctx, func(t *tx) error {
 		var owned int
@@ -53,8 +62,11 @@ func (s *Store) AddToken(ctx context.Context, a Actor, name string) (token Token
 		if owned >= maxTokens {
 			return fault.New(fault.Conflict, "too-many-tokens", "a user may have %d tokens: revoke one first", maxTokens)
 		}
-		token = Token{Name: name, CreatedAt: t.now, UsedAt: t.now}
+		token = Token{Name: name, CreatedAt: t.now, UsedAt: t.now, ExpiresAt: time.UnixMilli(t.now).AddDate(0, 0, days).UnixMilli()}
 		if token.ID, token.Secret, err = t.issueCredential(tokenCredential, a.UserID, name); err != nil {
+			return err
+		}
+		if err := t.exec(`UPDATE credentials SET expires_at = $2 WHERE id = $1`, token.ID, token.ExpiresAt); err != nil {
 			return err
 		}
 		return t.audit(a, "add-token", 0, 0, fmt.Sprintf("token=%d", token.ID))

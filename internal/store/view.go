@@ -63,8 +63,10 @@ type Stored struct {
 	// ID, Digest and State are empty for a heading.
 	ID     int64
 	Digest string
-	State  review.State
-	Record record.Record
+	// Position is set only where a source is read in order.
+	Position int64
+	State    review.State
+	Record   record.Record
 	// Findings is nil until the machine has examined the record.
 	Findings detect.Findings
 	// Preset, if any, takes the place of the machine's candidates.

@@ -20,6 +20,14 @@ import (
 // such as a staff roster or a formulary, whose columns are known by their headers and values.
 // The label is that of Source.
 func ReadAny(file []byte, encoding string, label record.Label) ([]lexicon.Entry, error) {
+	if isDocument(file) {
+		return nil, ErrNoList
+	}
+	return readAny(file, Source{Encoding: encoding, Label: label})
+}
+
+func readAny(file []byte, s Source) ([]lexicon.Entry, error) {
+	encoding, label := s.Encoding, s.Label
 	var rows []record.Record
 	err := eachRow(file, encoding, column.IsHeader, func(row record.Record) error {
 		rows = append(rows, row)
@@ -29,10 +37,12 @@ func ReadAny(file []byte, encoding string, label record.Label) ([]lexicon.Entry,
 	switch _, garbled := errors.AsType[*charset.Error](err); {
 	case garbled:
 	case !bytes.HasPrefix(file, zipSignature) && (err != nil || !isTable(rows)):
-		c.entries, err = readPlain(file, Source{Encoding: encoding, Label: label})
+		c.entries, err = readPlain(file, s)
 	case err != nil:
 	case label.IsIdentifier():
 		err = c.addPeople(rows)
+	case slices.ContainsFunc(rows, hasNameHeader):
+		err = ErrPeople
 	default:
 		err = c.addTerms(rows, label)
 	}
@@ -45,6 +55,11 @@ func ReadAny(file []byte, encoding string, label record.Label) ([]lexicon.Entry,
 		return nil, err
 	}
 	return append(all[:listed], slices.DeleteFunc(all[listed:], func(e lexicon.Entry) bool { return couldBeName(e.Term) })...), nil
+}
+
+// hasNameHeader leaves out a bare "name", which a formulary has too.
+func hasNameHeader(row record.Record) bool {
+	return row.Heading && slices.ContainsFunc(row.Fields, func(f record.Field) bool { return column.IsPersonHeader(f.Text) })
 }
 
 // isTable tells a table from a list, whose terms may hold a comma or have a label after them.

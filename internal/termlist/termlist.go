@@ -6,17 +6,19 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/column"
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
 
-// A Source says how to read a file. Without a List or Column it is a plain list.
+// A Source says how to read a file. Without a List or Column it is a plain list, or a table of known headers.
 type Source struct {
 	// List names a published list: yakka, byomei, iyakuhin, shinryo or manbyo.
 	List string
@@ -33,8 +35,10 @@ type Source struct {
 func Read(file []byte, s Source) (entries []lexicon.Entry, skipped int, err error) {
 	read, published := lists[strings.ToLower(s.List)]
 	switch {
+	case isDocument(file):
+		return nil, 0, ErrNoList
 	case s.List == "" && s.Column == "":
-		read = readPlain
+		read = readAny
 	case s.List == "":
 		read = readColumn
 	case s.Column != "":
@@ -47,15 +51,44 @@ func Read(file []byte, s Source) (entries []lexicon.Entry, skipped int, err erro
 	if entries, err = read(file, s); err != nil || !s.Label.IsProtected() {
 		return entries, 0, err
 	}
-	all := len(entries)
-	entries = slices.DeleteFunc(entries, func(e lexicon.Entry) bool { return couldBeName(e.Term) })
-	return entries, all - len(entries), nil
+	all, fullNames := len(entries), 0
+	entries = slices.DeleteFunc(entries, func(e lexicon.Entry) bool {
+		if couldBeName(e.Term) || published || !isFullName(e.Term) {
+			return couldBeName(e.Term)
+		}
+		fullNames++
+		return true
+	})
+	// The rest of a roster are the names that no dictionary knows.
+	if skipped = all - len(entries); !published && 2*skipped > all && (fullNames >= 3 || skipped >= 10) {
+		return nil, 0, ErrPeople
+	}
+	return entries, skipped, nil
+}
+
+// The errors for a file that is something else than it was taken for.
+var (
+	ErrPeople = errors.New("this is a list of people, whose names would stay readable: import it as identifiers")
+	ErrNoList = errors.New("this is a document or an image, not a list: save the terms as text, CSV or .xlsx")
+)
+
+// isDocument knows PDF, RTF, the old Office files, Word, and images.
+func isDocument(file []byte) bool {
+	kind := http.DetectContentType(file)
+	return kind == "application/pdf" || strings.HasPrefix(kind, "image/") && kind != "image/bmp" ||
+		bytes.HasPrefix(file, []byte(`{\rtf`)) || bytes.HasPrefix(file, []byte("\xd0\xcf\x11\xe0")) ||
+		bytes.HasPrefix(file, zipSignature) && bytes.Contains(file, []byte("word/document.xml"))
+}
+
+// isFullName is true of a surname with a given name, but not of 川崎 病.
+func isFullName(term string) bool {
+	folded := strings.TrimSpace(string(text.Fold(term).Runes))
+	parts := strings.Fields(folded)
+	return column.IsPersonName(folded) && (len(parts) != 2 || !strings.ContainsFunc(folded, text.IsJapanese) ||
+		text.KindsWithReadings(parts[1])&text.GivenName != 0)
 }
 
 func readPlain(file []byte, s Source) ([]lexicon.Entry, error) {
-	if bytes.HasPrefix(file, zipSignature) {
-		return nil, errors.New("this is a workbook or a zip file: name its column, or the published list that it is")
-	}
 	decoded, err := charset.NewReader(bytes.NewReader(file), s.Encoding)
 	if err != nil {
 		return nil, err

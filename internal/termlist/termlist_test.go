@@ -102,7 +102,7 @@ func TestRead(t *testing.T) {
 		"line 1: not a row of this master": {diseases, list("iyakuhin")},
 		"holds 2 CSV":                      {zipped(diseases, "a.csv", "b.csv"), list("byomei")},
 		"damaged":                          {zipped(diseases, "a.csv")[:40], list("byomei")},
-		"name its column":                  {roster, Source{Label: record.Name}},
+		"a list of people":                 {roster, Source{Label: record.Disease}},
 		"no column has the header":         {"番号,鵜飼\n", names("氏名")},
 		"same header":                      {"氏名,氏名\n鵜飼,原\n", names("氏名")},
 		"column 3 is empty":                {"鵜飼,医師\n", names("3")},

@@ -22,7 +22,7 @@ export interface User { id: number; name: string; admin: boolean; disabled: bool
 // GET /sign-in → SignInWays   POST /sign-in/start → {url}                 POST /sign-in/finish {state, code, error} → User
 export interface SignInWays { passwords: boolean; providerSite?: string }
 // GET /me/tokens → Token[]    POST /me/tokens {name} → Token with secret  DELETE /me/tokens/{id}
-export interface Token { id: number; name: string; createdAt: number; usedAt: number; secret?: string }
+export interface Token { id: number; name: string; createdAt: number; usedAt: number; expiresAt: number; secret?: string }
 // GET P/members → Member[]    PUT P/members {name, role}                  DELETE P/members/{userId}
 export interface Member { userId: number; name: string; role: Role; grantedRole?: Role; groupRole?: Role }
 

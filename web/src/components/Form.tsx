@@ -83,13 +83,15 @@ interface DialogProps {
   /** The text of the button that submits. */
   verb: string;
   danger?: boolean;
+  /** Set while what the user is to agree to is not shown yet. */
+  waiting?: boolean;
   submit: () => Promise<unknown>;
   close: () => void;
   children: ComponentChildren;
 }
 
 /** A modal form. It closes when its work succeeds, and shows the failure otherwise. */
-export function Dialog({ title, verb, danger, submit, close, children }: DialogProps) {
+export function Dialog({ title, verb, danger, waiting, submit, close, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -101,7 +103,7 @@ export function Dialog({ title, verb, danger, submit, close, children }: DialogP
         <ErrorNotice error={action.error} />
         <div class="row end">
           <button type="button" onClick={() => dialog.current?.close()}>{t("cancel")}</button>
-          <button type="submit" class={danger ? "primary danger" : "primary"} disabled={action.busy}>{verb}</button>
+          <button type="submit" class={danger ? "primary danger" : "primary"} disabled={action.busy || waiting}>{verb}</button>
         </div>
       </form>
     </dialog>

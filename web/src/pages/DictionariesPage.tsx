@@ -8,7 +8,7 @@ import { useAction, usePaged, useSettled } from "../hooks";
 import { labelName, messages } from "../i18n";
 import { Learned } from "../learning/Learned";
 import { apiPath, hasRole, identifierLabels, pagePath, protectedLabels } from "../names";
-import { TermImport } from "./TermImport";
+import { TermImport, TermImports } from "./TermImport";
 
 const t = messages({
   en: {
@@ -18,7 +18,7 @@ const t = messages({
     protectedLead: "Words that must survive although they look like a name: drugs, diseases, tests, regimens and outcomes.",
     identifiersLead: "Words that are proposed wherever they occur: staff, nearby clinics, local place names.",
     search: "Search the terms", terms: "{n} {n|term|terms}", label: "Label", newTerm: "New term", add: "Add", remove: "Remove", putBack: "Put it back",
-    added: "Added “{term}”.", removed: "Removed “{term}”.",
+    added: "Added “{term}”.", removed: "Removed “{term}”.", undone: "The import was undone.",
     import: "Import a file", export: "Export as CSV",
     none: "No terms of your own yet", noneHint: "The built-in word lists apply in any case.", noMatch: "Nothing found",
   },
@@ -29,7 +29,7 @@ const t = messages({
     protectedLead: "人名などに似ていても残すべき語：薬剤、病名、検査、レジメン、治療結果。",
     identifiersLead: "どこに現れても候補にする語：職員の氏名、近隣の施設、地元の地名など。",
     search: "語を検索", terms: "{n}語", label: "ラベル", newTerm: "追加する語", add: "追加", remove: "削除", putBack: "元に戻す",
-    added: "「{term}」を追加しました。", removed: "「{term}」を削除しました。",
+    added: "「{term}」を追加しました。", removed: "「{term}」を削除しました。", undone: "取り込みを取り消しました。",
     import: "ファイルから取り込む", export: "CSV で書き出す",
     none: "独自の語はまだありません", noneHint: "組み込みの語彙リストは常に使われます。", noMatch: "見つかりませんでした",
   },
@@ -72,9 +72,11 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
   const [label, setLabel] = useState<Label>(usual);
   const [file, setFile] = useState<File>();
   const [outcome, setOutcome] = useState<{ text: string; removed?: Term }>();
+  const [revision, setRevision] = useState(0);
   const action = useAction();
   const report = (text: string, removed?: Term) => {
     setOutcome({ text, removed });
+    setRevision(revision + 1);
     paged.reload();
   };
   const add = async (entry: Omit<Term, "id">) => {
@@ -108,6 +110,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
           {removed && <button name="put-back" class="small" onClick={() => action.run(() => add(removed))}>{t("putBack")}</button>}
         </div>
       )}
+      {manages && <TermImports path={path} revision={revision} undone={() => report(t("undone"))} />}
       <PagedList paged={paged} headings={[t("terms", { n: total }), t("label"), ""]} empty={query ? <Empty title={t("noMatch")} /> : <Empty title={t("none")}><p>{t("noneHint")}</p></Empty>}>
         {(entry) => (
           <tr key={entry.id}>

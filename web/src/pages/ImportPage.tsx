@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { api, ApiError } from "../api/client";
+import { api } from "../api/client";
 import type { Column, Import, Project } from "../api/types";
 import { Dialog } from "../components/Form";
 import { Gaps } from "../components/Gaps";
@@ -19,8 +19,9 @@ const t = messages({
     reading: "Reading", interrupted: "Interrupted", done: "Done", failed: "Failed", commandLine: "Command line",
     others: "and {n} more", changed: "{n} {n|record was|records were} not taken: the project has the same key with other content.",
     resume: "Import the same files again to go on where this stopped.",
-    undo: "Undo", undoTitle: "Undo this import?", undoText: "The {n} {n|record|records} that it added will be deleted from the project.",
-    discard: "Discard the reviews too, for good", undoVerb: "Delete the records",
+    undo: "Undo", undoTitle: "Undo this import?", undoText: "{n} {n|record|records} will be deleted from the project.",
+    undoStaying: "{n} {n|stays|stay}, since another import has {n|it|them} too.", undoModels: "{n} trained {n|model|models} may have learned from them, and will be destroyed.",
+    discard: "Discard the review work on {n} of them, for good", undoVerb: "Delete the records",
   },
   ja: {
     title: "取り込み", lead: "大きなファイルの読み込み中でも、確認を始められます。", review: "確認を始める",
@@ -28,8 +29,9 @@ const t = messages({
     reading: "読み込み中", interrupted: "中断", done: "完了", failed: "失敗", commandLine: "コマンドライン",
     others: "ほか{n}個", changed: "{n}件は、同じキーで内容の異なるレコードがあるため取り込んでいません。",
     resume: "同じファイルをもう一度取り込むと、続きから再開します。",
-    undo: "取り消す", undoTitle: "この取り込みを取り消しますか？", undoText: "追加された{n}件のレコードをプロジェクトから削除します。",
-    discard: "確認結果も破棄する（元に戻せません）", undoVerb: "レコードを削除",
+    undo: "取り消す", undoTitle: "この取り込みを取り消しますか？", undoText: "{n}件のレコードをプロジェクトから削除します。",
+    undoStaying: "{n}件はほかの取り込みにも含まれるため残ります。", undoModels: "これらのレコードで学習した可能性のあるモデルを{n}件破棄します。",
+    discard: "{n}件の確認結果も破棄する（元に戻せません）", undoVerb: "レコードを削除",
   },
 });
 
@@ -87,20 +89,28 @@ function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
 }
 
 function Undo({ project, entry, done, close }: { project: Project; entry: Import; done: () => void; close: () => void }) {
-  const [hasReviews, setHasReviews] = useState(false);
+  const path = apiPath(project, `imports/${entry.id}`);
+  const loss = useLoad(() => api<{ records: number; reviewed: number; models: number; staying: number }>("GET", `${path}/undo`), []);
   const undo = async () => {
     try {
-      await api("DELETE", apiPath(project, `imports/${entry.id}?discardReviews=${hasReviews}`));
+      await api("DELETE", `${path}?discardReviews=${!!loss.data?.reviewed}`);
     } catch (error) {
-      if (error instanceof ApiError && error.code === "has-reviews") setHasReviews(true);
+      loss.reload(); // Somebody may have begun to review meanwhile.
       throw error;
     }
     done();
   };
   return (
-    <Dialog title={t("undoTitle")} verb={t("undoVerb")} danger submit={undo} close={close}>
-      <p>{t("undoText", { n: entry.added })}</p>
-      {hasReviews && <label class="check"><input type="checkbox" name="discard" required />{t("discard")}</label>}
+    <Dialog title={t("undoTitle")} verb={t("undoVerb")} danger waiting={!loss.data} submit={undo} close={close}>
+      <Await loaded={loss}>
+        {({ records, reviewed, models, staying }) => (
+          <>
+            <p>{t("undoText", { n: records })} {staying > 0 && t("undoStaying", { n: staying })}</p>
+            {models > 0 && <p class="notice warning">{t("undoModels", { n: models })}</p>}
+            {reviewed > 0 && <label class="check"><input type="checkbox" name="discard" required />{t("discard", { n: reviewed })}</label>}
+          </>
+        )}
+      </Await>
     </Dialog>
   );
 }

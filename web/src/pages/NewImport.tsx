@@ -18,6 +18,8 @@ const t = messages({
     subject: "Subject column", subjectHint: "Whose record it is, such as a patient ID.", automatic: "Automatic", automaticIs: "Automatic ({header})",
     key: "Key column", keyHint: "Tells records apart, such as a note number.", noKey: "As before, or by content",
     values: "First values", start: "The start of the text", unnamed: "(no header)",
+    failed: "{n} {n|file|files} did not arrive. Send {n|it|them} again, or leave {n|it|them} out.", retry: "Send again", leaveOut: "Leave out",
+    ownChoices: "These choices are for these files. Records that the project already has stay as they are.",
     cancel: "Cancel", submit: "Import {n} {n|file|files}",
   },
   ja: {
@@ -26,6 +28,8 @@ const t = messages({
     subject: "対象者の列", subjectHint: "誰の記録かを示す列（患者IDなど）。", automatic: "自動", automaticIs: "自動（{header}）",
     key: "キーの列", keyHint: "レコードを区別する列（記録番号など）。", noKey: "前回と同じ（初回は内容で区別）",
     values: "先頭の値", start: "本文の先頭", unnamed: "（列名なし）",
+    failed: "{n}個のファイルを送れませんでした。送り直すか、取り除いてください。", retry: "送り直す", leaveOut: "取り除く",
+    ownChoices: "この指定は今回のファイルに適用します。取り込み済みのレコードは変わりません。",
     cancel: "キャンセル", submit: "{n}個のファイルを取り込む",
   },
 });
@@ -41,6 +45,7 @@ export function NewImport({ project, started }: { project: Project; started: () 
   const action = useAction();
 
   const ready = staged.filter((item) => item.id !== undefined);
+  const failed = staged.filter((item) => item.error);
   const shown = ready.find((item) => item === picked) ?? ready[0];
   const chosen = { encoding: project.encoding || "utf-8", ...settings };
   const preview = useLoad(async () => shown && api<UploadPreview>("POST", apiPath(project, `uploads/${shown.id}/preview`), chosen), [shown?.id, chosen]);
@@ -94,10 +99,18 @@ export function NewImport({ project, started }: { project: Project; started: () 
           <ErrorNotice error={preview.error} />
           {data ? <Preview preview={data} rules={settings.columns ?? {}} set={(columns) => change({ columns })} /> : (uploading || preview.loading) && <Loading />}
           {Object.values(settings.columns ?? {}).includes("keep") && <KeptWarning />}
+          {settings.columns && <p class="muted">{t("ownChoices")}</p>}
+          {failed.length > 0 && (
+            <div class="notice warning row" id="failed-uploads" role="alert">
+              <span class="grow">{t("failed", { n: failed.length })}</span>
+              <button name="retry" class="small" onClick={() => uploads.retry(failed)}>{t("retry")}</button>
+              <button name="leave-out" class="small" onClick={() => uploads.remove(failed)}>{t("leaveOut")}</button>
+            </div>
+          )}
           <ErrorNotice error={action.error} />
           <div class="row end import-actions">
             <button onClick={() => finish(uploads.remove)}>{t("cancel")}</button>
-            <button name="import" class="primary" disabled={uploading || !data || preview.loading || action.busy} onClick={() => action.run(start)}>{t("submit", { n: ready.length })}</button>
+            <button name="import" class="primary" disabled={uploading || failed.length > 0 || !data || preview.loading || action.busy} onClick={() => action.run(start)}>{t("submit", { n: ready.length })}</button>
           </div>
         </>
       )}

@@ -36,12 +36,19 @@ export function useUploads(project: Project) {
     }
     changed();
   };
+  const enqueue = (item: Staged) => {
+    queue.current = queue.current.then(() => send(item));
+  };
   const add = (files: File[]) => {
     for (const file of files) {
       const item = { file, sent: 0 };
       staged.add(item);
-      queue.current = queue.current.then(() => send(item));
+      enqueue(item);
     }
+    changed();
+  };
+  const retry = (items: Staged[]) => {
+    items.forEach((item) => enqueue(Object.assign(item, { sent: 0, error: undefined })));
     changed();
   };
   const forget = (items: Staged[]) => {
@@ -53,5 +60,5 @@ export function useUploads(project: Project) {
     forget(items);
   };
   useEffect(() => () => remove([...staged]), []);
-  return { staged: [...staged], add, remove, forget };
+  return { staged: [...staged], add, retry, remove, forget };
 }

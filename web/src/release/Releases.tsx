@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api, download } from "../api/client";
+import { api, ApiError, download } from "../api/client";
 import type { Project } from "../api/types";
 import { Dialog } from "../components/Form";
 import { List } from "../components/List";
@@ -71,8 +71,14 @@ export function Releases(props: Props & { releases: Loaded<Release[]> }) {
 }
 
 export function Finalise(props: Props & { id: number; written: boolean; close: () => void }) {
-  const { project, id, written, close } = props;
+  const { project, language, id, written, close } = props;
   const finalise = async () => {
+    try {
+      if (written) return await download(apiPath(project, `releases/${id}/download`), { language, finalise: true });
+    } catch (error) {
+      // A release that no longer comes out the same must lose its key all the same.
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+    }
     await api("POST", apiPath(project, `releases/${id}/finalise`));
     if (written) await saveReport(props, id);
   };

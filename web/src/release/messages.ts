@@ -31,7 +31,7 @@ export const t = messages({
     againKey: "Choose the key file that it was made with. Its fingerprint is {fingerprint}.",
     finaliseTitle: "Finalise release #{id}?", finaliseVerb: "Destroy the key",
     finaliseText: "This destroys the release's key and the list of its records, for good. It can then never be downloaded again, so first check that you have the zip and that it opens.",
-    finaliseReport: "A new report, which says that the key is destroyed, is then downloaded. Sign that one.",
+    finaliseReport: "The release is downloaded once more, with papers that say that the key is destroyed. Sign and hand over that one.",
 
     labels: "Labels in doccano format", sensitive: "Holds identifiers",
     labelsLead: "The original text with its reviewed spans, as JSON Lines, for use with other annotation tools. It is not anonymized: never hand it to a recipient.",
@@ -67,7 +67,7 @@ export const t = messages({
     againKey: "作成時の鍵ファイルを選んでください。フィンガープリントは {fingerprint} です。",
     finaliseTitle: "リリース #{id} の鍵を破棄しますか？", finaliseVerb: "鍵を破棄する",
     finaliseText: "このリリースの鍵と対象レコードの一覧を完全に破棄します。以後は再ダウンロードできません。先に、zip が保存されていて開けることを確認してください。",
-    finaliseReport: "破棄後に、鍵の破棄を記載した報告書をダウンロードします。署名にはそちらを使ってください。",
+    finaliseReport: "鍵の破棄を記載した報告書とともに、リリースをもう一度ダウンロードします。署名と提供にはそちらを使ってください。",
 
     labels: "doccano 形式のラベル", sensitive: "識別子を含む",
     labelsLead: "原文と確認済みのラベルを、ほかのアノテーションツール用に JSON Lines で受け渡します。匿名化されていないため、提供先には渡さないでください。",

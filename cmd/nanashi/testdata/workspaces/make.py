@@ -34,6 +34,7 @@ class Site:
     def __init__(self, binary: str, folder: Path) -> None:
         self.binary, self.folder, self.address = binary, folder, ""
         self.tokens: dict[str, str] = {}
+        self.signs = b"sweep" in subprocess.check_output([binary, "--help"])
 
     def run(self, line: str, typed: str = "") -> None:
         command = [self.binary, *line.split(), "--workspace", "workspace"]
@@ -42,6 +43,13 @@ class Site:
     def load(self, name: str, content: str, options: str) -> None:
         (self.folder / name).write_text(content)
         self.run(f"import {name} {options}")
+
+    def export(self, folder: str, project: str) -> None:
+        if self.signs:
+            self.run(f"sweep clear --all --project {project}")
+        self.run(f"export -o {folder} --project {project}")
+        for paper in (self.folder / folder).glob("nanashi-release.*"):
+            paper.unlink()
 
     @contextmanager
     def serving(self) -> Iterator[None]:
@@ -95,7 +103,7 @@ def work(site: Site, learns: bool) -> None:
     site.call("root", f"PATCH {STUDY}", {"table": "ours"})
     for record in [1, 2, *range(4, 31)]:
         site.review("mori", WARD, record, "confirm")
-    site.run("export -o earlier --project ward")
+    site.export("earlier", "ward")
     site.review("mori", WARD, 3, "confirm", CLUB)  # Which record 23 has left unmarked.
     site.review("kudo", WARD, 35, "hold")
     site.review("kudo", WARD, 36, "draft", "連絡先")
@@ -128,6 +136,31 @@ def ask(site: Site, learns: bool) -> list[dict[str, Any]]:
     return [{"user": u, "call": c, "body": b, "answer": site.call(u, c, b)} for u, c, b in questions]
 
 
+def sign(site: Site) -> dict[str, str]:
+    """Make a release under each kind of key, and return the flags that repeat each."""
+    site.load("signed.csv", notes(53, 59), "--project signed")
+    with site.serving():
+        for row in site.call("root", "POST /projects/3/records/search", {})["records"]:
+            site.review("root", "/projects/3", row["id"], "confirm")
+    subprocess.run([site.binary, "key", "new", "tokens.key"], cwd=site.folder, check=True)
+    site.run("sweep mask --all --project signed")
+    releases = {}
+    for table, options in [("letters", ""), ("surrogate", "--new-key"), ("kamei", "--key tokens.key"), ("tokumei", "")]:
+        site.run(f"table use {table} --project signed")
+        if table == "tokumei":
+            site.run("rare clear --all --project signed")
+        site.run(f"export -o made --project signed {options}")
+        number = str(json.loads((site.folder / "made/nanashi-release.json").read_text())["release"])
+        (site.folder / "releases").mkdir(exist_ok=True)
+        (site.folder / "made").rename(site.folder / "releases" / number)
+        releases[number] = {"kamei": options, "tokumei": "finalised"}.get(table, "")
+    site.run("model export --project ward -o site.model")
+    (site.folder / "visits.csv").write_text("患者ID,受診日\n481500,2024/04/01\nA-77,令和6年5月2日\n")
+    command = "anonymize visits.csv --table kamei --key tokens.key -o visits.kamei.csv"
+    subprocess.run([site.binary, *command.split()], cwd=site.folder, check=True)
+    return releases
+
+
 def main(binary: str, archive: str, folder: Path) -> None:
     site = Site(binary, folder)
     learns = b"--reviewers" in subprocess.check_output([binary, "import", "--help"])
@@ -146,12 +179,19 @@ def main(binary: str, archive: str, folder: Path) -> None:
         answers = ask(site, learns)
         audit = site.call("root", "GET /audit")
     for project in ["ward", "study"]:
-        site.run(f"export -o exports/{project} --project {project}")
+        site.export(f"exports/{project}", project)
+    releases = sign(site) if site.signs else None
     site.load("late.csv", notes(50, 53), "--project late --no-wait")
-    facts = {"tokens": site.tokens, "answers": answers, "audit": audit}
+    facts = {"tokens": site.tokens, "answers": answers, "audit": audit, "releases": releases}
+    paths = ["workspace/nanashi.db", "exports", "facts.json"]
+    if site.signs:
+        site.run("backup -o plain.backup")
+        for line in ["restore plain.backup --new-key-file", "backup -o site.backup --key-file"]:
+            subprocess.run([binary, *line.split(), "tokens.key", "--workspace", "copy"], cwd=folder, check=True)
+        paths += ["releases", "tokens.key", "site.model", "site.backup", "visits.csv", "visits.kamei.csv"]
     (folder / "facts.json").write_text(json.dumps(facts, ensure_ascii=False))
     with tarfile.open(archive, "w:gz") as tar:
-        for path in ["workspace/nanashi.db", "exports", "facts.json"]:
+        for path in paths:
             tar.add(folder / path, path)
     assert not (folder / "workspace/nanashi.db-wal").exists()
 
