@@ -32,3 +32,20 @@ func TestASubjectAndThenTheProjectAreErased(t *testing.T) {
 	b.waitText("h1", "Projects")
 	b.wait(".empty-state")
 }
+
+func TestErasureShowsWhoGoesAndWhatMentionsThem(t *testing.T) {
+	s := newSite(t)
+	b := s.signIn(s.addUser("root", true))
+	project := s.addProject("ward", "visits.csv", "患者ID,氏名,記録\nP0001,不破 慧,咳。\n,不破 慧,熱。\n,,不破慧さんの妻から電話。\nP0002,楠 千夏,同室の不破慧さんと散歩。\n")
+	b.visit(projectPage(project, "erase"))
+	b.fill("[name=ids]", "P0001")
+	b.click("[name=find]")
+	b.waitText("dialog table", "不破 慧")
+	b.waitText("#unfiled", "#2")
+	b.waitText("#mentions", "2 other records")
+	b.screenshot("erasure")
+	b.click("[name=also]")
+	b.waitText("dialog", "erases 3 records")
+	b.click("dialog [type=submit]")
+	b.waitText("[role=status] #mentions", "#4")
+}

@@ -91,18 +91,25 @@ func TestColumnChangeAndUndoOfAnImport(t *testing.T) {
 
 	b.visit(projectPage(project, "import"))
 	b.choose(treatmentOf("#columns", 2), "keep")
-	b.waitText("dialog .warning", "with any identifier")
+	b.waitText("dialog #effect", "Nothing becomes readable")
 	b.click("dialog [type=button]")
 	// The close event comes a moment later, and would discard a choice made before it.
 	b.until("!" + element("dialog"))
 	b.until(element(treatmentOf("#columns", 2)) + `.value === "text"`)
 	b.choose(treatmentOf("#columns", 2), "drop")
+	b.wait("#effect")
 	b.click("dialog [type=submit]")
 	b.waitText("#columns [role=status]", "was changed")
 	b.waitText("#columns tbody tr:nth-child(2)", "Chosen by a person")
 
+	b.choose(treatmentOf("#columns", 1), "keep")
+	b.waitText("dialog .warning", "becomes readable in 1 record")
+	b.screenshot("column-change")
+	b.click("dialog [type=button]")
+	b.until("!" + element("dialog"))
+
 	b.click("[name=undo]")
-	b.click("dialog [type=submit]")
+	b.waitText("dialog", "1 record will be deleted")
 	b.wait("[name=discard]")
 	b.click("dialog [type=submit]")
 	b.settle()

@@ -96,10 +96,9 @@ func TestDictionaries(t *testing.T) {
 	b.waitText("tbody .label-FACILITY", "Facility")
 
 	b.upload("[type=file]", "staff.csv", cp932(t, "髙梨\r\n雲母坂\r\nひだまり,FACILITY\r\n"))
-	b.click("dialog [type=submit]")
 	b.waitText("dialog [role=alert]", "encoding")
 	b.choose("dialog [name=encoding]", "cp932")
-	b.click("dialog [type=submit]")
+	b.click("dialog [type=submit]:enabled")
 	b.waitText("[role=status]", "Added 2 terms; 1 was already here.")
 
 	b.fill("[name=query]", "雲母")

@@ -1,8 +1,9 @@
 package e2e
 
 import (
+	"archive/zip"
 	"bytes"
-	"strings"
+	"io/fs"
 	"testing"
 
 	"nanashi/internal/replace"
@@ -47,8 +48,13 @@ func TestReleasesAreDownloadedAgainAndFinalised(t *testing.T) {
 	b.screenshot("release-list")
 
 	b.click(`.unfinalised [name=finalise]`)
-	if name, report := b.download("dialog [type=submit]"); name != "release-2.html" || strings.Contains(string(report), "Not finalised") || !strings.Contains(string(report), "Destroyed 2") {
-		t.Errorf("%s is %s", name, report)
+	name, final := b.download("dialog [type=submit]")
+	archive, err := zip.NewReader(bytes.NewReader(final), int64(len(final)))
+	check(t, err)
+	report, err := fs.ReadFile(archive, "nanashi-release.html")
+	check(t, err)
+	if name != "release-2.final.zip" || bytes.Contains(report, []byte("Not finalised")) || !bytes.Contains(report, []byte("Destroyed 2")) {
+		t.Errorf("%s holds the report %s", name, report)
 	}
 	b.waitGone("#unfinalised")
 	b.waitGone(`[data-release="2"] [name=download-again]`)

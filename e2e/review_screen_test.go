@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -184,17 +183,6 @@ func (s *screen) insert(text string) {
 	s.t.Helper()
 	s.until(`document.activeElement.matches("input, textarea")`)
 	_, err := chromedp.Call(s.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	check(s.t, err)
-}
-
-// setOffline makes every request of the tab fail, or stop failing.
-func (s *screen) setOffline(offline bool) {
-	s.t.Helper()
-	var blocked network.SetBlockedURLsParams
-	if offline {
-		blocked.URLPatterns = []*network.BlockPattern{{URLPattern: s.site.url + "/api/*", Block: true}}
-	}
-	_, err := chromedp.Call(s.ctx, network.SetBlockedURLs, blocked)
 	check(s.t, err)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"nanashi/internal/manifest"
@@ -25,6 +26,7 @@ import (
 type tab struct {
 	t         testing.TB
 	ctx       context.Context
+	origin    string
 	downloads string
 }
 
@@ -34,7 +36,7 @@ func (s *site) newTab(page string) *tab {
 	shared, err := sharedBrowser()
 	check(s.t, err)
 	ctx, closeTab := chromedp.NewContext(shared, chromedp.WithNewBrowserContext())
-	b := &tab{s.t, ctx, s.t.TempDir()}
+	b := &tab{s.t, ctx, s.url, s.t.TempDir()}
 	messages := chromedp.Console(ctx)
 	watched := make(chan struct{})
 	go func() {
@@ -252,4 +254,15 @@ func (b *tab) screenshot(name string) {
 	check(b.t, err)
 	check(b.t, os.MkdirAll(folder, 0o750))
 	check(b.t, os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o600))
+}
+
+// setOffline makes every request of the tab fail, or stop failing.
+func (b *tab) setOffline(offline bool) {
+	b.t.Helper()
+	var blocked network.SetBlockedURLsParams
+	if offline {
+		blocked.URLPatterns = []*network.BlockPattern{{URLPattern: b.origin + "/api/*", Block: true}}
+	}
+	_, err := chromedp.Call(b.ctx, network.SetBlockedURLs, blocked)
+	check(b.t, err)
 }

@@ -124,7 +124,7 @@ func TestAFileThatCannotBeWrittenIsAFailure(t *testing.T) {
 
 func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 	span := record.Span{Start: 1, End: 3, Label: record.Name, Score: 0.1, Reason: record.ByModel}
-	field := record.Field{Column: "記録", Text: "🎉𠮷岡", Kind: record.KindKey, Treatment: record.FreeText, Typed: true}
+	field := record.Field{Column: "記録", Text: "🎉𠮷岡", Kind: record.KindKey, Treatment: record.FreeText, Typed: true, Subject: "1002"}
 	r := record.Record{Line: 70000, Sheet: 2, Heading: true, Subject: "1001", Frame: []byte{0, 255}, Fields: []record.Field{field, {}}, Omitted: []string{"pdf"}}
 	for _, value := range []any{span, field, r} {
 		for f, v := range reflect.ValueOf(value).Fields() {

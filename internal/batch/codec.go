@@ -28,6 +28,7 @@ func encode(r record.Record, findings detect.Findings) []byte {
 		e.text(string(f.Kind))
 		e.text(string(f.Treatment))
 		e.flag(f.Typed)
+		e.text(f.Subject)
 		e.number(len(findings[i]))
 		for _, s := range findings[i] {
 			e.number(s.Start)
@@ -53,7 +54,7 @@ func decode(body []byte) (record.Record, detect.Findings) {
 	findings := make(detect.Findings, len(r.Fields))
 	for i := range r.Fields {
 		r.Fields[i] = record.Field{
-			Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text()), Typed: d.number() == 1,
+			Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text()), Typed: d.number() == 1, Subject: d.text(),
 		}
 		for range d.number() {
 			findings[i] = append(findings[i], record.Span{

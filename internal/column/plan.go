@@ -49,7 +49,7 @@ func Settle(sample []record.Record, rules Rules) Plan {
 	cells := map[string]values{}
 	for _, r := range sample {
 		for _, f := range r.Fields {
-			if f.Column == "" || f.Kind == record.KindKey || f.Typed {
+			if f.Column == "" || f.Kind == record.KindKey || f.Kind == record.KindNumbers || f.Typed {
 				continue
 			}
 			v, met := cells[f.Column]
@@ -114,6 +114,10 @@ func (p *Plan) Apply(r *record.Record) {
 		}
 		f.Treatment = record.FreeText
 		switch {
+		case f.Kind == record.KindBoxes && !p.drops(f.Column):
+			f.Treatment = record.Treatment(captionLabel(r.Fields[i-1].Text))
+		case f.Kind == record.KindNumbers && (f.Column == "" || p.byHeader[f.Column].Treatment == record.Keep):
+			f.Treatment = record.Keep
 		case f.Column == "":
 		case r.Heading || f.Kind == record.KindKey:
 			if p.drops(f.Column) {
@@ -145,8 +149,8 @@ func (p *Plan) besideCaption(caption, cell string) record.Treatment {
 	if !met {
 		if m := meaningOf(caption); m.sense == subjectNumber {
 			label = record.ID
-		} else if IsHeader(caption) && slices.Contains([]sense{identifier, phone, address, age, birthDate}, m.sense) {
-			label = labels[m.sense]
+		} else if slices.Contains([]sense{identifier, phone, address, age, birthDate}, m.sense) {
+			label = captionLabel(caption)
 		}
 		if p.captions == nil || len(p.captions) == mostRemembered {
 			p.captions = map[string]record.Label{}

@@ -2,6 +2,7 @@ package column
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -28,6 +29,8 @@ type Planner struct {
 	sample []record.Record
 	bytes  int
 	plan   *Plan
+	// isForm is set if the sheet's header is a form's row of boxes.
+	isForm bool
 }
 
 // Read takes records from next until io.EOF, or until next or Emit fails.
@@ -51,9 +54,9 @@ func (p *Planner) add(rec record.Record) error {
 		if err := p.flush(); err != nil {
 			return err
 		}
-		p.sheet, p.plan = rec.Sheet, nil
+		p.sheet, p.plan, p.isForm = rec.Sheet, nil, false
 	}
-	if p.plan != nil {
+	if rec = p.withoutBoxes(rec); p.plan != nil {
 		return p.pass(rec)
 	}
 	p.sample = append(p.sample, rec)
@@ -81,6 +84,11 @@ func (p *Planner) flush() error {
 func (p *Planner) pass(rec record.Record) error {
 	if p.plan.Apply(&rec); rec.Subject == "" && p.plan.Subject == "" && !slices.ContainsFunc(rec.Fields, isTyped) {
 		rec.Subject = p.Subject
+	}
+	if slices.ContainsFunc(rec.Fields, func(f record.Field) bool {
+		return f.Kind == record.KindNumbers && f.Treatment != record.Keep && f.Treatment != record.Drop
+	}) {
+		return fmt.Errorf("line %d: it has too many numbers to examine each, in a column that is not kept: split the line, or keep or drop that column", rec.Line)
 	}
 	return p.Emit(rec)
 }

@@ -1,7 +1,9 @@
 package detect
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"nanashi/internal/column"
 	"nanashi/internal/detect/lexicon"
@@ -22,9 +24,18 @@ func (d *Detector) Examine(r record.Record) Findings {
 		} else {
 			findings[i] = d.examineText(captionOf(r, field), field.Text)
 		}
+		if r.Heading && field.Column == field.Text && variableName.MatchString(field.Text) && !slices.Contains(shortSurnames, field.Text) {
+			findings[i] = slices.DeleteFunc(findings[i], func(s record.Span) bool { return s.Reason == record.ByModel })
+		}
 	}
 	return findings
 }
+
+// variableName is a header as a program abbreviates it. The model has no context for one, and takes it for a name.
+var variableName = regexp.MustCompile(`^[a-z]{1,3}\d*$`)
+
+// shortSurnames are the common ones of that shape.
+var shortSurnames = strings.Fields(`abe ito ono oda ota oka ida uno doi kim lee li wu xu ng ho yu liu lin lim cho ali cox fox ray roy fry`)
 
 func (d *Detector) examineText(caption []rune, s string) []record.Span {
 	reading := text.Read(s)

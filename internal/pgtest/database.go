@@ -30,6 +30,8 @@ func Copy(t testing.TB, database string) string {
 	t.Helper()
 	_, name, _ := strings.Cut(database, "/"+prefix)
 	name, _, _ = strings.Cut(name, "?")
+	// A pooler keeps its connections after their clients have gone.
+	administer(t, os.Getenv(Variable), `SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '`+prefix+name+`'`)
 	return create(t, prefix+name)
 }
 

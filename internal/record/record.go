@@ -48,6 +48,8 @@ type Field struct {
 	Treatment Treatment `json:"treatment,omitempty"`
 	// Typed is set if the format gave the treatment, from the field's data type.
 	Typed bool `json:"typed,omitempty"`
+	// Subject is set in a message about two patients, for the fields of the one who is not the record's.
+	Subject string `json:"subject,omitempty"`
 }
 
 // IsProse reports whether f holds free text that people read and label.
@@ -62,6 +64,10 @@ type Kind string
 const (
 	// KindNumber is a JSON or spreadsheet number, with Text as it is displayed.
 	KindNumber Kind = "number"
+	// KindNumbers is a stretch of a very long JSON array of small numbers, with its commas.
+	KindNumbers Kind = "numbers"
+	// KindBoxes is an identifier that a form spelled over several cells, after its caption.
+	KindBoxes Kind = "boxes"
 	// KindDate is a spreadsheet date, with Text as 2006-01-02[ 15:04:05].
 	KindDate Kind = "date"
 	// KindKey is the key of a JSON object.

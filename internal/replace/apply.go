@@ -1,6 +1,7 @@
 package replace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,7 +49,7 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
 		if digits := s.table.typedDateDigits(); digits > 0 {
 			return cutTime(value, digits, around.tellsHighAge)
 		}
-		return shiftTime(value, daysBack(key.Secret, r.Subject), around.tellsHighAge)
+		return shiftTime(value, daysBack(key.Secret, cmp.Or(r.Fields[around.field].Subject, r.Subject)), around.tellsHighAge)
 	}
 	replace := func(original string, span record.Span) string {
 		if around.span = span; span.Reason == record.ByColumn {
@@ -148,12 +149,12 @@ func isJapanese(r record.Record) bool {
 // Letter case counts where the word is also a name: Na, Nan, Null.
 var (
 	placeholders = strings.Fields(`不明 不詳 なし 無し 無 未記入 未入力 未記載 未登録 未設定 未定 該当なし 記載なし 同上 非公開 空欄
-		n/a #n/a n.a. none unknown unspecified notavailable notapplicable tbd`)
+		n/a #n/a n.a. none unknown unspecified notavailable notapplicable tbd 計 合計 小計 総計 総合計 平均 total subtotal grandtotal`)
 	casedPlaceholders = strings.Fields(`NA NaN nan NaT NULL null nil UNK \N`)
 )
 
 // IsPlaceholder reports whether a cell is blank or only says that it has no
-// value, as "-", "不明" and "N/A" do.
+// value, as "-", "不明" and "N/A" do, and the "合計" of a row of totals.
 func IsPlaceholder(cell string) bool {
 	if slices.Contains(casedPlaceholders, strings.TrimSpace(cell)) {
 		return true

@@ -168,6 +168,9 @@ func TestHeavyCallsWaitAndLeaveTheRestAlone(t *testing.T) {
 	s.gates[scansProject].present.Store(maxAtGate)
 	s.call("GET /api/projects/1/sweep", "", cookie).wantProblem(http.StatusTooManyRequests, "busy")
 	s.call("GET /api/projects", "", cookie).want(http.StatusOK)
+	s.gates[examinesLongText].present.Store(maxAtGate)
+	s.call("POST /api/detect", `{"text":"`+strings.Repeat("a ", longTextBytes)+`"}`, cookie).wantProblem(http.StatusTooManyRequests, "busy")
+	s.call("POST /api/detect", `{"text":"Call 090-0000-1111."}`, cookie).want(http.StatusOK)
 
 	synctest.Test(t, func(t *testing.T) {
 		g, began := newGates()[writesProject], time.Now()

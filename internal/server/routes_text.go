@@ -10,6 +10,7 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/fault"
+	"nanashi/internal/format/charset"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
@@ -71,8 +72,8 @@ func checkText(text string) error {
 	}
 	// JSON decoding turns bytes that are not UTF-8 into U+FFFD; NUL and ESC mark UTF-16
 	// and ISO-2022-JP. In such text no name would be found.
-	if strings.ContainsAny(text, "\uFFFD\x00\x1b") {
-		return fault.New(fault.Invalid, "wrong-encoding", "the text is garbled (it holds U+FFFD, NUL or ESC): send it as UTF-8")
+	if strings.ContainsAny(text, "\uFFFD\x00") || charset.HasJISEscape([]byte(text)) {
+		return fault.New(fault.Invalid, "wrong-encoding", "the text is garbled (it holds U+FFFD, NUL or an escape of JIS): send it as UTF-8")
 	}
 	return nil
 }

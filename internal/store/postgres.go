@@ -37,11 +37,9 @@ func Connect(ctx context.Context, address string, create bool) (*Store, error) {
 		return nil, err
 	}
 	s := emptyStore()
-	s.postgres, s.readers = true, openPostgres(config, maxReaders)
+	s.postgres, s.readers = true, openPostgres(config, maxReaders, "")
 	// A process that freezes while it writes must not keep its lock.
-	config = config.Copy()
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "1min"
-	s.writer = openPostgres(config, maxWriters)
+	s.writer = openPostgres(config, maxWriters, `SET idle_in_transaction_session_timeout = '1min'`)
 	if err = s.checkPostgres(ctx, create); err == nil {
 		err = s.migrateAlone(ctx)
 	}
@@ -93,11 +91,11 @@ func isLocal(config *pgx.ConnConfig) bool {
 	return local(config.Host)
 }
 
-func openPostgres(config *pgx.ConnConfig, connections int) *sql.DB {
+func openPostgres(config *pgx.ConnConfig, connections int, settings string) *sql.DB {
 	// PgBouncer refuses these as parameters of the start-up. A merge join reads the
 	// joined table from its start for every page of a long list.
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, `SET jit = off; SET enable_mergejoin = off`)
+		_, err := conn.Exec(ctx, `SET jit = off; SET enable_mergejoin = off; `+settings)
 		return err
 	}))
 	db.SetMaxOpenConns(connections)

@@ -115,6 +115,9 @@ type collection struct {
 func (c *collection) add(label record.Label, terms ...string) error {
 	if c.seen == nil {
 		c.seen = map[string]bool{}
+		for _, e := range c.entries {
+			c.seen[e.Term] = true
+		}
 	}
 	for _, term := range terms {
 		term = strings.Join(strings.Fields(term), " ")

@@ -45,6 +45,10 @@ func findEscapes(s string) []escape {
 			end = d.tag(i)
 		case '*':
 			end = d.emphasis(i)
+		case 0x1B:
+			if code := terminalCode.FindString(d.ahead(i)); code != "" {
+				end = d.add(i, i+len(code), "")
+			}
 		}
 		i = max(end, i+1)
 	}
@@ -80,6 +84,7 @@ var (
 	unicodeEscape = regexp.MustCompile(`^\\{1,4}u([dD][89abAB][[:xdigit:]]{2})\\{1,4}u([[:xdigit:]]{4})|^\\{1,4}u([[:xdigit:]]{4})`)
 	longEscape    = regexp.MustCompile(`^\\{1,4}U([[:xdigit:]]{8})`)
 	controlEscape = regexp.MustCompile(`^\\{1,4}([nrt"/])`)
+	terminalCode  = regexp.MustCompile(`^\x1b(?:\[[\d;:?]*[A-Za-z]|\(B)`)
 	windowsPath   = regexp.MustCompile(`^\W?(?:[A-Za-z]:\\[^nrt]|[A-Za-z]:\\\w+\\|\\\\[\w.-]{3,}\\)`)
 	controls      = map[string]string{"n": "\n", "r": "\r", "t": "\t", `"`: `"`, "/": "/"}
 )

@@ -3,6 +3,7 @@ package charset
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -65,6 +66,8 @@ func NewReader(r io.Reader, encoding string) (*Reader, error) {
 	return text, nil
 }
 
+const esc, escapeBytes = 0x1B, 4
+
 // textCheck passes decoded text through, up to the first sign that it is not text.
 type textCheck struct {
 	transform.NopResetter
@@ -81,9 +84,11 @@ func (c *textCheck) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err 
 		switch {
 		case n+size > len(dst):
 			err = transform.ErrShortDst
-		case r == utf8.RuneError && !atEOF && !utf8.FullRune(src[n:]):
+		case r == utf8.RuneError && !atEOF && !utf8.FullRune(src[n:]), r == esc && !atEOF && len(src)-n < escapeBytes:
 			err = transform.ErrShortSrc
-		case r == 0, r == 0x1B, r == utf8.RuneError && (size == 1 || c.encoding != UTF8):
+		case r == esc && HasJISEscape(src[n:min(n+escapeBytes, len(src))]):
+			err = &Error{Line: c.line, Encoding: c.encoding, Advice: cmp.Or(JISX0213Advice(src[n:]), c.advice(r))}
+		case r == 0, r == utf8.RuneError && (size == 1 || c.encoding != UTF8):
 			err = &Error{Line: c.line, Encoding: c.encoding, Advice: c.advice(r)}
 		default:
 			if r == '\r' || r == '\n' && !c.afterCR {
@@ -102,8 +107,10 @@ func (c *textCheck) advice(bad rune) string {
 		return "the file is damaged or mixes encodings; export it again"
 	case bad == 0:
 		return "it holds a NUL byte; if it is UTF-16, pass --encoding utf-16"
-	case bad == 0x1B:
+	case bad == esc:
 		return "it holds an escape character; if it is JIS, pass --encoding iso-2022-jp"
+	case c.encoding == ISO2022JP:
+		return "if it uses JIS X 0213, convert it, as iconv -f ISO-2022-JP-3 -t UTF-8 does; or else name its encoding: --encoding utf-8, cp932 or euc-jp"
 	case c.encoding == UTF8:
 		return "pass --encoding cp932 (Shift_JIS), euc-jp or windows-1252, whichever it was saved in"
 	}

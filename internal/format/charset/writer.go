@@ -24,6 +24,9 @@ func NewWriter(w io.Writer, encoding string, bom bool) (*Writer, error) {
 		return nil, err
 	}
 	var encode transform.Transformer = encodings[name].NewEncoder()
+	if name == EUCJP || name == ISO2022JP {
+		encode = &jisEncoder{sevenBits: name == ISO2022JP}
+	}
 	_, isUnicode := byteOrderMarks[name]
 	if !isUnicode {
 		encode = transform.Chain(runes.Map(fitTo(name)), encode)
@@ -57,6 +60,13 @@ var lookAlikes = map[rune]rune{
 // fitTo returns a mapping onto the characters that the encoding holds.
 func fitTo(name string) func(rune) rune {
 	encoder := encodings[name].NewEncoder()
+	holds := func(r rune) bool {
+		if name == EUCJP || name == ISO2022JP {
+			return eucCodes()[r] != ""
+		}
+		_, err := encoder.String(string(r))
+		return err == nil && r != 0
+	}
 	fitted := map[rune]rune{}
 	return func(r rune) rune {
 		if r < utf8.RuneSelf {
@@ -68,7 +78,7 @@ func fitTo(name string) func(rune) rune {
 		}
 		fit = '?'
 		for _, candidate := range []rune{r, lookAlikes[r], '〓'} {
-			if _, err := encoder.String(string(candidate)); err == nil && candidate != 0 {
+			if holds(candidate) {
 				fit = candidate
 				break
 			}

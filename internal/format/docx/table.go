@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"nanashi/internal/column"
 )
 
 // table reads each row as a line, with "caption: " before a cell that has a
@@ -43,8 +45,8 @@ func (c *copier) row(n *node, columns map[int]string) map[int]string {
 	}
 	isHeader := len(captions) > 1 && 2*len(captions) > len(places)
 	c.element(n, func(n *node) {
-		left := ""
-		for _, cell := range n.children {
+		left, boxes, between := "", 0, ""
+		for i, cell := range n.children {
 			place, isCell := places[cell]
 			if !isCell {
 				c.copy(cell)
@@ -56,8 +58,14 @@ func (c *copier) row(n *node, columns map[int]string) map[int]string {
 			caption := captions[place]
 			switch {
 			case place == 0:
+			case boxes > 0:
+				c.context(between)
+				c.copy(cell)
+				boxes, left = boxes-1, ""
+				continue
 			case left != "" && caption == "":
 				c.context(": ")
+				boxes, between = furtherBoxes(left, n.children[i:])
 			default:
 				c.context("\t")
 			}
@@ -73,6 +81,21 @@ func (c *copier) row(n *node, columns map[int]string) map[int]string {
 		return captions
 	}
 	return columns
+}
+
+// furtherBoxes counts the cells after the first that spell one identifier with it, and says what is read between them.
+func furtherBoxes(caption string, row []*node) (n int, between string) {
+	var cells []string
+	for _, cell := range row {
+		if cell.name == "tc" {
+			cells = append(cells, shortText(cell))
+		}
+	}
+	n, _, joined := column.Boxes(caption, cells)
+	if n > 0 && strings.Contains(joined, "-") && !strings.ContainsAny(strings.Join(cells[:n], ""), "-－ー‐") {
+		between = "-"
+	}
+	return max(n-1, 0), between
 }
 
 // unwrapped puts the content of wrappers in their place.

@@ -21,6 +21,8 @@ var (
 		`|urn:oid:(1\.0|1\.2\.392\.(100495|200119|200250)|1\.2\.840\.10008|2\.16\.840\.1\.113883\.(4|5|6|12))(\.\d+)+)$`)
 	// embeddedCode finds a facility's or person's code at the end of a public name.
 	embeddedCode = regexp.MustCompile(`^(urn:oid:[\d.]*?|https?://jpfhir\.jp/.*?)\d{7}[\d./]*$`)
+	// accession finds an entry of a public archive, such as a sample, which leads to the person.
+	accession    = regexp.MustCompile(`/[A-Za-z]{1,6}_?\d{6,}(\.\d+)?/?$`)
 	isAbsolute   = regexp.MustCompile(`^(?i)https?://`)
 	isOperation  = regexp.MustCompile(`^(_history|_search|\$(everything|export|document|validate|lastn|summary|match|expand))$`)
 	searchDate   = regexp.MustCompile(`^(eq|ne|gt|lt|ge|le|sa|eb|ap)?(\d{4}-\d\d.*)$`)
@@ -101,7 +103,7 @@ func (w *walker) uri(uri string, at place) []piece {
 	switch {
 	case IsResourceType(uri):
 		return []piece{literal(uri)}
-	case !publicURI.MatchString(uri), len(segments) > 1 && !definitionTypes[segments[0]]:
+	case !publicURI.MatchString(uri), len(segments) > 1 && !definitionTypes[segments[0]], len(segments) == 0 && accession.MatchString(uri):
 		return w.link(uri, at)
 	}
 	if match := embeddedCode.FindStringSubmatch(uri); match != nil {

@@ -79,6 +79,11 @@ func (v *value) first() *value {
 
 // parse reads one whole value. Its errors do not quote the data, as the library's do.
 func parse(data []byte) (*value, error) {
+	// Each value takes a hundred bytes of memory. No real resource is made of tiny ones alone.
+	const alwaysRead, fewestBytesEach = 250_000, 12
+	if values := bytes.Count(data, []byte(",")); values > alwaysRead+len(data)/fewestBytesEach {
+		return nil, fmt.Errorf("the resource has more than %d values, of under %d bytes each: that is not FHIR as systems write it", alwaysRead, fewestBytesEach)
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	v, err := parseValue(decoder, 1)

@@ -178,7 +178,7 @@ func TestMessagesAreDecodedBeforeSplitting(t *testing.T) {
 func TestBadMessagesAreLeftOutAndTheCountFollows(t *testing.T) {
 	good := header + "\nPID|||1\n"
 	for cause, bad := range map[string]string{
-		"several patients": header + "\nPID|||1\nPID|||2\n",
+		"several patients": header + "\nPID|||1\nPID|||2\nNTE|||seen 3/4\n",
 		"--encoding":       header + "\nPID|||||\x8b\x7b\n",
 		"delimiters":       "MSH|^^|Oda\n",
 		"delimiter":        "MSH|\nPID|||2\n",

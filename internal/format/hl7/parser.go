@@ -16,7 +16,7 @@ import (
 const MaxValues = 1_000_000
 
 var (
-	errPatients = errors.New("the message has PID segments of several patients, whose dates cannot share a shift: export one patient a message")
+	errPatients = errors.New("the message has notes on several patients, whose dates cannot share a shift: export one patient a message")
 	errNoHeader = errors.New("segments follow a batch header or trailer without an MSH segment")
 	errTooMany  = fmt.Errorf("the message has more values than the limit of %d", MaxValues)
 
@@ -32,6 +32,8 @@ type parser struct {
 	column string
 	// patient tells apart the patients of PID segments, even those without an ID.
 	patient string
+	// other is the patient of the segments being read, unless that is the first.
+	other string
 	// segments counts those read so far.
 	segments int
 	report   report
@@ -174,11 +176,12 @@ func (p *parser) notePatient(values []string) {
 			break
 		}
 	}
-	patient := cmp.Or(subject, at(values, 5))
-	if p.patient != "" && patient != p.patient {
-		p.err = errPatients
+	switch patient := cmp.Or(subject, text.Key(at(values, 5))); p.patient {
+	case "", patient:
+		p.patient, p.record.Subject, p.other = patient, subject, ""
+	default:
+		p.other = cmp.Or(patient, "unknown")
 	}
-	p.patient, p.record.Subject = patient, subject
 }
 
 func (p *parser) unescape(raw string, s *style) string {
@@ -189,8 +192,12 @@ func (p *parser) unescape(raw string, s *style) string {
 
 // add puts a field in the record and its mark in the shape.
 func (p *parser) add(mark byte, kind, value string, s style) {
-	f := record.Field{Column: p.column, Text: value, Typed: true}
+	f := record.Field{Column: p.column, Text: value, Typed: true, Subject: p.other}
 	f.Treatment, f.Kind = treat(kind, value)
+	// Only a typed date is shifted by its own patient's offset.
+	if isNote := strings.HasPrefix(p.column, "OBX-5") || strings.HasPrefix(p.column, "NTE"); p.other != "" && isNote && f.IsProse() {
+		p.err = cmp.Or(p.err, errPatients)
+	}
 	if !s.isUsual() {
 		p.setStyle(len(p.record.Fields), s)
 	}

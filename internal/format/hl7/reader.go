@@ -235,7 +235,7 @@ func (r *Reader) decode(body []byte, d delimiters, marked bool) (message, encodi
 		message, err = decode(body, encoding)
 	}
 	if bad := new(charset.Error); errors.As(err, &bad) {
-		err = fmt.Errorf("the message is not %s text: %s", bad.Encoding, bad.Advice)
+		err = fmt.Errorf("the message is not %s text: %s", bad.Encoding, cmp.Or(charset.JISX0213Advice(body), bad.Advice))
 	}
 	return message, encoding, err
 }

@@ -11,7 +11,7 @@ func Literals(frame []byte) []string {
 	started := false
 	for _, b := range shape {
 		switch {
-		case b == stringMark || b == numberMark || b == keyMark || b == repeatedKeyMark:
+		case b == stringMark || b == numberMark || b == numbersMark || b == keyMark || b == repeatedKeyMark:
 			if started {
 				literals, letters = append(literals, string(letters)), letters[:0]
 			}

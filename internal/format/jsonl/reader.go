@@ -21,6 +21,10 @@ const (
 	MaxDepth = 200
 	// maxPathBytes bounds a line's key paths together, since each repeats its parents.
 	maxPathBytes = 64 << 20
+	// MaxValues bounds the keys and values of a line, each of which takes some hundred bytes of memory.
+	MaxValues = 250_000
+	// From packFrom values on, the small numbers of an array count as one for each packBytes.
+	packFrom, packBytes = 50_000, 64 << 10
 )
 
 // A frame is the line with these marks in place of its fields, followed by
@@ -28,6 +32,7 @@ const (
 const (
 	stringMark      = '"'
 	numberMark      = '0'
+	numbersMark     = 'N'
 	keyMark         = 'K'
 	repeatedKeyMark = 'R' // the source itself has the key twice
 	endOfShape      = 0
@@ -190,7 +195,12 @@ func (p *parser) container(path string, depth int) error {
 				return fmt.Errorf("the key paths are longer, together, than the limit of %d MiB", maxPathBytes>>20)
 			}
 		}
-		if err := p.value(inner, depth); err != nil {
+		if len(p.fields) > MaxValues {
+			return fmt.Errorf("the line has more keys and values than the limit of %d: split it", MaxValues)
+		}
+		if n := p.smallNumbers(isObject); n > 0 {
+			p.take(record.Field{Column: path, Text: string(p.rest[:n]), Kind: record.KindNumbers}, numbersMark, n)
+		} else if err := p.value(inner, depth); err != nil {
 			return err
 		}
 		if p.rest[0] == ',' {
@@ -199,6 +209,20 @@ func (p *parser) container(path string, depth int) error {
 	}
 	p.copy(1)
 	return nil
+}
+
+// smallNumbers returns the length of the numbers to pack, with the commas between them, or 0.
+// A number of six digits or more may be an ID.
+func (p *parser) smallNumbers(inObject bool) (length int) {
+	for start := 0; !inObject && len(p.fields) >= packFrom && start < packBytes; {
+		unsigned := bytes.TrimPrefix(p.rest[start:], []byte("-"))
+		if whole := len(unsigned) - len(bytes.TrimLeft(unsigned, "0123456789")); whole == 0 || whole > 5 {
+			break
+		}
+		rest := bytes.TrimLeft(unsigned, "0123456789+-.eE")
+		length, start = len(p.rest)-len(rest), len(p.rest)-len(bytes.TrimLeft(rest, whitespace+","))
+	}
+	return length
 }
 
 // key reads a key and its colon, and returns the path that it ends.

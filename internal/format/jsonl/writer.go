@@ -90,9 +90,9 @@ func (p *printer) value() (kept bool) {
 	switch mark := p.peek(); mark {
 	case '{', '[':
 		p.container(mark)
-	case stringMark, numberMark:
+	case stringMark, numberMark, numbersMark:
 		f := p.field()
-		if mark == numberMark && jsonNumber.MatchString(f.Text) {
+		if mark == numberMark && jsonNumber.MatchString(f.Text) || mark == numbersMark && json.Valid([]byte("["+f.Text+"]")) {
 			p.out = append(p.out, f.Text...)
 		} else {
 			p.out = p.escaping.appendQuoted(p.out, f.Text)
