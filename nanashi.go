@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	fold "nanashi/internal/text"

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"nanashi/internal/audit"
+	"nanashi/internal/workbench/audit"
 )
 
 func TestAuditLogIsSearchedExportedAndChecked(t *testing.T) {

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 func TestASubjectAndThenTheProjectAreErased(t *testing.T) {

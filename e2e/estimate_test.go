@@ -6,8 +6,8 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 )
 
 func TestAWithheldCandidateIsPutBackAndCounted(t *testing.T) {

@@ -18,12 +18,12 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"nanashi/internal/ingest"
-	"nanashi/internal/jobs"
-	"nanashi/internal/review"
 	"nanashi/internal/server"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/storetest"
+	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/jobs"
+	"nanashi/internal/workbench/review"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/japanese"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 func cp932(t *testing.T, text string) []byte {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/oauth2-proxy/mockoidc"
 
-	"nanashi/internal/openid"
-	"nanashi/internal/openid/openidtest"
 	"nanashi/internal/server"
+	"nanashi/internal/server/openid"
+	"nanashi/internal/testkit/openidtest"
 )
 
 // answerByForm makes the provider offer and use form_post, as the large ones do.

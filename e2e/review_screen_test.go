@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"nanashi/internal/desk"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review/desk"
 )
 
 const (

@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"nanashi/internal/manifest"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 // A tab has cookies of its own, and a window of 1366x768. Any console error,

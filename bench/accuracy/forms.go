@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/text"
 )
 

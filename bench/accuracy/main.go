@@ -12,7 +12,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 )
 

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"strings"
 
-	"nanashi/internal/project"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/review"
 )
 
 // ConfirmAll confirms the machine's candidates in the pending records of the first

@@ -13,10 +13,10 @@ import (
 	"unicode/utf8"
 
 	"nanashi/bench/rig"
-	"nanashi/internal/desk"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // review has the server run as it does by default: it learns lessons, trains after

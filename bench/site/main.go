@@ -14,8 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"nanashi/internal/labelled"
-	"nanashi/internal/learn"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/workbench/learning/training"
 )
 
 // The site is scored as it stands after firstRecords, on the rest.
@@ -83,7 +83,7 @@ func timeTraining(ctx context.Context, notes []labelled.Document) error {
 		characters += len([]rune(note.Text))
 	}
 	start := time.Now()
-	if _, err := learn.Train(ctx, notes); err != nil {
+	if _, err := training.Train(ctx, notes); err != nil {
 		return err
 	}
 	fmt.Printf("\ntraining on %d records (%d characters): %.1f s\n", len(notes), characters, time.Since(start).Seconds())

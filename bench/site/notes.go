@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"nanashi/internal/labelled"
-	"nanashi/internal/learn"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/learning/training"
 )
 
 // The site is a fictional rehabilitation ward. These are the words that recur in it.
@@ -87,7 +87,7 @@ func writeNotes(seed uint64, n int) []labelled.Document {
 	a := &author{Rand: rand.New(rand.NewPCG(seed, 0))}
 	notes := make([]labelled.Document, n)
 	for i := range notes {
-		notes[i] = learn.ParseMarked(slot.ReplaceAllStringFunc(a.outline(), a.fill))
+		notes[i] = training.ParseMarked(slot.ReplaceAllStringFunc(a.outline(), a.fill))
 	}
 	return notes
 }

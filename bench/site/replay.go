@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/tagger"
-	"nanashi/internal/labelled"
-	"nanashi/internal/learn"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/review"
 )
 
 // A site is what has been learned so far. Its zero value knows nothing.
 type site struct {
 	model   *tagger.Model
 	lessons []lexicon.Entry
-	cases   []learn.Case
+	cases   []training.Case
 }
 
 func (s *site) detector() *detect.Detector {
@@ -31,14 +31,14 @@ func (s *site) review(ctx context.Context, notes []labelled.Document) ([]int, er
 	for _, note := range notes {
 		candidates := s.detector().Detect(note.Text)
 		counts = append(counts, corrections(note, candidates))
-		identifiers, protected := learn.Lessons(recordOf(note),
+		identifiers, protected := training.Lessons(recordOf(note),
 			review.Result{Spans: [][]record.Span{candidates}}, review.Result{Spans: [][]record.Span{slices.Clone(note.Spans)}})
 		s.lessons = slices.Concat(s.lessons, identifiers, protected)
-		s.cases = append(s.cases, learn.Case{ID: int64(len(s.cases) + 1), Documents: []labelled.Document{note}})
+		s.cases = append(s.cases, training.Case{ID: int64(len(s.cases) + 1), Documents: []labelled.Document{note}})
 		if len(s.cases)%trainEvery != 0 || len(s.cases) == records {
 			continue
 		}
-		model, report, err := learn.Attempt(ctx, s.model, s.cases)
+		model, report, err := training.Attempt(ctx, s.model, s.cases)
 		if err != nil {
 			return nil, err
 		}

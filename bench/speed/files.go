@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 )
 

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

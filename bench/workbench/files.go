@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 var (

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"nanashi/bench/rig"
-	"nanashi/internal/desk"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"nanashi/internal/batch"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 )
 
@@ -40,8 +40,8 @@ func (c anonymizeCommand) Run() error {
 	in.Progress = bar.onTerminal()
 	ctx, stop := interruptible()
 	defer stop()
-	summary, err := batch.Anonymize(ctx, in, batch.Output{
-		Table: table, Key: key, Scope: batch.Scope(c.Scope), Path: c.Output, Stdout: os.Stdout, Force: c.Force,
+	summary, err := pipeline.Anonymize(ctx, in, pipeline.Output{
+		Table: table, Key: key, Scope: pipeline.Scope(c.Scope), Path: c.Output, Stdout: os.Stdout, Force: c.Force,
 		Spare: append(c.files(), c.Key),
 	})
 	bar.clear()

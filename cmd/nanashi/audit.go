@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/audit"
-	"nanashi/internal/output"
+	"nanashi/internal/format/output"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/audit"
 )
 
 type auditCommand struct {

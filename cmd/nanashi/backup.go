@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os"
 
-	"nanashi/internal/output"
-	"nanashi/internal/release"
+	"nanashi/internal/format/output"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
 )
 
 type backupCommand struct {

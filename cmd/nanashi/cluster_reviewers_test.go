@@ -14,9 +14,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"nanashi/internal/desk"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // A visitor uses one project through each of the servers in turn, as behind a load balancer.

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/pgtest"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/pgtest"
+	"nanashi/internal/testkit/storetest"
 )
 
 // A site is a workspace, with the processes of the binary that a test runs on it.

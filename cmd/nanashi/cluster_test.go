@@ -12,15 +12,15 @@ import (
 	"sync"
 	"testing"
 
-	"nanashi/internal/desk"
 	"nanashi/internal/detect/tagger"
-	"nanashi/internal/learn"
-	"nanashi/internal/project"
 	"nanashi/internal/record"
-	"nanashi/internal/release"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/storetest"
+	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // Each project gets a small file, and then a large one during which things fail.
@@ -203,7 +203,7 @@ func TestClusterProcessesFollowTheWorkspace(t *testing.T) {
 	s.check(err)
 	var weights bytes.Buffer
 	s.check(tagger.Builtin().Save(&weights))
-	s.check(s.store.SaveModel(t.Context(), store.TrainJob{Project: 1, Version: 1}, store.Trained{Report: learn.Report{Accepted: true}, Weights: weights.Bytes()}))
+	s.check(s.store.SaveModel(t.Context(), store.TrainJob{Project: 1, Version: 1}, store.Trained{Report: training.Report{Accepted: true}, Weights: weights.Bytes()}))
 	importOnBoth(s.notes("after.csv", rows, rows))
 	// A second write would be the refresh that mends what an outdated model found.
 	if current, writes := s.number(`SELECT COUNT(*) FROM records WHERE model = 1`), s.number(`SELECT COUNT(*) FROM writes`); current != rows || writes != 2*rows {

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
-	"nanashi/internal/demo"
 	"nanashi/internal/server"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/demo"
 )
 
 type demoCommand struct {

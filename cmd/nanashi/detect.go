@@ -7,8 +7,8 @@ import (
 	"math"
 	"os"
 
-	"nanashi/internal/batch"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -48,8 +48,8 @@ func (c detectCommand) Run() error {
 	}
 	var bar progress
 	if update := bar.onTerminal(); update != nil {
-		in.Progress = func(pass batch.Pass, done, total int64) {
-			if pass != batch.Writing {
+		in.Progress = func(pass pipeline.Pass, done, total int64) {
+			if pass != pipeline.Writing {
 				update(pass, done, total)
 			} else {
 				bar.clear() // The second pass writes to standard output as it goes.
@@ -61,7 +61,7 @@ func (c detectCommand) Run() error {
 	out := bufio.NewWriter(os.Stdout)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	failures, err := batch.Detect(ctx, in, func(d labelled.Document) error { return encoder.Encode(c.describe(d)) })
+	failures, err := pipeline.Detect(ctx, in, func(d labelled.Document) error { return encoder.Encode(c.describe(d)) })
 	bar.clear()
 	if err := errors.Join(err, out.Flush()); err != nil {
 		return err

@@ -10,14 +10,14 @@ import (
 	"os"
 	"time"
 
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/fault"
-	"nanashi/internal/output"
-	"nanashi/internal/project"
+	"nanashi/internal/format/output"
+	"nanashi/internal/format/termlist"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
-	"nanashi/internal/termlist"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
 )
 
 type dictCommand struct {

@@ -7,9 +7,9 @@ import (
 	"os"
 	"strings"
 
-	"nanashi/internal/project"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
 )
 
 type eraseCommand struct {

@@ -9,8 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"nanashi/internal/batch"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 )
 
@@ -37,7 +37,7 @@ func (c evalCommand) Run() error {
 	}
 	figures, err := parseTextFile(c.Gold, func(r io.Reader) (labelled.Figures, error) {
 		scorer, documents := labelled.NewScorer(labels), 0
-		err := batch.Predict(context.Background(), detector, c.jobs(), labelled.Read(r), func(gold labelled.Document, predicted []record.Span) error {
+		err := pipeline.Predict(context.Background(), detector, c.jobs(), labelled.Read(r), func(gold labelled.Document, predicted []record.Span) error {
 			documents++
 			if mistakes := scorer.Add(gold, predicted); c.Errors {
 				return printMistakes(gold, mistakes)

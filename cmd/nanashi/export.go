@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nanashi/internal/manifest"
-	"nanashi/internal/project"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 type exportCommand struct {

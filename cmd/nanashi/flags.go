@@ -13,16 +13,16 @@ import (
 	"strings"
 	"syscall"
 
-	"nanashi/internal/batch"
-	"nanashi/internal/column"
 	"nanashi/internal/detect"
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/format"
 	"nanashi/internal/format/charset"
+	"nanashi/internal/format/column"
+	"nanashi/internal/format/termlist"
+	"nanashi/internal/lang/lexicon"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
-	"nanashi/internal/termlist"
 )
 
 // detectorFlags are shared by the commands that detect.
@@ -198,9 +198,9 @@ func (f readingFlags) rules() (column.Rules, error) {
 	return rules, errors.Join(formatErr, encodingErr, rulesErr)
 }
 
-func (f inputFlags) input(detector *detect.Detector, jobs int) (batch.Input, error) {
+func (f inputFlags) input(detector *detect.Detector, jobs int) (pipeline.Input, error) {
 	rules, err := f.rules()
-	return batch.Input{
+	return pipeline.Input{
 		Paths: f.Paths, Stdin: os.Stdin, Format: f.Format, Encoding: f.Encoding,
 		Rules: rules, Detector: detector, Jobs: jobs,
 	}, err

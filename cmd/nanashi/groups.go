@@ -11,11 +11,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"nanashi/internal/groups"
-	"nanashi/internal/project"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/groups"
 )
 
 type groupsCommand struct {

@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/batch"
-	"nanashi/internal/column"
 	"nanashi/internal/fault"
-	"nanashi/internal/ingest"
-	"nanashi/internal/jobs"
-	"nanashi/internal/project"
-	"nanashi/internal/release"
-	"nanashi/internal/review"
+	"nanashi/internal/format/column"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/jobs"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/review"
 )
 
 type importCommand struct {
@@ -213,11 +213,11 @@ func (r importRun) run(ctx context.Context, settings ingest.Settings) (err error
 
 // reportImported names what an import left out, and is an error if that was a file or a record.
 func reportImported(files []store.ImportedFile) error {
-	var failures []batch.Failure
+	var failures []pipeline.Failure
 	unreadable := 0
 	for _, file := range files {
 		if file.Error != "" {
-			failures = append(failures, batch.Failure{Path: file.Name, Err: errors.New(file.Error)})
+			failures = append(failures, pipeline.Failure{Path: file.Name, Err: errors.New(file.Error)})
 		} else if file.Gaps != nil {
 			unreadable += file.Gaps.Unreadable
 		}
@@ -228,7 +228,7 @@ func reportImported(files []store.ImportedFile) error {
 }
 
 func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (outcome string, listed []store.ImportedFile, err error) {
-	found, skipped := batch.FindFiles(r.Paths, r.Workspace, settings.Format)
+	found, skipped := pipeline.FindFiles(r.Paths, r.Workspace, settings.Format)
 	files := make([]ingest.File, len(found))
 	for i, file := range found {
 		files[i] = ingest.File{Path: path.Join(file.Place...), Tree: file.Tree, Open: func() (io.ReadCloser, error) {
@@ -265,16 +265,16 @@ func (r importRun) printColumns(ctx context.Context) error {
 		return err
 	}
 	var out strings.Builder
-	writeTreatments(&out, columns, func(header string) string { return batch.AnonymizeHeader(tools.Detector, tools.Table, header) })
+	writeTreatments(&out, columns, func(header string) string { return pipeline.AnonymizeHeader(tools.Detector, tools.Table, header) })
 	fmt.Fprint(os.Stderr, out.String())
 	return nil
 }
 
 func writeTreatments(out *strings.Builder, columns []column.Column, anonymize func(string) string) {
 	const listed = 200
-	var shown []batch.Column
+	var shown []pipeline.Column
 	for _, c := range columns[:min(len(columns), listed)] {
-		shown = append(shown, batch.Column{Header: anonymize(c.Header), Treatment: c.Treatment, Why: c.Why})
+		shown = append(shown, pipeline.Column{Header: anonymize(c.Header), Treatment: c.Treatment, Why: c.Why})
 	}
 	writeColumns(out, shown, false)
 	if len(columns) > listed {
@@ -290,7 +290,7 @@ func (r importRun) detect(ctx context.Context, runner *jobs.Runner) error {
 		update := bar.onTerminal()
 		err := runner.Wait(ctx, r.project, func(left int64) {
 			if most = max(most, left); update != nil {
-				update(batch.Examining, most-left, most)
+				update(pipeline.Examining, most-left, most)
 			}
 		})
 		if bar.clear(); err != nil {

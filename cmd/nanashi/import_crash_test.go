@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 )
 
 func TestImportSurvivesKill(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"nanashi/internal/batch"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 )
 
@@ -21,7 +21,7 @@ func (f keyFlags) loadKey() (*replace.Key, error) {
 	if f.Key == "" {
 		return nil, nil
 	}
-	key, err := parseFile(f.Key, batch.ReadKey)
+	key, err := parseFile(f.Key, pipeline.ReadKey)
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("--key and NANASHI_KEY name a key file, and this one cannot be read: %w", unread.Err)
 	}

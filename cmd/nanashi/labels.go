@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
 )
 
 // doccanoFormat makes import and export work on labelled text instead of records.

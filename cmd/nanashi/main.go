@@ -13,7 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"nanashi/internal/output"
+	"nanashi/internal/format/output"
 )
 
 // commands is the command line. Each command has a file of its own.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"nanashi/internal/marker"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/marker"
+	"nanashi/internal/testkit/storetest"
 )
 
 // The routes and jobs are covered in internal/server. This is about what the processes themselves print and serve.

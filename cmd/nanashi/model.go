@@ -9,10 +9,10 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"nanashi/internal/output"
-	"nanashi/internal/project"
-	"nanashi/internal/release"
+	"nanashi/internal/format/output"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
 )
 
 type modelCommand struct {

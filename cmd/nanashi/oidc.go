@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/openid"
+	"nanashi/internal/server/openid"
 	"nanashi/internal/store"
 )
 

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"nanashi/internal/ops"
+	"nanashi/internal/workbench/ops"
 )
 
 // opsFlags are shared by the commands that run until they are stopped.

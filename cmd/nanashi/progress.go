@@ -7,7 +7,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"nanashi/internal/batch"
+	"nanashi/internal/pipeline"
 )
 
 const (
@@ -19,12 +19,12 @@ const (
 // progress draws a bar for each pass of a long run.
 type progress struct {
 	bar  *progressbar.ProgressBar
-	pass batch.Pass
+	pass pipeline.Pass
 	next time.Time
 }
 
 // onTerminal returns the function that moves the bar, or nil if nobody would see it.
-func (p *progress) onTerminal() func(batch.Pass, int64, int64) {
+func (p *progress) onTerminal() func(pipeline.Pass, int64, int64) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) { //nolint:gosec // A descriptor fits.
 		return nil
 	}
@@ -32,9 +32,9 @@ func (p *progress) onTerminal() func(batch.Pass, int64, int64) {
 	return p.update
 }
 
-func (p *progress) update(pass batch.Pass, done, total int64) {
+func (p *progress) update(pass pipeline.Pass, done, total int64) {
 	// The bar must be gone before standard output is written.
-	if pass == batch.Writing && done == total {
+	if pass == pipeline.Writing && done == total {
 		p.clear()
 		return
 	}

@@ -9,10 +9,10 @@ import (
 	"os"
 	"strings"
 
-	"nanashi/internal/project"
-	"nanashi/internal/rarity"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/rarity"
 )
 
 type rareCommand struct {

@@ -9,11 +9,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"nanashi/internal/manifest"
-	"nanashi/internal/project"
-	"nanashi/internal/release"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 type releaseCommand struct {

@@ -18,10 +18,10 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/desk"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // Several reviewers work at once, and the server is killed under them again and again.

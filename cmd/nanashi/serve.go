@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/jobs"
 	"nanashi/internal/server"
+	"nanashi/internal/workbench/jobs"
 )
 
 const defaultRateLimit = 500

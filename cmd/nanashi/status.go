@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 )
 
 type statusCommand struct {

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"testing"
 
-	"nanashi/internal/pgtest"
+	"nanashi/internal/testkit/pgtest"
 )
 
 // An oldSite is an unpacked file of testdata/workspaces, whose README says what it holds.

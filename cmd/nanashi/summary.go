@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"nanashi/internal/batch"
 	"nanashi/internal/format"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
 )
@@ -20,7 +20,7 @@ import (
 // headerWidth is where a long header is cut, in terminal cells.
 const headerWidth = 32
 
-func printSummary(s batch.Summary) {
+func printSummary(s pipeline.Summary) {
 	var out strings.Builder
 	writeColumns(&out, s.Columns, true)
 	if s.MoreColumns {
@@ -55,7 +55,7 @@ func printSummary(s batch.Summary) {
 	fmt.Fprint(os.Stderr, out.String())
 }
 
-func describeOmission(o batch.Omission) string {
+func describeOmission(o pipeline.Omission) string {
 	return fmt.Sprintf("%s: left out, as it cannot be examined: %s (%d)\n", o.Path, o.Kind, o.Count)
 }
 
@@ -73,13 +73,13 @@ func describeGaps(files []store.ImportedFile) string {
 			fmt.Fprintf(&out, "%s: and %d more\n", file.Name, more)
 		}
 		for _, kind := range slices.Sorted(maps.Keys(file.Gaps.Omitted)) {
-			out.WriteString(describeOmission(batch.Omission{Path: file.Name, Kind: kind, Count: file.Gaps.Omitted[kind]}))
+			out.WriteString(describeOmission(pipeline.Omission{Path: file.Name, Kind: kind, Count: file.Gaps.Omitted[kind]}))
 		}
 	}
 	return out.String()
 }
 
-func writeColumns(out *strings.Builder, columns []batch.Column, counted bool) {
+func writeColumns(out *strings.Builder, columns []pipeline.Column, counted bool) {
 	if len(columns) == 0 {
 		return
 	}
@@ -127,9 +127,9 @@ func shorten(header string) (line string, cells int) {
 }
 
 // reportFailures names each file or record that was left out, and is an error if any was.
-func reportFailures(failures []batch.Failure) error { return leftOut(listFailures(failures)) }
+func reportFailures(failures []pipeline.Failure) error { return leftOut(listFailures(failures)) }
 
-func listFailures(failures []batch.Failure) (files, records int) {
+func listFailures(failures []pipeline.Failure) (files, records int) {
 	for _, failure := range failures {
 		fmt.Fprintln(os.Stderr, "nanashi:", failure)
 		if _, ok := errors.AsType[*format.RecordError](failure.Err); ok {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"nanashi/internal/project"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
 )
 
 type sweepCommand struct {

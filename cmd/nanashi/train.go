@@ -5,9 +5,9 @@ import (
 	"io"
 	"os"
 
-	"nanashi/internal/labelled"
-	"nanashi/internal/learn"
-	"nanashi/internal/output"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/format/output"
+	"nanashi/internal/workbench/learning/training"
 )
 
 type trainCommand struct {
@@ -34,7 +34,7 @@ func (c trainCommand) Run() error {
 	if err := guard.CheckFile(c.Output); err != nil {
 		return err
 	}
-	model, err := learn.Train(ctx, documents)
+	model, err := training.Train(ctx, documents)
 	if err != nil {
 		return err
 	}

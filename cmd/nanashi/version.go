@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"nanashi/internal/manifest"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 type versionCommand struct{}

@@ -8,11 +8,11 @@ import (
 	"os"
 	"runtime"
 
-	"nanashi/internal/ingest"
-	"nanashi/internal/jobs"
-	"nanashi/internal/ops"
-	"nanashi/internal/project"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/jobs"
+	"nanashi/internal/workbench/ops"
+	"nanashi/internal/workbench/project"
 )
 
 // jobFlags are shared by the commands that take a workspace's jobs.

@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"os"
 
-	"nanashi/internal/batch"
-	"nanashi/internal/release"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
 )
 
 // workspaceFlags are shared by the commands that use a workspace.
@@ -60,7 +60,7 @@ func (f workspaceFlags) readStorageKey(flag, path string) (*store.Key, error) {
 	if path == "" {
 		return nil, nil
 	}
-	key, err := parseFile(path, batch.ReadKey)
+	key, err := parseFile(path, pipeline.ReadKey)
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s names a key file, and this one cannot be read: %w", flag, unread.Err)
 	}

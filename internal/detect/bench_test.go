@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/detect/tagger"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 )
 
 func BenchmarkDetect(b *testing.B) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/tagger"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

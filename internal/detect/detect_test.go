@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/detect/lexicon"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
 

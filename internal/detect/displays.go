@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

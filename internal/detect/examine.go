@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/column"
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/pattern"
+	"nanashi/internal/format/column"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

@@ -4,10 +4,10 @@ import (
 	"iter"
 	"slices"
 
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/detect/tagger"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

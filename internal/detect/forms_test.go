@@ -3,7 +3,7 @@ package detect
 import (
 	"testing"
 
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
 

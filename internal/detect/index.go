@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

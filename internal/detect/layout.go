@@ -7,10 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"nanashi/internal/column"
 	"nanashi/internal/detect/pattern"
-	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/format/column"
 	"nanashi/internal/format/hl7"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/text"

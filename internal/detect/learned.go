@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"nanashi/internal/detect/lexicon"
-	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/lang/lexicon"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

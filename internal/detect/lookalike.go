@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"nanashi/internal/detect/lexicon"
-	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/lang/lexicon"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

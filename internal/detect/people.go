@@ -1,8 +1,8 @@
 package detect
 
 import (
-	"nanashi/internal/column"
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/format/column"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

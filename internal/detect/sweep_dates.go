@@ -3,8 +3,8 @@ package detect
 import (
 	"slices"
 
-	"nanashi/internal/calendar"
 	"nanashi/internal/detect/pattern"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

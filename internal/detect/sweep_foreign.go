@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
 

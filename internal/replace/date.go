@@ -3,7 +3,7 @@ package replace
 import (
 	"time"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
-	"nanashi/internal/surrogate"
+	"nanashi/internal/replace/surrogate"
 )
 
 // An operation is one way to replace an identifier.

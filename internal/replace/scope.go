@@ -4,7 +4,7 @@ import (
 	"maps"
 
 	"nanashi/internal/record"
-	"nanashi/internal/surrogate"
+	"nanashi/internal/replace/surrogate"
 	"nanashi/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
 

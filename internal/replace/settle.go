@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 )
 
 // How far a day without a month may lie from the date that settles it.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
 

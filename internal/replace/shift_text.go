@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"nanashi/internal/record"
-	"nanashi/internal/surrogate"
+	"nanashi/internal/replace/surrogate"
 )
 
 var surrogateOperation = &operation{name: "surrogate", apply: invent}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

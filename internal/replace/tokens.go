@@ -3,7 +3,7 @@ package replace
 import (
 	"sync"
 
-	"nanashi/internal/surrogate"
+	"nanashi/internal/replace/surrogate"
 )
 
 // Tokens holds what a whole run or project shares: the numbers of the values of

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"nanashi/internal/calendar"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"nanashi/internal/desk"
-	"nanashi/internal/jobs"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/storetest"
+	"nanashi/internal/workbench/jobs"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // callers rise in rank: each may do whatever those before may. The outsider is the admin of another project.

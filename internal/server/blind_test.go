@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"nanashi/internal/desk"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 func TestFirstReviewsAreBlind(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/openid"
-	"nanashi/internal/ops"
+	"nanashi/internal/server/openid"
+	"nanashi/internal/workbench/ops"
 )
 
 var securityHeaders = map[string]string{

@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/ingest"
-	"nanashi/internal/jobs"
-	"nanashi/internal/marker"
 	"nanashi/internal/store"
+	"nanashi/internal/testkit/marker"
+	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/jobs"
 )
 
 // failures each break a workspace, so that its errors hold the names.

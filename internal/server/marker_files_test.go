@@ -18,10 +18,10 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"nanashi/internal/format"
-	"nanashi/internal/ingest"
-	"nanashi/internal/marker"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/testkit/marker"
+	"nanashi/internal/workbench/ingest"
 )
 
 // A sample is a sound file: a text, or the parts of a zip.

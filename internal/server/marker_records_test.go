@@ -10,11 +10,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"nanashi/internal/desk"
-	"nanashi/internal/marker"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/testkit/marker"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // marked puts both names for each @ of a text.

@@ -19,9 +19,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/oauth2-proxy/mockoidc"
 
-	"nanashi/internal/marker"
-	"nanashi/internal/openid"
-	"nanashi/internal/openid/openidtest"
+	"nanashi/internal/server/openid"
+	"nanashi/internal/testkit/marker"
+	"nanashi/internal/testkit/openidtest"
 )
 
 // A probe is a request with a name somewhere in it. Its headers replace the usual ones.

@@ -17,12 +17,12 @@ import (
 	"testing"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/marker"
-	"nanashi/internal/openid"
-	"nanashi/internal/openid/openidtest"
-	"nanashi/internal/ops"
+	"nanashi/internal/server/openid"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/marker"
+	"nanashi/internal/testkit/openidtest"
+	"nanashi/internal/testkit/storetest"
+	"nanashi/internal/workbench/ops"
 )
 
 // A watch searches for the marker names wherever no name may be.

@@ -14,11 +14,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"nanashi/internal/ingest"
-	"nanashi/internal/jobs"
-	"nanashi/internal/ops"
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/storetest"
+	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/jobs"
+	"nanashi/internal/workbench/ops"
 )
 
 func succeed[T any](value T, err error) T {

@@ -15,9 +15,9 @@ import (
 
 	"github.com/oauth2-proxy/mockoidc"
 
-	"nanashi/internal/openid"
-	"nanashi/internal/openid/openidtest"
+	"nanashi/internal/server/openid"
 	"nanashi/internal/store"
+	"nanashi/internal/testkit/openidtest"
 )
 
 const hospitalRoles = `administrators = ['it']

@@ -9,9 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"nanashi/internal/audit"
 	"nanashi/internal/fault"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/audit"
 )
 
 // AuditQuery narrows the audit log. huma reads embedded parameters only from an exported type.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 
-	"nanashi/internal/dashboard"
-	"nanashi/internal/estimate"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review/dashboard"
+	"nanashi/internal/workbench/review/estimate"
 )
 
 func (s *Server) dashboardRoutes() {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"nanashi/internal/output"
-	"nanashi/internal/release"
+	"nanashi/internal/format/output"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
 )
 
 type exportRequest struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 
-	"nanashi/internal/groups"
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/groups"
 )
 
 type appliedGroups struct {

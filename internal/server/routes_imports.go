@@ -12,11 +12,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"nanashi/internal/column"
 	"nanashi/internal/fault"
-	"nanashi/internal/ingest"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/ingest"
 )
 
 type importsCall struct {

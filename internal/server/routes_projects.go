@@ -5,13 +5,13 @@ import (
 	"io"
 	"net/http"
 
-	"nanashi/internal/detect/lexicon"
-	"nanashi/internal/project"
+	"nanashi/internal/format/termlist"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/release"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
-	"nanashi/internal/termlist"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
 )
 
 type (

@@ -7,7 +7,7 @@ import (
 	"net/url"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/openid"
+	"nanashi/internal/server/openid"
 	"nanashi/internal/store"
 )
 

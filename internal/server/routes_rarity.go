@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"nanashi/internal/rarity"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release/rarity"
 )
 
 type (

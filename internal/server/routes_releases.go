@@ -7,10 +7,10 @@ import (
 	"net/http"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/manifest"
-	"nanashi/internal/release"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 // OfRelease is exported so that huma sees the fields of a request that embeds it.

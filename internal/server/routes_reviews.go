@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 
-	"nanashi/internal/desk"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
-	"nanashi/internal/review"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/desk"
 )
 
 type recordPath struct {

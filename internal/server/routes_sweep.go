@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"nanashi/internal/release"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
 )
 
 // hitsPerPage is large, since each page takes a sweep of the whole project.

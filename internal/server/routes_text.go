@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"

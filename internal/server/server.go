@@ -10,14 +10,14 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"nanashi/internal/desk"
 	"nanashi/internal/detect/tagger"
-	"nanashi/internal/ingest"
-	"nanashi/internal/openid"
-	"nanashi/internal/ops"
-	"nanashi/internal/project"
-	"nanashi/internal/release"
+	"nanashi/internal/server/openid"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/ops"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/review/desk"
 )
 
 // Options configure a Server. The zero value suits plain HTTP on loopback.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"nanashi/internal/store"
-	"nanashi/internal/store/storetest"
+	"nanashi/internal/testkit/storetest"
 )
 
 const sitePassword = "correct horse battery"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/audit"
+	"nanashi/internal/workbench/audit"
 )
 
 // An AuditEntry is one line of the audit log.

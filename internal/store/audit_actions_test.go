@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"nanashi/internal/audit"
+	"nanashi/internal/workbench/audit"
 )
 
 // TestEveryAuditActionHasAName follows the action of each call of audit back to its literals.

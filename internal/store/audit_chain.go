@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/audit"
+	"nanashi/internal/workbench/audit"
 )
 
 // audit appends to the log when the transaction commits: until then no query sees the

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"nanashi/internal/audit"
+	"nanashi/internal/workbench/audit"
 )
 
 // An AuditExport is an export that has been allowed and logged, and is yet to be written.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/audit"
 	"nanashi/internal/fault"
+	"nanashi/internal/workbench/audit"
 )
 
 // A logbook is a workspace with the projects 1 and 2, and the users 1 and 2.

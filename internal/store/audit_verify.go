@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"nanashi/internal/audit"
 	"nanashi/internal/fault"
+	"nanashi/internal/workbench/audit"
 )
 
 // VerifyAudit checks a project's log, or WholeLog, also against checkpoints as they

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // A docket is a record's review.Case, loaded to be moved and saved.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 func (r *reviewRoom) needs(reviewers, rounds int) {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // A ColumnEffect counts the records that a change of columns bears on.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"nanashi/internal/column"
 	"nanashi/internal/detect"
 	"nanashi/internal/fault"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 type sheetPlans = map[int]*column.Plan

@@ -1,6 +1,6 @@
 package store
 
-import "nanashi/internal/review"
+import "nanashi/internal/workbench/review"
 
 // counts returns how many of a project's records are in each state, zeros included.
 func (t *tx) counts(project int64) (map[review.State]int, error) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"nanashi/internal/dashboard"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/dashboard"
 )
 
 // Dashboard measures a project's review, for a manager. It reads the results of a bounded sample.

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"nanashi/internal/dashboard"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/dashboard"
 )
 
 func TestDashboardMeasuresFirstResultsAndDecisions(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // A Draft is a person's work as they send it.

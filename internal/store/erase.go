@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"nanashi/internal/erasure"
 	"nanashi/internal/fault"
-	"nanashi/internal/rarity"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/erasure"
+	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/review"
 )
 
 // An ErasureRequest names whom to erase.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/column"
-	"nanashi/internal/groups"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/groups"
 )
 
 // noteColumns is for JSON, whose keys may be data and then stand in the file's plan.

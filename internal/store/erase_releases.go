@@ -3,9 +3,9 @@ package store
 import (
 	"fmt"
 
-	"nanashi/internal/erasure"
-	"nanashi/internal/manifest"
-	"nanashi/internal/surrogate"
+	"nanashi/internal/replace/surrogate"
+	"nanashi/internal/workbench/erasure"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 // rewriteReleases takes the traces out of what is kept of releases. One that

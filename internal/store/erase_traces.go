@@ -3,10 +3,10 @@ package store
 import (
 	"slices"
 
-	"nanashi/internal/erasure"
 	"nanashi/internal/fault"
-	"nanashi/internal/rarity"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/erasure"
+	"nanashi/internal/workbench/release/rarity"
 )
 
 func (e *eraser) readListed() error {

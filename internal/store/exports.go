@@ -6,7 +6,7 @@ import (
 
 	"nanashi/internal/format"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // An Outline says where a record belongs.

@@ -9,7 +9,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // An Examination is a record on its way through a detection job.

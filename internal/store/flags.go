@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/manifest"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/manifest"
+	"nanashi/internal/workbench/review"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"nanashi/internal/groups"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/release/groups"
 )
 
 // GroupPlan returns the plan that a project's releases follow, or nil, for its managers.

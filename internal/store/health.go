@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // Ready checks that the database answers, and that no newer nanashi has upgraded it meanwhile.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"nanashi/internal/column"
 	"nanashi/internal/format"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 )
 

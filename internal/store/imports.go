@@ -7,8 +7,8 @@ import (
 	"maps"
 	"strconv"
 
-	"nanashi/internal/column"
 	"nanashi/internal/fault"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // Records visits the project's records in the order of import: those of one

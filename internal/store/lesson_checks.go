@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/review"
 )
 
 // LessonWork is what is left to check in a project.

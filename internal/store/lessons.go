@@ -8,11 +8,11 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"nanashi/internal/detect/lexicon"
-	"nanashi/internal/learn"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/review"
 )
 
 // LessonQueue has one worker, so that the confirmations during a scan share the next.
@@ -66,7 +66,7 @@ func (t *tx) takeLessons(project, id int64) error {
 	}
 	if settings.Learning {
 		for _, candidates := range proposals {
-			identifiers, protected := learn.Lessons(rec, candidates, result)
+			identifiers, protected := training.Lessons(rec, candidates, result)
 			for _, e := range append(identifiers, protected...) {
 				if err := t.addLesson(project, id, e); err != nil {
 					return err
@@ -104,7 +104,7 @@ func (t *tx) dropUntaught(id int64, rec record.Record, result review.Result) err
 		return err
 	}
 	marked := map[lexicon.Entry]bool{}
-	identifiers, protected := learn.Lessons(rec, review.Result{}, result)
+	identifiers, protected := training.Lessons(rec, review.Result{}, result)
 	for _, e := range append(identifiers, protected...) {
 		marked[lexicon.Entry{Term: termKey(e.Term), Label: e.Label}] = true
 	}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/learn"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning/training"
 )
 
 // Models is where a project's learning stands.
@@ -30,8 +30,8 @@ type ModelVersion struct {
 	CreatedAt int64 `json:"createdAt"`
 	Records   int   `json:"records"`
 	// Baseline is the version that the gate compared it with.
-	Baseline int64        `json:"baseline"`
-	Report   learn.Report `json:"report"`
+	Baseline int64           `json:"baseline"`
+	Report   training.Report `json:"report"`
 	// Erased says that its weights were destroyed, with records that they may have learned from.
 	Erased bool `json:"erased"`
 }
@@ -180,7 +180,7 @@ func (s *Store) MissExcerpts(ctx context.Context, a Actor, project, version int6
 	excerpts = []MissExcerpt{}
 	seen := map[int64]record.Record{}
 	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		var report learn.Report
+		var report training.Report
 		if err := t.row(`SELECT report FROM models WHERE project_id = $1 AND version = $2`, project, version).scan(asJSON(&report)); err != nil {
 			return err
 		}

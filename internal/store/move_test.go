@@ -11,7 +11,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/pgtest"
+	"nanashi/internal/testkit/pgtest"
 )
 
 func emptyDatabase(t testing.TB) string {

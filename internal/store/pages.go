@@ -2,7 +2,7 @@ package store
 
 import (
 	"nanashi/internal/detect"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // A page is the records that Exportable or TwiceBySubject is handing out. What is asked

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // A Project is a set of records with its own members, dictionaries and tables.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // Lease is how long a record stays with a reviewer after they open or save it.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/rarity"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/release/rarity"
 )
 
 // A RareTerm is a row of the analysis.

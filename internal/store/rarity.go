@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"slices"
 
-	"nanashi/internal/column"
 	"nanashi/internal/fault"
-	"nanashi/internal/rarity"
+	"nanashi/internal/format/column"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/rarity"
 )
 
 // RareList holds the terms that count as rare however many subjects have them.

@@ -8,8 +8,8 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/review"
 )
 
 // A RecordFilter chooses a page of a project's records.

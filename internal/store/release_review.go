@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"nanashi/internal/manifest"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/release/manifest"
+	"nanashi/internal/workbench/review"
 )
 
 // ReviewOf says who reviewed the confirmed ones among some records, and which

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/groups"
-	"nanashi/internal/manifest"
 	"nanashi/internal/replace"
+	"nanashi/internal/workbench/release/groups"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 // A ReleaseState says how far a release has come.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/output"
+	"nanashi/internal/format/output"
 	"nanashi/internal/replace"
 )
 

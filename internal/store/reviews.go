@@ -8,7 +8,7 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // Examined is a record with what the machine found in it.

@@ -10,8 +10,8 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/review"
 )
 
 // A reviewRoom is a project with records 1, 2, … that wait, two reviewers and a manager.

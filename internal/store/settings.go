@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // Settings returns how a project is reviewed, for its members.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"nanashi/internal/detect/lexicon"
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/replace"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/pgtest"
+	"nanashi/internal/testkit/pgtest"
 )
 
 // newStore is storetest.New, which this package's own tests cannot import.

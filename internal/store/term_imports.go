@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"nanashi/internal/detect/lexicon"
 	"nanashi/internal/fault"
+	"nanashi/internal/lang/lexicon"
 )
 
 // termsPerWrite keeps a large list from holding up the reviewers' saves.

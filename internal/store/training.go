@@ -8,9 +8,9 @@ import (
 	"github.com/riverqueue/river"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/learn"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/review"
 )
 
 // TrainQueue has one worker, so that training leaves room for detection and review.
@@ -162,7 +162,7 @@ type Trained struct {
 	// Baseline is the version that the gate compared it with.
 	Baseline int64
 	// Report's misses give a record's ID and the number of its field.
-	Report  learn.Report
+	Report  training.Report
 	Weights []byte
 	// Removals is that of the TrainingSet.
 	Removals int64

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"nanashi/internal/estimate"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/estimate"
 )
 
 // A trial is withheld from all of a record's first reviews, and caught if any of them

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // tried is the record from which newTrial withholds the first of two names.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"nanashi/internal/audit"
+	"nanashi/internal/workbench/audit"
 )
 
 // A tx is one transaction. Its statements number their arguments $1, $2, …, and

@@ -6,7 +6,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
-	"nanashi/internal/review"
+	"nanashi/internal/workbench/review"
 )
 
 // A View is a project as it stood at one moment, for making output. It is not

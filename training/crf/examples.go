@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/text"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

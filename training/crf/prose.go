@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"nanashi/internal/detect/pattern"
-	"nanashi/internal/labelled"
+	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

@@ -3,7 +3,7 @@
     build.py OUT VOCAB_DIR...
 
 Each VOCAB_DIR is the `vocab` folder of a spaCy package, of which only the word
-vectors are read. The output's layout is described in internal/detect/wordclass.
+vectors are read. The output's layout is described in internal/lang/wordclass.
 """
 
 import json

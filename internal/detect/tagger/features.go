@@ -1,7 +1,7 @@
 package tagger
 
 import (
-	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/text"
 )
 

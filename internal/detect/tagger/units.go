@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"nanashi/internal/detect/wordclass"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

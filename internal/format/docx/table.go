@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 )
 
 // table reads each row as a line, with "caption: " before a cell that has a

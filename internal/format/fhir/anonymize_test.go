@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/japanese"
 
-	"nanashi/internal/batch"
 	"nanashi/internal/detect"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 )
 
@@ -56,10 +56,10 @@ func TestANameWithDigitsIsSought(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	in := batch.Input{Format: "fhir", Detector: detect.New(detect.Options{}), Jobs: 1, Stdin: strings.NewReader(
+	in := pipeline.Input{Format: "fhir", Detector: detect.New(detect.Options{}), Jobs: 1, Stdin: strings.NewReader(
 		`{"resourceType":"Observation","subject":{"reference":"Patient/1"},"valueString":"seen with kmakabe42"}
 {"resourceType":"Patient","id":"1","name":[{"given":["Kmakabe42"]}]}`)}
-	_, err = batch.Anonymize(t.Context(), in, batch.Output{Table: table, Stdout: &out})
+	_, err = pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Stdout: &out})
 	if got := out.String(); err != nil || strings.Contains(got, "makabe") || !strings.Contains(got, "seen with") {
 		t.Errorf("output = %s, error = %v", got, err)
 	}
@@ -75,8 +75,8 @@ func TestTheExamplesLoseTheirIdentifiersAndKeepTheirMeaning(t *testing.T) {
 			t.Fatal(err)
 		}
 		folder := t.TempDir()
-		in := batch.Input{Paths: []string{examples}, Detector: detect.New(detect.Options{}), Jobs: 1}
-		summary, err := batch.Anonymize(t.Context(), in, batch.Output{Table: table, Path: folder})
+		in := pipeline.Input{Paths: []string{examples}, Detector: detect.New(detect.Options{}), Jobs: 1}
+		summary, err := pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Path: folder})
 		if err != nil || summary.Files != 3 || len(summary.Failures) > 0 || len(summary.Omitted) == 0 {
 			t.Fatalf("%s: summary = %+v, error = %v", name, summary, err)
 		}
@@ -121,8 +121,8 @@ func TestValuesAreTreatedAsWhatTheyStandFor(t *testing.T) {
 	} {
 		resource := `{"resourceType":` + c[0] + "}\n"
 		var out strings.Builder
-		in := batch.Input{Format: "fhir", Detector: detector, Jobs: 1, Stdin: strings.NewReader(fmt.Sprintf(resource, c[1]))}
-		_, err := batch.Anonymize(t.Context(), in, batch.Output{Table: table, Stdout: &out})
+		in := pipeline.Input{Format: "fhir", Detector: detector, Jobs: 1, Stdin: strings.NewReader(fmt.Sprintf(resource, c[1]))}
+		_, err := pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Stdout: &out})
 		if got := out.String(); err != nil || got != fmt.Sprintf(resource, c[2]) {
 			t.Errorf("got %s, %v", got, err)
 		}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 )
 

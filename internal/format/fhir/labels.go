@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )

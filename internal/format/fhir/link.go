@@ -22,10 +22,10 @@ var (
 	// embeddedCode finds a facility's or person's code at the end of a public name.
 	embeddedCode = regexp.MustCompile(`^(urn:oid:[\d.]*?|https?://jpfhir\.jp/.*?)\d{7}[\d./]*$`)
 	// accession finds an entry of a public archive, such as a sample, which leads to the person.
-	accession    = regexp.MustCompile(`/[A-Za-z]{1,6}_?\d{6,}(\.\d+)?/?$`)
-	isAbsolute   = regexp.MustCompile(`^(?i)https?://`)
-	isOperation  = regexp.MustCompile(`^(_history|_search|\$(everything|export|document|validate|lastn|summary|match|expand))$`)
-	searchDate   = regexp.MustCompile(`^(eq|ne|gt|lt|ge|le|sa|eb|ap)?(\d{4}-\d\d.*)$`)
+	accession   = regexp.MustCompile(`/[A-Za-z]{1,6}_?\d{6,}(\.\d+)?/?$`)
+	isAbsolute  = regexp.MustCompile(`^(?i)https?://`)
+	isOperation = regexp.MustCompile(`^(_history|_search|\$(everything|export|document|validate|lastn|summary|match|expand))$`)
+	searchDate  = regexp.MustCompile(`^(eq|ne|gt|lt|ge|le|sa|eb|ap)?(\d{4}-\d\d.*)$`)
 
 	definitionTypes = set(`StructureDefinition CodeSystem ValueSet ConceptMap NamingSystem OperationDefinition
 		SearchParameter CapabilityStatement ImplementationGuide`)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 )
 

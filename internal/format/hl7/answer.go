@@ -3,7 +3,7 @@ package hl7
 import (
 	"strings"
 
-	"nanashi/internal/column"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 )
 

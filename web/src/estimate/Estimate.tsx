@@ -1,5 +1,5 @@
 import "./estimate.css";
-import assumptions from "../../../internal/estimate/assumptions.json";
+import assumptions from "../../../internal/workbench/review/estimate/assumptions.json";
 import { formatNumber, language } from "../i18n";
 import { t } from "./messages";
 import type { EstimateResult } from "./types";

@@ -1,0 +1,87 @@
+package column
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"nanashi/internal/lang/wordclass"
+	"nanashi/internal/text"
+)
+
+// grades are surnames too, but a column of them holds a side, a size or a shift.
+const grades = "東西南北上中下大小高低左右前後内外男女良可正負陽陰朝昼夕夜日月火水木金土春夏秋冬甲乙丙白黒赤青黄緑強弱軽重新旧"
+
+// areNames reports whether the distinct values are mostly people's names.
+func (v values) areNames() bool {
+	const mostTried = 200
+	distinct := values(slices.Compact(slices.Sorted(slices.Values(v[:min(len(v), mostTried)]))))
+	if len(distinct) == 1 && text.IsJapanese([]rune(distinct[0])[0]) && text.Kinds(distinct[0])&text.Ordinary != 0 {
+		return false
+	}
+	isGrade := func(value string) bool { return utf8.RuneCountInString(value) == 1 && strings.Contains(grades, value) }
+	// Places share many names with people, but not nearly all.
+	return distinct.share(IsPersonName) >= 0.7 && !distinct.half(isGrade) && !distinct.half(isTerm) && !distinct.most(isPrefecture)
+}
+
+var isPrefecture = matches(`^(?:北海道|青森|岩手|宮城|秋田|山形|福島|茨城|栃木|群馬|埼玉|千葉|東京|神奈川|新潟|富山|石川|福井|山梨|長野|岐阜|静岡|愛知|三重|滋賀|京都|大阪|` +
+	`兵庫|奈良|和歌山|鳥取|島根|岡山|広島|山口|徳島|香川|愛媛|高知|福岡|佐賀|長崎|熊本|大分|宮崎|鹿児島|沖縄)$`)
+
+// IsPersonName reports whether folded text is a name by the dictionaries alone: a surname, or a full name.
+func IsPersonName(value string) bool {
+	const longest = 60
+	parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ,.・", r) })
+	if len(value) > longest || len(parts) == 0 || len(parts) > 4 || strings.ContainsFunc(value, unicode.IsDigit) {
+		return false
+	}
+	if !strings.ContainsFunc(value, text.IsJapanese) {
+		return isLatinName(parts)
+	}
+	is := func(word string, kind text.WordKind) bool { return text.KindsWithReadings(word)&kind != 0 }
+	if len(parts) == 2 {
+		return is(parts[0], text.Surname) || is(parts[1], text.GivenName)
+	}
+	for at := range value {
+		if at > 0 && is(value[:at], text.Surname) && is(value[at:], text.GivenName) && text.Kinds(value)&text.Ordinary == 0 {
+			return true
+		}
+	}
+	// A word in kana or a given name alone is too often something else as well.
+	first, _ := utf8.DecodeRuneInString(value)
+	return is(value, text.Surname) && text.IsKanji(first) || is(value, text.Surname|text.GivenName) && text.Kinds(value)&text.Ordinary == 0
+}
+
+// nameClasses are the classes of words that are used as these names are.
+var nameClasses = sync.OnceValue(func() map[uint32]bool {
+	classes := map[uint32]bool{}
+	for name := range strings.FieldsSeq(`robert susan kevin linda derek priya ahmed carlos maria yuki giovanni tanya agnes herbert latoya
+		wilson thompson gonzalez nguyen patel kowalski schmidt mcdonald tanaka rossi cohen petersen whitaker blevins hutchins gallagher
+		smith johnson martinez kim chen singh murphy sullivan becker hoffman jenkins sutton mercer romano kaplan okafor dubois larsen`) {
+		classes[wordclass.Lookup([]rune(name)).Medium()] = true
+	}
+	delete(classes, 0)
+	return classes
+})
+
+// isLatinName takes words of a name's class, with initials and words that the lists lack beside them.
+func isLatinName(parts []string) bool {
+	var named int
+	for _, part := range parts {
+		switch class := wordclass.Lookup([]rune(strings.ToLower(part))); {
+		case len(part) > 2 && nameClasses()[class.Medium()]:
+			named++
+		case len(part) > 2 && class.Everyday():
+			named--
+		}
+	}
+	return named > 0
+}
+
+// areNoNames reports whether many values are in kanji, and the dictionary finds a name in hardly any.
+func (v values) areNoNames() bool {
+	const enough = 20
+	return len(v) >= enough && v.most(func(value string) bool { return strings.ContainsFunc(value, text.IsKanji) }) && v.share(IsPersonName) < 0.05 &&
+		v.half(func(value string) bool { return utf8.RuneCountInString(value) > 5 })
+}

@@ -1,0 +1,185 @@
+package pipeline
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"nanashi/internal/format"
+	"nanashi/internal/format/charset"
+	"nanashi/internal/format/layout"
+	"nanashi/internal/format/ssmix2"
+	"nanashi/internal/replace"
+)
+
+// stdinName stands for standard input in messages.
+const stdinName = "stdin"
+
+// A source is one input file, standard input, or an SS-MIX2 storage.
+type source struct {
+	path  string
+	stdin bool
+	info  fs.FileInfo
+	// tree is set for the root folder of a storage.
+	tree iter.Seq[ssmix2.File]
+	// place is the file's folders and name below the output folder, before they
+	// are anonymized, and target is the path that it is written to.
+	place  []string
+	target string
+	// err is why the file is left out.
+	err error
+	// bad lists the records that are left out of a file that is not.
+	bad []*format.RecordError
+
+	layout format.Layout
+	// reasons says why each column got its treatment.
+	reasons map[columnKey]string
+	// start and end bound the file's entries in the spool.
+	start, end int64
+}
+
+// inputs is what a list of paths stands for.
+type inputs struct {
+	sources []*source
+	folders []fs.FileInfo
+	// skipped counts the hidden and lock files met in folders.
+	skipped int
+	seen    map[string]bool
+	// storages says that the paths are SS-MIX2 storages, and metStorage that a
+	// walk has met one although they are not.
+	storages, metStorage bool
+}
+
+// findInputs lists the files of paths in order, and those of a folder by name.
+// The folder outputPath, if it lies among them, is not entered.
+func findInputs(paths []string, outputPath, namedFormat string) *inputs {
+	in := &inputs{seen: map[string]bool{}, storages: format.IsStorage(namedFormat)}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	outputInfo, _ := os.Stat(outputPath)
+	for _, path := range paths {
+		if path == "-" {
+			in.add(&source{path: stdinName, stdin: true, place: []string{stdinName + ".txt"}})
+			continue
+		}
+		info, err := os.Stat(path)
+		place := []string{filepath.Base(absolute(path))}
+		switch {
+		case err != nil || !info.IsDir():
+			in.add(&source{path: path, info: info, place: place, err: err})
+		case len(paths) == 1:
+			in.addFolder(path, info, nil, outputInfo)
+		default:
+			in.addFolder(path, info, place, outputInfo)
+		}
+	}
+	return in
+}
+
+// A File is one of the files that a list of paths stands for.
+type File struct {
+	// Path is where it is, and Place is its folders and name below the folder that was named.
+	Path  string
+	Place []string
+	// Err is why it cannot be read.
+	Err error
+	// Tree is set for the root folder of an SS-MIX2 storage.
+	Tree iter.Seq[ssmix2.File]
+}
+
+// FindFiles lists the files that a run over paths would read, and counts the
+// hidden and lock files that it would skip. The folder except is not entered.
+func FindFiles(paths []string, except, namedFormat string) (files []File, skipped int) {
+	in := findInputs(paths, except, namedFormat)
+	for _, s := range in.sources {
+		files = append(files, File{s.path, s.place, s.err, s.tree})
+	}
+	return files, in.skipped
+}
+
+func (in *inputs) walk(folder string, info fs.FileInfo, place []string, output fs.FileInfo) {
+	in.folders = append(in.folders, info)
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		in.add(&source{path: folder, place: place, err: err})
+		return
+	}
+	for _, entry := range entries {
+		if in.metStorage = in.metStorage || ssmix2.IsName(entry.Name()); in.metStorage {
+			return
+		}
+		if layout.IsClutter(entry.Name()) {
+			in.skipped++
+			continue
+		}
+		s := &source{path: filepath.Join(folder, entry.Name()), place: append(slices.Clip(place), entry.Name())}
+		s.info, s.err = os.Stat(s.path)
+		switch {
+		case s.err != nil, s.info.Mode().IsRegular():
+		case output != nil && os.SameFile(s.info, output):
+			continue
+		case entry.IsDir():
+			in.walk(s.path, s.info, s.place, output)
+			continue
+		case s.info.IsDir():
+			s.err = errors.New("a link to a folder is not followed: name it on the command line")
+		default:
+			s.err = errors.New("not a regular file")
+		}
+		in.add(s)
+	}
+}
+
+// add lists a file once, however often the paths lead to it.
+func (in *inputs) add(s *source) {
+	key := "-"
+	if !s.stdin {
+		key = absolute(s.path)
+	}
+	if !in.seen[key] {
+		if s.err == nil && s.isKeyFile() {
+			s.err = errors.New("a key file is never read as input: keep it apart from the records")
+		}
+		in.seen[key] = true
+		in.sources = append(in.sources, s)
+	}
+}
+
+// isKeyFile goes by content, so that it knows a copy of a key, and a key that this run does not use.
+func (s *source) isKeyFile() bool {
+	if s.info == nil || !s.info.Mode().IsRegular() || s.info.Size() > replace.MaxKeyFile {
+		return false
+	}
+	file, err := os.Open(s.path)
+	if err != nil {
+		return false // Reading it will say why.
+	}
+	defer file.Close() //nolint:errcheck // Only read.
+	_, err = ReadKey(file)
+	return !errors.Is(err, replace.ErrNoKey)
+}
+
+// ReadKey reads a key file, which an editor may have saved as UTF-16.
+func ReadKey(file io.Reader) (replace.Key, error) {
+	decoded, err := charset.NewReader(io.LimitReader(file, 2*replace.MaxKeyFile+4), charset.UTF8)
+	if err != nil {
+		return replace.Key{}, replace.ErrNoKey
+	}
+	content, err := io.ReadAll(decoded)
+	if err != nil {
+		return replace.Key{}, replace.ErrNoKey
+	}
+	return replace.ParseKey(content)
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

@@ -1,0 +1,40 @@
+package jobs
+
+import (
+	"context"
+
+	"nanashi/internal/store"
+	"nanashi/internal/workbench/ops"
+	"nanashi/internal/workbench/project"
+)
+
+type examiner struct {
+	store *store.Store
+	cache *project.Cache
+}
+
+func (x examiner) work(ctx context.Context, job store.DetectJob) error {
+	batch, err := x.store.Unexamined(ctx, job)
+	if err != nil || len(batch) == 0 {
+		return err
+	}
+	tools, err := x.cache.Get(ctx, job.Project)
+	if err != nil {
+		return err
+	}
+	for i := range batch {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		e := &batch[i]
+		tools.Examine(e)
+		if e.Known != nil {
+			e.Known.Learn(e.Record, e.Findings)
+			e.Candidates = tools.Detector.Resolve(e.Record, e.Findings, e.Known)
+		}
+	}
+	if err = x.store.SaveFindings(ctx, job.Project, batch); err == nil {
+		ops.CountDetected(len(batch))
+	}
+	return err
+}

@@ -1,0 +1,186 @@
+package training
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/format/labelled"
+	"nanashi/internal/record"
+)
+
+// A Case is a confirmed record. A higher ID is taken to be a newer one.
+type Case struct {
+	ID int64
+	// Subject names the patient. Without one, the record is its own subject.
+	Subject string
+	// Documents has one document for each free-text field.
+	Documents []labelled.Document
+}
+
+// The reasons for which a model is refused.
+const (
+	TooLittleData  = "too-little-data"
+	LeaksMore      = "leaks-more"
+	MasksOrdinary  = "masks-ordinary"
+	MasksProtected = "masks-protected"
+	DropsSureMasks = "drops-sure-masks"
+	Regresses      = "regresses"
+)
+
+// A Report says why a model was accepted or refused. It holds no record text.
+type Report struct {
+	Accepted bool     `json:"accepted"`
+	Reasons  []string `json:"reasons"`
+	// Trained is the number of records that the model learned from.
+	Trained int `json:"trained"`
+	// HeldOut is scored on subjects that no model has learned from, Replay on
+	// records that the new one has, and Regression on the built-in documents.
+	HeldOut    Comparison `json:"heldOut"`
+	Replay     Comparison `json:"replay"`
+	Regression Comparison `json:"regression"`
+	// NewlyMissed lists up to 200 confirmed identifiers that only the new model leaks.
+	NewlyMissed []Miss `json:"newlyMissed"`
+}
+
+// A Miss is a confirmed identifier that a model leaks.
+type Miss struct {
+	Case int64 `json:"case"`
+	// Document is an index into the case's Documents.
+	Document int         `json:"document"`
+	Span     record.Span `json:"span"`
+}
+
+const (
+	maxMisses = 200
+
+	leastTrained, leastHeldOut, leastHeldOutIdentifiers = 10, 3, 10
+
+	// These bound an attempt's time and memory, in characters.
+	maxTrained, maxHeldOut, maxReplayed = 1_000_000, 250_000, 50_000
+)
+
+// Attempt trains a model on four fifths of the subjects and judges it against
+// current, which is nil for the built-in model. It uses one core. The model is
+// returned even if it is refused, except for the reason TooLittleData.
+func Attempt(ctx context.Context, current *tagger.Model, cases []Case) (*tagger.Model, Report, error) {
+	trained, heldOut := split(cases)
+	report := Report{Reasons: []string{}, NewlyMissed: []Miss{}}
+	if len(trained) < leastTrained || len(heldOut) < leastHeldOut ||
+		countIdentifiers(trained) == 0 || countIdentifiers(heldOut) < leastHeldOutIdentifiers {
+		report.Reasons = append(report.Reasons, TooLittleData)
+		return nil, report, nil
+	}
+	var documents []labelled.Document
+	for _, c := range trained {
+		documents = append(documents, c.Documents...)
+	}
+	model, err := Train(ctx, documents)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	report.Trained = len(trained)
+	if err := report.judge(ctx, current, model, heldOut, sample(trained)); err != nil {
+		return nil, Report{}, err
+	}
+	return model, report, nil
+}
+
+// split holds a subject out by its name alone, so that it stays held out as the
+// project grows and no earlier model has seen it either.
+func split(cases []Case) (trained, heldOut []Case) {
+	for _, c := range slices.SortedFunc(slices.Values(cases), func(a, b Case) int { return cmp.Compare(b.ID, a.ID) }) {
+		if hash(cmp.Or(c.Subject, "\x00"+strconv.FormatInt(c.ID, 10)))%5 == 0 {
+			heldOut = append(heldOut, c)
+		} else {
+			trained = append(trained, c)
+		}
+	}
+	return within(trained, maxTrained), within(heldOut, maxHeldOut)
+}
+
+// sample draws old and new records alike for the replay.
+func sample(cases []Case) []Case {
+	rank := func(c Case) uint64 { return hash(strconv.FormatInt(c.ID, 10)) }
+	return within(slices.SortedFunc(slices.Values(cases), func(a, b Case) int { return cmp.Compare(rank(a), rank(b)) }), maxReplayed)
+}
+
+func hash(s string) uint64 {
+	sum := sha256.Sum256([]byte(s))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// within returns the first cases that fit into a number of characters.
+func within(cases []Case, room int) []Case {
+	var kept []Case
+	for _, c := range cases {
+		size := 0
+		for _, d := range c.Documents {
+			size += utf8.RuneCountInString(d.Text)
+		}
+		if size <= room {
+			kept, room = append(kept, c), room-size
+		}
+	}
+	return kept
+}
+
+func countIdentifiers(cases []Case) (n int) {
+	for _, c := range cases {
+		for _, d := range c.Documents {
+			for _, span := range d.Spans {
+				if span.Label.IsIdentifier() {
+					n++
+				}
+			}
+		}
+	}
+	return n
+}
+
+// judge fills in the figures and the verdict.
+func (r *Report) judge(ctx context.Context, current, model *tagger.Model, heldOut, replayed []Case) error {
+	site, builtin := newTrial(current, model), newTrial(current, model)
+	var err error
+	if r.HeldOut, err = site.compare(ctx, heldOut); err != nil {
+		return err
+	}
+	if r.Replay, err = site.compare(ctx, replayed); err != nil {
+		return err
+	}
+	if r.Regression, err = builtin.compare(ctx, regressionCases()); err != nil {
+		return err
+	}
+	r.NewlyMissed = append(r.NewlyMissed, site.missed[:min(len(site.missed), maxMisses)]...)
+
+	// The yardstick is the built-in model, or small losses would add up over versions.
+	yardstick := builtinScore()
+	before, after := r.HeldOut.Current.plus(r.Replay.Current.Errors), r.HeldOut.Candidate.plus(r.Replay.Candidate.Errors)
+	regression := r.Regression.Candidate
+	for _, rule := range []struct {
+		reason string
+		broken bool
+	}{
+		{LeaksMore, r.HeldOut.Candidate.Leaks > r.HeldOut.Current.Leaks || after.Leaks > before.Leaks},
+		{MasksOrdinary, overmasks(r.HeldOut.Current.Errors, r.HeldOut.Candidate.Errors) || overmasks(before, after)},
+		{MasksProtected, r.HeldOut.Candidate.Lost > r.HeldOut.Current.Lost || after.Lost > before.Lost},
+		{DropsSureMasks, site.dropsSureMasks()},
+		{Regresses, regression.Leaks > yardstick.Leaks+1 || regression.Lost > yardstick.Lost+1 || overmasks(yardstick, regression.Errors)},
+	} {
+		if rule.broken {
+			r.Reasons = append(r.Reasons, rule.reason)
+		}
+	}
+	r.Accepted = len(r.Reasons) == 0
+	return nil
+}
+
+// overmasks allows a tenth more and about two words, which any retraining may cost.
+func overmasks(before, after Errors) bool {
+	return after.Overmasked > before.Overmasked+before.Overmasked/10+10
+}

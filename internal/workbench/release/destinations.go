@@ -1,0 +1,126 @@
+package release
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"nanashi/internal/format/output"
+)
+
+// A Folder is a Destination on disk. A file appears only once it is whole.
+type Folder struct {
+	Path string
+	// Force allows a folder that is not empty, and overwrites files in it.
+	Force bool
+	// Workspace is a folder that is never written to.
+	Workspace string
+}
+
+// Expect checks every path before any is written.
+func (f Folder) Expect(paths []string) error {
+	guard := output.Guard{Overwrite: f.Force}
+	if err := CheckOutside(f.Workspace, f.Path); err != nil {
+		return err
+	}
+	if err := guard.CheckFolder(f.Path); err != nil {
+		return err
+	}
+	if err := guard.CheckEmpty(f.Path); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		if err := CheckOutside(f.Workspace, filepath.Join(f.Path, path)); err != nil {
+			return err
+		}
+		if err := guard.CheckFile(filepath.Join(f.Path, path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Add writes one file.
+func (f Folder) Add(path string, content func(io.Writer) error) error {
+	file, err := output.Create(filepath.Join(f.Path, path), f.Force)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := content(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// CheckOutside refuses a path that is the workspace or lies in it, under any name or link.
+func CheckOutside(workspace, path string) error {
+	forbidden, err := os.Stat(workspace)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // It is in PostgreSQL.
+	}
+	if err != nil {
+		return err
+	}
+	place, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	for {
+		if resolved, err := filepath.EvalSymlinks(place); err == nil {
+			place = resolved
+		}
+		if info, err := os.Stat(place); err == nil && os.SameFile(info, forbidden) {
+			return fmt.Errorf("%s is inside the workspace, which holds the original records: choose another output", path)
+		}
+		if place == filepath.Dir(place) {
+			return nil
+		}
+		place = filepath.Dir(place)
+	}
+}
+
+// A Download is a Destination that writes one stream: the only file, or a zip of several.
+type Download struct {
+	To io.Writer
+	// Name is the name to save the stream under, once the export has begun.
+	Name string
+
+	archive *zip.Writer
+	left    int
+}
+
+// zipTime is fixed, so that the same files give the same zip.
+var zipTime = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// Expect chooses between the file and the zip.
+func (d *Download) Expect(paths []string) error {
+	d.Name, d.left = filepath.Base(paths[0]), len(paths)
+	if len(paths) > 1 {
+		d.Name, d.archive = "anonymized.zip", zip.NewWriter(d.To)
+	}
+	return nil
+}
+
+// Add writes one file. The zip is completed only after the last.
+func (d *Download) Add(path string, content func(io.Writer) error) error {
+	if d.archive == nil {
+		return content(d.To)
+	}
+	entry, err := d.archive.CreateHeader(&zip.FileHeader{Name: filepath.ToSlash(path), Method: zip.Deflate, Modified: zipTime})
+	if err != nil {
+		return err
+	}
+	if err := content(entry); err != nil {
+		return err
+	}
+	if d.left--; d.left > 0 {
+		return nil
+	}
+	return d.archive.Close()
+}

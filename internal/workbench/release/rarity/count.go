@@ -1,0 +1,294 @@
+package rarity
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/lang/lexicon"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/text"
+)
+
+// A Kind says what a term is.
+type Kind string
+
+// The kinds. Other is a term that is known from a list only.
+const (
+	Disease  Kind = "disease"
+	Drug     Kind = "drug"
+	Facility Kind = "facility"
+	Value    Kind = "value"
+	Other    Kind = "other"
+)
+
+var kindOf = map[record.Label]Kind{record.Disease: Disease, record.Drug: Drug, record.Facility: Facility}
+
+// A Reason says why a term is listed.
+type Reason string
+
+// The reasons, of which the first that applies is given.
+const (
+	OnList       Reason = "rare-list"
+	FewInProject Reason = "few-in-project"
+	FewInRelease Reason = "few-in-release"
+	// WasAccepted keeps a term that is no longer rare in sight, since it is still replaced.
+	WasAccepted Reason = "accepted-earlier"
+)
+
+// A Status says what is to be done about a listed term, or what was.
+type Status string
+
+// The statuses. Counting gives the first three, and a manager the others.
+const (
+	Undecided Status = "undecided"
+	// Replaced terms are marked as identifiers wherever they occur.
+	Replaced Status = "replaced"
+	// Unreleased terms can be read only in records that the release leaves out.
+	Unreleased Status = "unreleased"
+	Accept     Status = "accepted"
+	Clear      Status = "cleared"
+)
+
+// A Term is a listed term with its counts.
+type Term struct {
+	Text string
+	Kind Kind
+	// Subjects hold the term in the project, and Released would show it in the release.
+	Subjects, Released int32
+	Reason             Reason
+	Status             Status
+	Example            Place
+}
+
+// A Place is a stretch of a record's field, in code points.
+type Place struct {
+	Record            int64
+	Field, Start, End int32
+}
+
+// An Item is a record as it would be written.
+type Item struct {
+	ID     int64
+	Record record.Record
+	// Spans are without the marks of accepted terms.
+	Spans [][]record.Span
+	// Released is set if the release holds the record.
+	Released bool
+}
+
+// Settings say what is counted.
+type Settings struct {
+	K       int     `json:"k" minimum:"2" maximum:"1000" doc:"A term is listed if fewer subjects hold it."`
+	Columns Columns `json:"columns" nullable:"false" doc:"The headers of the columns whose values are counted."`
+}
+
+// A Census takes two passes over the records: Gather learns the terms, and Count
+// seeks all of them everywhere, just as an accepted term would be sought.
+type Census struct {
+	k        int32
+	detector *detect.Detector
+	isChosen func(record.Field) bool
+	tallies  []tally
+	numbers  map[string]int32
+	// cells remembers the kept cells that were gathered lately, since they repeat.
+	cells map[uint64]bool
+	seed  maphash.Seed
+
+	index       *index
+	subject     int32
+	lastSubject string
+}
+
+type tally struct {
+	Term
+	// counted and released are the last subjects that added to the counts.
+	counted, released int32
+	onList, accepted  bool
+}
+
+// NewCensus starts with the project's rare list and the terms accepted so far.
+func NewCensus(settings Settings, detector *detect.Detector, rareList, accepted []string) *Census {
+	c := &Census{
+		k: int32(settings.K), detector: detector, isChosen: settings.Columns.chooser(),
+		numbers: map[string]int32{}, cells: map[uint64]bool{}, seed: maphash.MakeSeed(),
+	}
+	for _, term := range accepted {
+		c.add(term, Other).accepted = true
+	}
+	for _, term := range rareList {
+		c.add(term, Other).onList = true
+	}
+	return c
+}
+
+func (c *Census) add(term string, kind Kind) *tally {
+	runes := text.Fold(term).Runes
+	key := keyOf(runes)
+	number, known := c.numbers[key]
+	if !known {
+		number = int32(len(c.tallies))
+		c.numbers[key], c.tallies = number, append(c.tallies, tally{Term: Term{Text: strings.Join(strings.Fields(term), " "), Kind: kind}})
+	}
+	t := &c.tallies[number]
+	if t.Kind == Other || kind == Value && t.Kind != Facility {
+		t.Kind = kind
+	}
+	// GOUT is no abbreviation if gout is met as well.
+	if known && len(key) == len(runes) && !isAbbreviation(runes) && isAbbreviation(text.Fold(t.Text).Runes) {
+		t.Text = strings.Clone(term)
+	}
+	return t
+}
+
+// Gather learns the terms of a record.
+func (c *Census) Gather(item Item) {
+	for i, f := range item.Record.Fields {
+		isValue := (c.isChosen(f) || f.Treatment == record.Treatment(record.Facility)) && f.Treatment != record.Drop && !replace.IsPlaceholder(f.Text)
+		switch {
+		case isValue && f.Treatment == record.Treatment(record.Facility):
+			c.add(f.Text, Facility)
+		case isValue:
+			c.add(f.Text, Value)
+		}
+		switch {
+		case !isWritten(f):
+		case f.Treatment.Examined():
+			c.gatherText(f.Text, item.spansOf(i), false)
+		case strings.ContainsFunc(f.Text, unicode.IsLetter) && c.isNewCell(f.Text):
+			cell := record.Record{Fields: []record.Field{{Text: f.Text}}}
+			spans := c.detector.Resolve(cell, detect.Findings{lexicon.Protected(text.Fold(f.Text).Runes)}, new(detect.Known))[0]
+			c.gatherText(f.Text, spans, true)
+		}
+	}
+}
+
+func (item Item) spansOf(field int) []record.Span {
+	if field >= len(item.Spans) {
+		return nil
+	}
+	return item.Spans[field]
+}
+
+func (c *Census) isNewCell(cell string) bool {
+	const remembered = 1 << 16
+	hash := maphash.String(c.seed, cell)
+	if c.cells[hash] {
+		return false
+	}
+	if len(c.cells) == remembered {
+		clear(c.cells)
+	}
+	c.cells[hash] = true
+	return true
+}
+
+// gatherText takes a facility by its form only from a kept cell, which the
+// detector has not read. In free text, one that is unmarked is 総合病院 or the like.
+func (c *Census) gatherText(s string, spans []record.Span, kept bool) {
+	folded := text.Fold(s)
+	identifiers, protected := foldedSpans(folded, spans)
+	forms := slices.DeleteFunc(byForm(folded.Runes, identifiers), func(form record.Span) bool { return form.Label == record.Facility && !kept })
+	for _, span := range slices.Concat(identifiers, protected, forms) {
+		runes := folded.Runes[span.Start:span.End]
+		if span.Label == record.Drug {
+			runes = drugName(runes)
+		}
+		if kind := kindOf[span.Label]; kind != "" && isDistinct(keyOf(runes)) {
+			c.add(string(runes), kind)
+		}
+	}
+}
+
+// Count counts a record, once all have been gathered. A subject's records must come together.
+func (c *Census) Count(item Item) {
+	if c.index == nil {
+		terms := make([]string, len(c.tallies))
+		for i := range terms {
+			terms[i] = c.tallies[i].Text
+		}
+		c.index, c.numbers, c.cells = newIndex(terms), nil, nil
+	}
+	if subject := item.Record.Subject; subject == "" || subject != c.lastSubject {
+		c.subject, c.lastSubject = c.subject+1, subject
+	}
+	for i, f := range item.Record.Fields {
+		isValue := c.isChosen(f) || f.Treatment == record.Treatment(record.Facility)
+		if !isWritten(f) && (!isValue || f.Treatment == record.Drop) {
+			continue
+		}
+		folded := text.Fold(f.Text)
+		var masked cover
+		c.index.find(folded.Runes, isValue, c.isOpen, func(number int32, span record.Span) {
+			if masked == nil && f.Treatment.Examined() {
+				identifiers, _ := foldedSpans(folded, item.spansOf(i))
+				masked = coverOf(len(folded.Runes), identifiers)
+			}
+			start, end := folded.Original(span.Start, span.End)
+			readable := isWritten(f) && (masked == nil || !masked.holds(span))
+			c.tallies[number].count(c.subject, Place{item.ID, int32(i), int32(start), int32(end)}, readable, item.Released)
+		})
+	}
+}
+
+// isOpen reports whether another occurrence of a term could change the list.
+func (c *Census) isOpen(number int32) bool {
+	t := &c.tallies[number]
+	return t.released != c.subject && (t.Released < c.k || t.onList || t.accepted)
+}
+
+// count keeps as the example the first occurrence of those that matter most.
+func (t *tally) count(subject int32, place Place, readable, released bool) {
+	if t.counted != subject {
+		t.counted, t.Subjects = subject, t.Subjects+1
+	}
+	status := Replaced
+	switch {
+	case readable && released:
+		status = Undecided
+		if t.released != subject {
+			t.released, t.Released = subject, t.Released+1
+		}
+	case readable:
+		status = Unreleased
+	}
+	if t.Status == "" || t.Status != status && t.Status != Undecided && status != Replaced {
+		t.Status, t.Example = status, place
+	}
+}
+
+// Listed returns the terms that single someone out: those of the rare list first, then the rarest.
+func (c *Census) Listed() []Term {
+	var listed []Term
+	for _, t := range c.tallies {
+		switch {
+		case t.Subjects == 0:
+			continue
+		case t.onList:
+			t.Reason = OnList
+		case t.Subjects < c.k:
+			t.Reason = FewInProject
+		case t.Released > 0 && t.Released < c.k:
+			t.Reason = FewInRelease
+		case t.accepted:
+			t.Reason = WasAccepted
+		default:
+			continue
+		}
+		listed = append(listed, t.Term)
+	}
+	rank := func(t Term) int32 {
+		if t.Reason == OnList {
+			return 0
+		}
+		return t.Subjects
+	}
+	slices.SortFunc(listed, func(a, b Term) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text))
+	})
+	return listed
+}

@@ -1,0 +1,114 @@
+// Package release turns a project's records and results into output. Preview and
+// export share this code, so that a reviewer sees what will be written.
+package release
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/review"
+)
+
+// A Service is safe for concurrent use.
+type Service struct {
+	store     *store.Store
+	projects  *project.Cache
+	accepted  acceptedTerms
+	lastCount lastCount
+}
+
+// New returns a Service.
+func New(st *store.Store, projects *project.Cache) *Service {
+	return &Service{store: st, projects: projects}
+}
+
+// render runs work on one view of a project.
+func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64, needed store.Role, work func(*renderer) error) error {
+	if err := s.store.Require(ctx, actor, projectID, needed); err != nil {
+		return err
+	}
+	tools, err := s.projects.Get(ctx, projectID)
+	if err != nil {
+		return err
+	}
+	return s.store.View(ctx, actor, projectID, needed, func(view *store.View) error {
+		rare, err := s.accepted.of(view, projectID)
+		if err != nil {
+			return err
+		}
+		key := replace.Key{Secret: view.Secret, Tokens: replace.Numbered, Today: s.store.Now()}
+		return work(&renderer{Tools: *tools, view: view, rare: rare, key: key, known: map[string]*detect.Known{}})
+	})
+}
+
+// Candidates settles a record's findings against what is known of its subject and
+// the project's dictionaries as they are now. It checks nobody's access.
+func (s *Service) Candidates(ctx context.Context, projectID int64, rec record.Record, findings detect.Findings) (result review.Result, err error) {
+	err = s.render(ctx, store.Local, projectID, store.Reviewer, func(r *renderer) error {
+		if result, err = r.candidates(rec, findings); err == nil {
+			_, result.Spans = r.rare.Mark(rec, result.Spans)
+			result = result.Fitted(rec)
+		}
+		return err
+	})
+	return result, err
+}
+
+// Preview returns what an export would write for a record if it were confirmed
+// now with that result. A nil table is the project's.
+func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, recordID int64, rec record.Record, result review.Result, table *replace.Table) (outputs []replace.Output, err error) {
+	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
+		if table != nil {
+			r.Table = table
+		}
+		if err := r.avoidOnly(rec.Subject); err != nil {
+			return err
+		}
+		scope, err := r.newScope(rec.Subject, recordID)
+		if err != nil {
+			return err
+		}
+		if rec.Subject != "" {
+			err := r.view.Earlier(rec.Subject, recordID, func(earlier store.Stored) error {
+				result, err := r.resultOf(earlier)
+				scope.Apply(r.rare.Mark(earlier.Record, result.Spans))
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		marked, spans := r.rare.Mark(rec, confirmed(result.Spans))
+		outputs, err = applyOwn(scope, result.Overrides, marked, spans)
+		return cmp.Or(err, r.err)
+	})
+	return outputs, err
+}
+
+// TryTable anonymizes a sample text with a project's dictionaries and a table that need not be saved.
+func (s *Service) TryTable(ctx context.Context, actor store.Actor, projectID int64, source, sample string) (output replace.Output, err error) {
+	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
+		table, err := store.ParseTable(source)
+		if err != nil {
+			return err
+		}
+		rec := record.Record{Fields: []record.Field{{Text: sample}}}
+		result := review.Result{Spans: [][]record.Span{r.Detector.Detect(sample)}}
+		// The project's detector knows the particular strings of the saved table only.
+		if particular := project.Particulars(table); len(particular) > 0 {
+			found := detect.New(detect.Options{Identifiers: particular}).Detect(sample)
+			found = slices.DeleteFunc(found, func(s record.Span) bool { return s.Reason != record.ByIdentifiers })
+			addIdentifiers(result, review.Result{Spans: [][]record.Span{found}})
+		}
+		output = table.NewScope(replace.NewTokens()).Apply(rec, result.Spans)[0]
+		output.Replacements = append([]replace.Replacement{}, output.Replacements...)
+		return nil
+	})
+	return output, err
+}

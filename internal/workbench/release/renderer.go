@@ -1,0 +1,150 @@
+package release
+
+import (
+	"cmp"
+	"slices"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/fault"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/replace/surrogate"
+	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/review"
+)
+
+// A renderer makes output from one view of a project.
+type renderer struct {
+	project.Tools
+	view *store.View
+	rare *rarity.Accepted
+	key  replace.Key
+	// err is the first failure of Number or Real. No output may be used once it is set.
+	err  error
+	real *surrogate.Real
+	// known holds recent subjects of whom much is known, with knownValues values in all.
+	known       map[string]*detect.Known
+	knownValues int
+	// disregarded lists in order the records whose overrides came after the release that is repeated.
+	disregarded []int64
+}
+
+// Number makes the renderer the replace.Tokens of its scopes.
+func (r *renderer) Number(value string) int {
+	number, err := r.view.IDNumber(value)
+	r.err = cmp.Or(r.err, err)
+	return number
+}
+
+// Key is the project's own unless a release has another, so that exports shift dates alike.
+func (r *renderer) Key() replace.Key { return r.key }
+
+// newScope starts a subject's numbering with the overrides of its confirmed records but one.
+// Where those differ the first holds, so that a later one changes no record but its own.
+func (r *renderer) newScope(subject string, except int64) (*replace.Scope, error) {
+	var all []review.Override
+	if subject != "" {
+		err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
+			if _, later := slices.BinarySearch(r.disregarded, id); !later && id != except {
+				all = append(all, overrides...)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	slices.Reverse(all)
+	scope := r.Table.NewScope(r)
+	return scope, override(scope, all)
+}
+
+func override(scope *replace.Scope, overrides []review.Override) error {
+	for _, o := range overrides {
+		if err := scope.Override(o.Original, o.Replacement); err != nil {
+			return fault.New(fault.Invalid, "override-contains-original", "%v", err)
+		}
+	}
+	return nil
+}
+
+// applyOwn is scope.Apply with a record's own overrides ahead of its subject's.
+func applyOwn(scope *replace.Scope, own []review.Override, rec record.Record, spans [][]record.Span) ([]replace.Output, error) {
+	if len(own) > 0 {
+		defer scope.SaveOverrides()()
+	}
+	if err := override(scope, own); err != nil {
+		return nil, err
+	}
+	return scope.Apply(rec, spans), nil
+}
+
+// resultOf returns a record's decision or, for want of one, its candidates.
+func (r *renderer) resultOf(s store.Stored) (review.Result, error) {
+	switch {
+	case s.State == review.Confirmed:
+		return decisionOf(s)
+	case !slices.ContainsFunc(s.Record.Fields, func(f record.Field) bool { return f.Treatment.Examined() && f.Text != "" }):
+		return review.Empty(s.Record), nil
+	}
+	return r.candidates(s.Record, s.Findings)
+}
+
+// decisionOf refuses a decision that would leave a field unexamined.
+func decisionOf(s store.Stored) (review.Result, error) {
+	if s.Decision == nil || len(s.Decision.Spans) != len(s.Record.Fields) {
+		return review.Result{}, fault.New(fault.Conflict, "damaged-decision", "the decision on record %d does not fit it: reopen and confirm it again", s.ID)
+	}
+	for i, spans := range s.Decision.Spans {
+		s.Decision.Spans[i] = rarity.Unmarked(spans)
+	}
+	return review.Result{Spans: confirmed(s.Decision.Spans), Overrides: s.Decision.Overrides}, nil
+}
+
+// confirmed returns spans without the machine's doubts, which a person has settled.
+func confirmed(spans [][]record.Span) [][]record.Span {
+	settled := make([][]record.Span, len(spans))
+	for i := range spans {
+		settled[i] = slices.Clone(spans[i])
+		for j := range settled[i] {
+			settled[i][j].Score = max(settled[i][j].Score, record.Sure)
+		}
+	}
+	return settled
+}
+
+func (r *renderer) candidates(rec record.Record, stored detect.Findings) (result review.Result, err error) {
+	known, findings := r.known[rec.Subject], r.findingsOf(rec, stored)
+	if known == nil {
+		if known, err = r.view.Known(rec.Subject); err != nil {
+			return result, err
+		}
+		r.keepKnown(rec.Subject, known)
+		known.Learn(rec, findings) // A record without a subject has nothing stored.
+	}
+	return review.Result{Spans: r.Detector.Resolve(rec, findings, known)}.Fitted(rec), nil
+}
+
+// keepKnown keeps what is costly to read again, in bounded memory. A subject of very many
+// values counts as one of fewer, so that two such do not evict each other.
+func (r *renderer) keepKnown(subject string, known *detect.Known) {
+	const mostValues = 100_000
+	values := len(known.Values())
+	if values < store.ManyValues {
+		return
+	}
+	if r.knownValues += min(values, mostValues/100); r.knownValues > mostValues {
+		clear(r.known)
+		r.knownValues = 0
+	}
+	r.known[subject] = known
+}
+
+// findingsOf examines a record that has no stored findings.
+func (r *renderer) findingsOf(rec record.Record, stored detect.Findings) detect.Findings {
+	if len(stored) == len(rec.Fields) {
+		return stored
+	}
+	return r.Detector.Examine(rec)
+}

@@ -1,0 +1,62 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/pipeline/naming"
+	"nanashi/internal/record"
+	"nanashi/internal/store"
+	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/review"
+)
+
+// addIdentifiers makes result mask at least what other does. It drops the protected terms.
+func addIdentifiers(result, other review.Result) {
+	for i := range min(len(result.Spans), len(other.Spans)) {
+		result.Spans[i] = record.Joined(identifiers(slices.Concat(result.Spans[i], other.Spans[i])))
+	}
+}
+
+func identifiers(spans []record.Span) []record.Span {
+	return slices.DeleteFunc(rarity.Unmarked(spans), func(s record.Span) bool { return !s.Label.IsIdentifier() })
+}
+
+// knownInFile gathers what to seek in a file's name and headings, which no person
+// reviews: what its first records hold, and what reviewers added in any.
+func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
+	marked := map[detect.Value]bool{}
+	note := func(rec record.Record, result review.Result, onlyAdded bool) {
+		for i, spans := range result.Spans[:min(len(result.Spans), len(rec.Fields))] {
+			runes := []rune(rec.Fields[i].Text)
+			for _, s := range identifiers(spans) {
+				added := s.Reason == record.ByReviewer
+				if (added || !onlyAdded) && s.Label != record.Age && s.Label != record.Date && s.End <= len(runes) {
+					marked[detect.Value{Text: detect.ValueText(string(runes[s.Start:s.End])), Label: s.Label, Stated: added}] = true
+				}
+			}
+		}
+	}
+	if err := r.view.Marked(source, func(rec record.Record, result review.Result) { note(rec, result, true) }); err != nil {
+		return nil, err
+	}
+	var opening detect.Known
+	err := r.view.Opening(source, naming.Records, func(s store.Stored) error {
+		opening.Learn(s.Record, r.findingsOf(s.Record, s.Findings))
+		if result := cmp.Or(s.Decision, s.Preset); result != nil {
+			note(s.Record, *result, false)
+		}
+		return nil
+	})
+	// A Known takes many values in linear time only if they come in order.
+	values := slices.AppendSeq(opening.Values(), maps.Keys(marked))
+	slices.SortFunc(values, func(a, b detect.Value) int { return strings.Compare(a.Text, b.Text) })
+	known := new(detect.Known)
+	for _, value := range values {
+		known.Add(value)
+	}
+	return known, err
+}

@@ -1,0 +1,245 @@
+package release
+
+import (
+	"cmp"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nanashi/internal/detect"
+	"nanashi/internal/fault"
+	"nanashi/internal/pipeline/naming"
+	"nanashi/internal/record"
+	"nanashi/internal/store"
+	"nanashi/internal/text"
+	"nanashi/internal/workbench/review"
+)
+
+// SweepFigures counts what the last sweep looked for, and its hits.
+type SweepFigures struct {
+	// Sought counts distinct identifiers, and the others count places.
+	Sought int `json:"sought"`
+	// Masked hits are replaced: at a manager's word, or in text that no person reviewed.
+	Masked int `json:"masked"`
+	// Cleared hits are no identifiers, says a manager.
+	Cleared int `json:"cleared"`
+	// Open hits block the release.
+	Open int `json:"open"`
+
+	// blocked has the first few records with an open hit.
+	blocked []int64
+}
+
+// refusal is nil unless a hit is open.
+func (f SweepFigures) refusal() error {
+	if f.Open == 0 {
+		return nil
+	}
+	numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.blocked), "[]"), " ", ", ")
+	return fault.New(fault.Conflict, "sweep-hits",
+		"the last sweep found known identifiers left readable (hits: %d, first in records: %s): mask or clear them with nanashi sweep, or on the release page", f.Open, numbers)
+}
+
+func (f *SweepFigures) count(h hit) {
+	const mostNamed = 10
+	switch {
+	case h.verdict == store.Cleared:
+		f.Cleared++
+	case h.isMasked():
+		f.Masked++
+	default:
+		if f.Open++; len(f.blocked) < mostNamed && !slices.Contains(f.blocked, h.Record) {
+			f.blocked = append(f.blocked, h.Record)
+		}
+	}
+}
+
+// A hit is a known identifier in text that would be written as it is. Its Record is 0 in a heading or a file's name.
+type hit struct {
+	store.Place
+	text, digest string
+	verdict      store.Verdict
+	// decided is set where a person chose to leave the text: in a confirmed record or a kept column.
+	decided, kept bool
+}
+
+func (h hit) isMasked() bool {
+	return h.verdict == store.Masked || h.verdict == store.NoVerdict && !h.decided
+}
+
+// ownerOf makes a record without a subject one of its own.
+func ownerOf(subject string, recordID int64) string {
+	if subject != "" || recordID == 0 {
+		return store.Indexable(subject) // The database gives that in its place.
+	}
+	return "\x00" + strconv.FormatInt(recordID, 10)
+}
+
+// sweep counts the hits in all that the plan writes.
+func (e *exporter) sweep() (SweepFigures, error) { return e.eachHit(func(hit) {}) }
+
+func (e *exporter) eachHit(visit func(hit)) (SweepFigures, error) {
+	figures := SweepFigures{Sought: e.sweeper.sought}
+	for _, source := range slices.Concat(e.sources, e.storages) {
+		err := e.eachHitOf(source, func(h hit) {
+			figures.count(h)
+			visit(h)
+		})
+		if err != nil {
+			return figures, err
+		}
+	}
+	return figures, e.err
+}
+
+func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
+	// It is costly, and needed only where a name or a heading has a match.
+	var inFile *detect.Known
+	readKnown := func() (err error) {
+		if inFile == nil {
+			inFile, err = e.knownInFile(source)
+		}
+		return err
+	}
+	path, _, err := e.view.SourceFile(source)
+	if err != nil {
+		return err
+	}
+	// A storage's paths are made of its records' fields.
+	if hits := e.hitsInPath(path); len(hits) > 0 && !slices.Contains(e.storages, source) {
+		if err := readKnown(); err != nil {
+			return err
+		}
+		unswept := naming.Paths(e.Table.NewScope(e), []naming.Place{naming.Mark(e.Detector, strings.Split(path, "/"), inFile)})[0]
+		for _, h := range hits {
+			if strings.Contains(unswept, h.text) {
+				visit(h)
+			}
+		}
+	}
+	return e.eachOfSource(source, e.sweeper.hasMatches, func(s store.Stored) (err error) {
+		var result review.Result
+		if s.ID != 0 {
+			result, err = e.reviewedResult(s)
+		} else if len(e.hitsIn(s, nil)) == 0 {
+			return nil
+		} else if err = readKnown(); err == nil {
+			result.Spans = e.headingSpans(s, inFile)
+		}
+		if err != nil {
+			return err
+		}
+		for _, h := range e.hitsIn(s, result.Spans) {
+			visit(h)
+		}
+		return nil
+	})
+}
+
+// hitsIn returns the hits that marks leave in a record or heading. It sets e.err if it fails.
+func (e *exporter) hitsIn(s store.Stored, marks [][]record.Span) (hits []hit) {
+	owner := ownerOf(s.Record.Subject, s.ID)
+	found := e.matchesIn(s, marks)
+	var dismissed []store.Place
+	if found != nil && s.State == review.Confirmed {
+		var err error
+		dismissed, err = e.view.DismissedFlags(s.ID)
+		e.err = cmp.Or(e.err, err)
+	}
+	var rare [][]record.Span
+	if found != nil {
+		_, rare = e.rare.Mark(s.Record, marks)
+	}
+	for field, spans := range found {
+		// An accepted rare term is replaced in any case.
+		spans = slices.DeleteFunc(spans, func(span record.Span) bool {
+			return slices.ContainsFunc(rare[field], func(r record.Span) bool {
+				return r.Reason == record.ByRarity && r.Contains(span)
+			})
+		})
+		if len(spans) == 0 {
+			continue
+		}
+		runes, kept := []rune(s.Record.Fields[field].Text), s.Record.Fields[field].Treatment == record.Keep
+		for _, span := range spans {
+			h := hit{Place: store.Place{Record: s.ID, Field: field, Span: span}, text: string(runes[span.Start:span.End]), kept: kept}
+			h.decided = s.State == review.Confirmed || kept && s.ID != 0
+			h.digest = e.digestOf(h, owner)
+			h.verdict = cmp.Or(e.sweeper.verdicts[h.digest], store.NoVerdict)
+			// Whoever dismissed a flag has cleared this very place.
+			if h.verdict == store.NoVerdict && slices.ContainsFunc(dismissed, func(p store.Place) bool { return p.Field == field && p.Span.Contains(span) }) {
+				continue
+			}
+			if !e.tableKeeps(s.Record.Subject, h) {
+				hits = append(hits, h)
+			}
+		}
+	}
+	return hits
+}
+
+// tableKeeps reports whether a hit would be written as it is even if it were marked.
+func (e *exporter) tableKeeps(subject string, h hit) bool {
+	alone := record.Record{Subject: subject, Fields: []record.Field{{Text: h.text}}}
+	return e.Table.NewScope(e).Apply(alone, [][]record.Span{{{End: h.Span.Len(), Label: h.Span.Label}}})[0].Text == h.text
+}
+
+// digestOf names a hit's string without holding it. A date is another for each owner.
+func (e *exporter) digestOf(h hit, owner string) string {
+	mac := hmac.New(sha256.New, []byte("sweep "+e.view.Secret))
+	mac.Write([]byte(text.Key(h.text)))
+	if h.Span.Label == record.Date {
+		mac.Write([]byte(" " + owner))
+	}
+	return hex.EncodeToString(mac.Sum(nil)[:8])
+}
+
+// withHitsMasked returns a record and its marks for Scope.Apply, with the hits that are to
+// be masked among them. A kept field that has one becomes free text, in a copy.
+func (e *exporter) withHitsMasked(s store.Stored, marks [][]record.Span) (record.Record, [][]record.Span) {
+	if e.sweeper == nil || !e.sweeper.mayMask(s) {
+		return s.Record, marks
+	}
+	hits := slices.DeleteFunc(e.hitsIn(s, marks), func(h hit) bool { return !h.isMasked() })
+	if len(hits) == 0 {
+		return s.Record, marks
+	}
+	r, added := s.Record, make([][]record.Span, len(s.Record.Fields))
+	r.Fields = slices.Clone(r.Fields)
+	for _, h := range hits {
+		added[h.Field] = append(added[h.Field], h.Span)
+	}
+	for i, field := range r.Fields {
+		if field.Treatment == record.Keep && len(added[i]) > 0 {
+			r.Fields[i].Treatment = record.FreeText
+		} else if i < len(marks) {
+			added[i] = record.Joined(append(identifiers(marks[i]), added[i]...))
+		}
+	}
+	return r, added
+}
+
+func (e *exporter) hitsInPath(path string) []hit {
+	var names record.Record
+	for name := range strings.SplitSeq(path, "/") {
+		names.Fields = append(names.Fields, record.Field{Text: name})
+	}
+	return e.hitsIn(store.Stored{Record: names}, nil)
+}
+
+// withPathHits adds the hits in a file's path to what is sought there.
+func (e *exporter) withPathHits(path string, known *detect.Known) *detect.Known {
+	if e.sweeper == nil {
+		return known
+	}
+	for _, h := range e.hitsInPath(path) {
+		if v, ok := detect.NewValue(h.text, h.Span.Label, true); ok && h.isMasked() {
+			known.Add(v)
+		}
+	}
+	return known
+}
