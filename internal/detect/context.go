@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -92,12 +93,7 @@ func (p *passage) isWholeTerm(term record.Span) bool {
 	})
 }
 
-var (
-	titlesAfter = strings.Fields(`さん さま 様 殿 氏 君 くん ちゃん 先生 医師 看護師 師長 部長 課長 主任 院長 技師 薬剤師 宅 サン サマ チャン クン dr ns -san`)
-	// These begin like a title and are none.
-	notTitles    = strings.Fields(`様子 様式 様々 様相 氏名 殿部 殿筋 宅配 サンプル`)
-	titlesBefore = strings.Fields(`mr mrs ms miss dr prof nurse 担当 主治医 氏名 名前 患者 長男 長女 次男 次女 妻 夫 息子 娘`)
-)
+var titlesAfter, notTitles, titlesBefore = lang.Words("after-name"), lang.Words("not-titles"), lang.Words("before-name")
 
 // hasTitle reports whether a title or an honorific shows span to be a person.
 func (p *passage) hasTitle(span record.Span) bool {

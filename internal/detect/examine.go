@@ -3,10 +3,10 @@ package detect
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/format/column"
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -34,8 +34,7 @@ func (d *Detector) Examine(r record.Record) Findings {
 // variableName is a header as a program abbreviates it. The model has no context for one, and takes it for a name.
 var variableName = regexp.MustCompile(`^[a-z]{1,3}\d*$`)
 
-// shortSurnames are the common ones of that shape.
-var shortSurnames = strings.Fields(`abe ito ono oda ota oka ida uno doi kim lee li wu xu ng ho yu liu lin lim cho ali cox fox ray roy fry`)
+var shortSurnames = lang.Words("short-surnames")
 
 func (d *Detector) examineText(caption []rune, s string) []record.Span {
 	reading := text.Read(s)

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -25,7 +25,7 @@ func Marked(r record.Record, marks [][]record.Span) (values []Value) {
 		}
 	}
 	for i, field := range r.Fields {
-		if label, whole := field.Treatment.Label(); whole && !replace.IsPlaceholder(field.Text) {
+		if label, whole := field.Treatment.Label(); whole && !lang.IsPlaceholder(field.Text) {
 			add(field.Text, label, true)
 		}
 		if !field.Treatment.Examined() || i >= len(marks) || len(marks[i]) == 0 {

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -38,7 +38,7 @@ const (
 // Learn takes in a record's identifier columns and what was confidently found in its text.
 func (k *Known) Learn(r record.Record, findings Findings) {
 	for i, field := range r.Fields {
-		if label, ok := field.Treatment.Label(); ok && label != record.Age && label != record.Date && !replace.IsPlaceholder(field.Text) {
+		if label, ok := field.Treatment.Label(); ok && label != record.Age && label != record.Date && !lang.IsPlaceholder(field.Text) {
 			k.Add(Value{ValueText(field.Text), label, true})
 		}
 		if !slices.ContainsFunc(findings[i], isWorthSeeking) {

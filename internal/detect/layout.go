@@ -10,9 +10,9 @@ import (
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/format/column"
 	"nanashi/internal/format/hl7"
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -123,7 +123,7 @@ var (
 // file's column, and the rules and the model know the other kinds by their own shape.
 func (p *passage) fits(value record.Span, label record.Label) bool {
 	written := strings.Trim(p.textOf(value), `"`)
-	if replace.IsPlaceholder(written) {
+	if lang.IsPlaceholder(written) {
 		return false
 	}
 	switch label {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
@@ -26,7 +27,7 @@ var (
 		`(?:内|外|歯|眼|小児|産婦人|婦人|産|皮膚|泌尿器|耳鼻咽喉|耳鼻|精神|放射線|麻酔|救急|救命|病理|リハビリテーション|リハビリ|緩和ケア|診療)科)+(?:外来|病棟|合同)?$`)
 	loneTitle = regexp.MustCompile(`^(?:Dr|Ns|Mrs?|Ms)\.?$`)
 	// role is what the model sometimes takes into a name before it.
-	role = regexp.MustCompile(`(?:病棟|外来|師長|主任|部長|課長|係長|院長|医長|先生|医師|看護師|さん|様)+$`)
+	role = regexp.MustCompile(`(?:病棟|外来|さん|様|` + lang.AnyOf("job-titles") + `)+$`)
 )
 
 // wholeName extends a name in Latin letters over the rest of a word that an apostrophe or a
@@ -83,7 +84,7 @@ func (p *passage) opensNamePart(start, end int) bool {
 
 var (
 	pronouns      = strings.Fields(`i you he she it we they who that there`)
-	nameParticles = strings.Fields(`al el ad ul bin abd abu`)
+	nameParticles = lang.Words("name-particles")
 	contractions  = strings.Fields(`s ll ve re`)
 )
 

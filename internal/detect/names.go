@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/text"
 )
 
@@ -13,7 +14,7 @@ import (
 func nameParts(name string) []string {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsDigit(r) || !text.IsWordy(r) && r != '\'' && r != '-' })
 	for i, part := range parts {
-		parts[i] = trimHonorific(part)
+		parts[i], _ = lang.CutTitle(part)
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool {
 		return part == "" || slices.Contains(titlesAfter, strings.ToLower(part)) || slices.Contains(notNames, strings.ToLower(part)) ||
@@ -25,16 +26,7 @@ func nameParts(name string) []string {
 	return parts
 }
 
-// notNames stand beside names in a name column.
-var notNames = append(strings.Fields(`jr sr ii iii md do rn np pa phd de la le van von der del da di al el bin the of and
-	本人 家族 母 父 兄 弟 姉 妹 孫 嫁 旧姓 不明 なし unknown none`), titlesBefore...)
-
-func trimHonorific(name string) string {
-	for _, honorific := range []string{"さん", "様", "先生", "医師", "殿"} {
-		name = strings.TrimSuffix(name, honorific)
-	}
-	return name
-}
+var notNames = lang.Words("not-names")
 
 // splitName cuts a Japanese name that was written without a space, where the
 // dictionary knows both halves or, failing that, one.

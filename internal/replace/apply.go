@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -89,7 +90,7 @@ func wholeField(f record.Field) []record.Span {
 		if strings.TrimSpace(cell) == "" {
 			return nil
 		}
-	} else if IsPlaceholder(cell) || label == record.Age && isAgeBelowLimit(cell) {
+	} else if lang.IsPlaceholder(cell) || label == record.Age && isAgeBelowLimit(cell) {
 		return nil
 	}
 	return trimmedField(f)
@@ -144,21 +145,4 @@ func isJapanese(r record.Record) bool {
 	return slices.ContainsFunc(r.Fields, func(f record.Field) bool {
 		return strings.ContainsFunc(f.Column, japanese) || strings.ContainsFunc(f.Text, japanese)
 	})
-}
-
-// Letter case counts where the word is also a name: Na, Nan, Null.
-var (
-	placeholders = strings.Fields(`不明 不詳 なし 無し 無 未記入 未入力 未記載 未登録 未設定 未定 該当なし 記載なし 同上 非公開 空欄
-		n/a #n/a n.a. none unknown unspecified notavailable notapplicable tbd 計 合計 小計 総計 総合計 平均 total subtotal grandtotal`)
-	casedPlaceholders = strings.Fields(`NA NaN nan NaT NULL null nil UNK \N`)
-)
-
-// IsPlaceholder reports whether a cell is blank or only says that it has no
-// value, as "-", "不明" and "N/A" do, and the "合計" of a row of totals.
-func IsPlaceholder(cell string) bool {
-	if slices.Contains(casedPlaceholders, strings.TrimSpace(cell)) {
-		return true
-	}
-	key := strings.Trim(text.Key(cell), "-ー_.?*/()・~×〃")
-	return key == "" || slices.Contains(placeholders, key) || slices.Contains(placeholders, key+".")
 }

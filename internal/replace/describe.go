@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -71,7 +72,7 @@ func ownHeader(words string) *regexp.Regexp {
 		modifier = `カナ|かな|フリガナ|ふりがな|ヨミ|よみ|漢字|ローマ字|英字|半角|全角|西暦|和暦|歳|才|区分|コード|必須|任意|` +
 			`kana|kanji|romaji|text|value|code|inyears|years|yrs`
 	)
-	return regexp.MustCompile(`^(?:` + wrapper + `)*(?:pid|` + owner + `){0,2}(?:` + modifier + `)*[ごお]?(?:` + anyOf(words) + `)(?:` + modifier + `)*$`)
+	return regexp.MustCompile(`^(?:` + wrapper + `)*(?:pid|` + owner + `){0,2}(?:` + modifier + `)*[ごお]?(?:` + `(?:` + strings.Join(strings.Fields(words), "|") + `)` + `)(?:` + modifier + `)*$`)
 }
 
 var (
@@ -103,7 +104,7 @@ func (a *surroundings) subject() *person {
 	a.person = p
 	var born, dated calendar.Date
 	for _, f := range a.record.Fields {
-		if f.Column == "" || a.record.Heading || len(f.Text) > longestName || IsPlaceholder(f.Text) {
+		if f.Column == "" || a.record.Heading || len(f.Text) > longestName || lang.IsPlaceholder(f.Text) {
 			continue
 		}
 		header, value := headerWords(f.Column), text.Key(f.Text)

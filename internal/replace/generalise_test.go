@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
@@ -158,9 +159,9 @@ func TestPlaces(t *testing.T) {
 		Perth, WA 6000 →
 		12 →`) {
 		in, want, _ := strings.Cut(strings.TrimSpace(line), " →")
-		prefecture, _ := Prefecture(in)
-		state, _ := State(in)
-		region, _ := Region(in)
+		prefecture, _ := lang.Prefecture(in)
+		state, _ := lang.State(in)
+		region, _ := lang.Region(in)
 		expect(t, strings.TrimSpace(prefecture+" "+state+" "+region), strings.TrimSpace(want))
 	}
 	checkRows(t, `ADDRESS = "region"`, `{ADDRESS:仙台市青葉区}と{ADDRESS:架空市} → 東北地方と[住所1]`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/replace/surrogate"
@@ -79,10 +80,10 @@ var operations = []*operation{
 	tokenOperation,
 	surrogateOperation,
 	{name: "delete", apply: always(func(input) string { return "" })},
-	{name: "municipality", only: record.Address, apply: municipality},
-	{name: "prefecture", only: record.Address, apply: onText(Prefecture)},
-	{name: "state", only: record.Address, apply: onText(State)},
-	{name: "region", only: record.Address, apply: onText(Region)},
+	{name: "municipality", only: record.Address, apply: onText(lang.Municipality)},
+	{name: "prefecture", only: record.Address, apply: onText(lang.Prefecture)},
+	{name: "state", only: record.Address, apply: onText(lang.State)},
+	{name: "region", only: record.Address, apply: onText(lang.Region)},
 	{name: "area-code", only: record.Phone, apply: areaCode},
 	yearMonthOperation,
 	yearOperation,
@@ -117,7 +118,7 @@ func letter(in input) string {
 		letters = string(rune('A'+(n-1)%26)) + letters
 	}
 	if in.label == record.Facility {
-		return letters + typeWord(in.text)
+		return letters + lang.FacilityType(in.text)
 	}
 	return letters
 }
@@ -131,4 +132,8 @@ func mask(in input) string {
 		}
 	}
 	return strings.Repeat(cmp.Or(in.argument, "*"), max(n, 1))
+}
+
+func onText(generalise func(string) (string, bool)) func(input) (string, bool) {
+	return func(in input) (string, bool) { return generalise(in.text) }
 }

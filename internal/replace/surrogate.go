@@ -3,6 +3,7 @@ package replace
 import (
 	"slices"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/replace/surrogate"
 )
@@ -27,7 +28,7 @@ func invent(in input) (string, bool) {
 	}
 	var kind string
 	if in.label == record.Facility {
-		kind = typeWord(in.text)
+		kind = lang.FacilityType(in.text)
 	}
 	return in.scene.Invent(in.label, in.original, kind)
 }

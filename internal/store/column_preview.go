@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"nanashi/internal/format/column"
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/workbench/review"
 )
 
@@ -55,7 +55,7 @@ func (e *ColumnEffect) add(s Stored, plans sheetPlans, hasReviews bool) {
 	for i, f := range after.Fields {
 		was := s.Record.Fields[i]
 		gained = gained || isFreeText(f) && !isFreeText(was)
-		if f.Treatment != record.Keep || was.Treatment == record.Keep || replace.IsPlaceholder(f.Text) {
+		if f.Treatment != record.Keep || was.Treatment == record.Keep || lang.IsPlaceholder(f.Text) {
 			continue
 		}
 		exposed = exposed || !was.Treatment.Examined() ||

@@ -3,15 +3,11 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	services = newWords(`instagram insta ig twitter x tiktok facebook fb snapchat snap discord zoom skype telegram signal wechat kakao line youtube twitch
-		reddit threads bluesky linkedin github slack teams venmo cashapp paypal steam psn xbox
-		インスタ インスタグラム ツイッター ティックトック フェイスブック ディスコード ディスコ ズーム スカイプ ライン テレグラム カカオ`)
-	// wordlikeServices are also a drip line, an immunoglobulin or a multiplication.
-	wordlikeServices = newWords(`x ig line ライン signal snap threads teams slack steam zoom ズーム fb`)
-	// accountWords name an account without its service.
-	accountWords = newWords(`gamertag gamer_tag screen_name lineid ハンドルネーム 垢名 裏垢 本垢 サブ垢`)
-	accountKinds = newWords(`id handle name username user account tag アカウント アカウント名 アカ 垢 名 ユーザー名`)
-	accountLinks = newWords(`is as at under は なら も で が`)
+	services         = list("services")
+	wordlikeServices = list("wordlike-services")
+	accountWords     = list("account-words")
+	accountKinds     = list("account-kinds")
+	accountLinks     = list("account-links")
 )
 
 // account reads the user name, written without an @, after the service that begins at i.
@@ -51,9 +47,8 @@ func (s *scan) account(i int) {
 }
 
 var (
-	// hostCaptions go before a machine's name: server emr-db01.
-	hostCaptions = newWords(`host hostname server ssh rdp vpn laptop workstation サーバ サーバー ホスト ホスト名 端末 端末名 pc名`)
-	siteCaptions = newWords(`url website web_site homepage blog domain サイト ホームページ ブログ リンク ドメイン`)
+	hostCaptions = list("host-captions")
+	siteCaptions = list("site-captions")
 )
 
 // isNamedHost reports whether a caption makes a name of any ending a host's.

@@ -3,29 +3,20 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	streetTypes = newWords(`street st road rd avenue ave av boulevard blvd lane ln drive parkway pkwy highway hwy terrace crescent cres pde parade mews
-		dr ct court place pl way circle cir trail trl loop close square sq row walk grove gardens hill park ridge run pike path alley plaza ter tce cove crossing
-		broadway turnpike esplanade quay green rise view heights route knoll point bend glen hollow trace landing commons wharf`)
-	// plainStreetTypes are trusted in lower case too.
-	plainStreetTypes = newWords(`street st road rd avenue ave boulevard blvd lane ln parkway pkwy hwy crescent`)
-	// clinicalTypes are also a doctor, a scan, a segment or a verb.
-	clinicalTypes = newWords(`dr ct st pl av ln rd run walk loop close way view rise green path place drive route ter sq`)
-	notStreets    = newWords(`a an and or at in on of to for by with from per via is was has had he she they it his her am pm the_same no not then see saw call called
-		head chest abdominal abdomen repeat last next paged pt patient notified lead leads mile minute block blocks year month week day hour`)
-	directions = newWords(`n s e w ne nw se sw north south east west`)
-	states     = newWords(`al ak az ar ca co ct de dc fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd oh ok or pa pr ri sc sd tn tx ut vt va wa wv wi wy
-		ab bc mb nb nl ns on pe qc sk nsw vic qld sa tas act nt
-		alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho illinois indiana iowa kansas kentucky louisiana maine
-		maryland massachusetts michigan minnesota mississippi missouri montana nebraska nevada new_hampshire new_jersey new_mexico new_york north_carolina north_dakota
-		ohio oklahoma oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia washington west_virginia wisconsin wyoming`)
-	notCities = newWords(`i he she they we it the a an and pt patient dr mr mrs ms tel phone ph fax dob mrn email attn re dear please call usa uk on in at is was with for to`)
-	unitNames = newWords(`apt apartment unit suite ste flat lot room rm floor fl bldg building shop dock space trailer #`)
+	streetTypes      = list("street-types")
+	plainStreetTypes = list("plain-street-types")
+	clinicalTypes    = list("clinical-types")
+	notStreets       = list("not-streets")
+	directions       = list("directions")
+	states           = list("states")
+	notCities        = list("not-cities")
+	unitNames        = list("unit-names")
 
 	houseNumber = anchored(`\d{1,6}(?:[a-z]|[-/]\d{1,5}| 1/2| block of)?,? `)
 	unitAfterEN = anchored(`(\.?,? (?:(?:apt|apartment|unit|suite|ste|flat|lot|room|rm|floor|fl|bldg|building|dock|space|trailer)\.? #?(?:[a-z]?-?\d{1,5}-?[a-z]?|[a-z])|# ?[a-z]?\d{1,5}[a-z]?|\d{1,2}(?:st|nd|rd|th) (?:floor|fl)|(?:rear|front|upper|lower) (?:unit|apt)|\d{1,2}[a-f]))\b`)
 	routeNumber = anchored(`( \d{1,4})(?:$|[^\w/:-])`)
-	numberedWay = newWords(`county_road county_rd highway hwy route state_road us_highway state_route`)
-	postBoxes   = newWords(`po_box p.o._box p.o_box p_o_box post_office_box gpo_box locked_bag`)
+	numberedWay = list("numbered-way")
+	postBoxes   = list("post-boxes")
 	romajiPlace = anchored(`\d{1,2}(?:-\d{1,4}){1,3},? [a-z]+(?:[- ][a-z]+)?, [a-z]+[- ](?:ku|shi|cho|machi|gun|city)\b`)
 )
 
@@ -73,12 +64,11 @@ func (s *scan) streetAddress(start int) {
 }
 
 var (
-	placeLeads = newWords(`at on to from`)
-	// segmentTails follow the ST of an electrocardiogram.
-	segmentTails = newWords(`elevation elevations depression depressions segment segments changes wave -t`)
+	placeLeads   = list("place-leads")
+	segmentTails = list("segment-tails")
 )
 
-var streetLeads = newWords(`address addr street lives_at resides_at living_at moved_to moving_to posted_to located_at`)
+var streetLeads = list("street-leads")
 
 // untypedStreet reads a street with no word for one, such as 2830 SE Belmont. It
 // needs a caption, a flat before it, or a postal code after it.
@@ -105,7 +95,7 @@ func (s *scan) untypedStreet(start, name int) {
 	}
 }
 
-var flats = newWords(`flat apt`)
+var flats = list("flats")
 
 // street returns the end of the street name that begins at i, or i, and
 // whether the name alone shows that it is one.

@@ -3,21 +3,12 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	prefectures = newWords(`北海道 青森県 岩手県 宮城県 秋田県 山形県 福島県 茨城県 栃木県 群馬県 埼玉県 千葉県 東京都 神奈川県 新潟県 富山県 石川県 福井県
-		山梨県 長野県 岐阜県 静岡県 愛知県 三重県 滋賀県 京都府 大阪府 兵庫県 奈良県 和歌山県 鳥取県 島根県 岡山県 広島県 山口県 徳島県 香川県 愛媛県 高知県
-		福岡県 佐賀県 長崎県 熊本県 大分県 宮崎県 鹿児島県 沖縄県`)
-	// kanaPlaces are names in hiragana, which cannot be told from the particles before them.
-	kanaPlaces = newWords(`さいたま つくば つくばみらい ひたちなか かすみがうら いわき むつ つがる にかほ さくら みどり ふじみ いすみ あきる かほく あわら みよし あま
-		いなべ たつの あわじ さぬき かがわ うきは みやま えびの いちき うるま おいらせ みなかみ ときがわ おおい かつらぎ みなべ すさみ つるぎ まんのう みやこ みやき
-		あさぎり さつま えりも せたな むかわ ひだか なにわ とちぎ ひばり つつじ あざみ もみじ ゆり みなとみらい たまプラーザ すずらん あすみ おゆみ みずほ ひかり`)
-	addressCaptions = newWords(`住所 所在地 住所地 居住地 本籍 本籍地 自宅 実家 送付先 届け先 配送先 転居先 訪問先 宛先 現場 場所 address`)
-	// addressLeads are written right against the address that they introduce.
-	addressLeads = newWords(`住所 所在地 居住地 本籍地 本籍 自宅 実家 現在 在住 転居先 送付先 勤務先 訪問先 届先 現場 患者 本人 長男 長女 次男 次女`)
-	// notPlaces hold an administrative kanji, or show that a number counts something else.
-	notPlaces = newWords(`区分 区域 区間 区別 区画 市販 市場 市民 市立 区立 町立 県立 都度 都合 市中肺炎 市中感染 市役所 区役所 町内会 都市 市町村 病院 病棟 医院 学校 年度 人口 選挙区
-		平成 令和 昭和 大会 センター クリニック`)
-	buildings = newWords(`マンション アパート ハイツ コーポ メゾン ビル レジデンス パレス ハイム ヒルズ タワー コート ハウス テラス ヴィラ ビラ シャトー カーサ
-		グラン パーク プラザ ガーデン シティ ホームズ フラット ステージ 団地 住宅 荘 寮 宿舎 官舎 社宅 号棟`)
+	prefectures     = list("prefectures")
+	kanaPlaces      = list("kana-places")
+	addressCaptions = list("address-captions")
+	addressLeads    = list("address-leads")
+	notPlaces       = list("not-places")
+	buildings       = list("buildings")
 
 	blockNumber = func() string {
 		n := `(?:\d{1,5}|[〇一二三四五六七八九十百千]{1,6})`
@@ -25,7 +16,7 @@ var (
 			`(?:(?:番地[の ]?|番の?|[-のノー])` + n + `){0,4}(?:番地|番|号室|号|組)?(?:-?[a-z]?\d{1,4}(?:号室|号)?)?`
 	}()
 	block      = anchored(blockNumber)
-	blockMarks = newWords(`丁目 番地 地割`)
+	blockMarks = list("block-marks")
 	roomNumber = anchored(`(?:[a-z\d]{1,3}(?:号?[棟館]|番[館街]) ?)?(?:[a-z]-?)?\d{1,4}(?:-[a-z\d]{1,4}){0,3}(?:号室|号棟|号|階|f\b|室)?(?: ?\d{3,4}(?:号室|号)?)?|[a-z]棟`)
 )
 
@@ -153,8 +144,7 @@ func (s *scan) overBuilding(end int) int {
 	return i
 }
 
-// buildingEnds close a building's name, so a の after them is a particle.
-var buildingEnds = newWords(`マンション アパート ビル 団地 住宅 荘 寮`)
+var buildingEnds = list("building-ends")
 
 // room reads a building and its room where no address goes before them.
 func (s *scan) room(i int) {
@@ -177,5 +167,4 @@ func (s *scan) room(i int) {
 	}
 }
 
-// dwellings are the building words that begin no drug's name.
-var dwellings = newWords(`マンション アパート ハイツ コーポ メゾン レジデンス ヒルズ ハイム 団地 荘`)
+var dwellings = list("dwellings")

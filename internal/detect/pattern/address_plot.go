@@ -3,15 +3,13 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	// plotCaptions open an address in South Asia and Africa, which has no street type to go by.
-	plotCaptions = newWords(`h.no h_no hno house_no door_no d.no d_no flat_no plot plot_no survey_no sy_no sy.no quarter_no qtr_no block_no blk erf stand_no`)
+	plotCaptions = list("plot-captions")
 	plotNumber   = anchored(`[.: ]{0,3}[a-z]?-?\d[\da-z/-]*`)
 	// plotPart is a further part of such an address. Only its short words are abbreviations.
-	plotPart = anchored(`,\s?(?:(?:[a-z]{1,2}|opp|dist|vill|tal)\. ?|[a-z\d#][a-z\d/'()-]* ?)`)
-	pinCode  = anchored(`\.?[ ,-]{1,3}(?:pin(?: ?code)?[ :-]{0,3})?[1-8]\d\d ?\d{3}\b`)
-	// placeWords may stand in lower case in an address.
-	placeWords = newWords(`near opp behind village vill post po dist district taluk tehsil mandal road street cross main nagar colony layout floor`)
-	stopWords  = newWords(`with and who has is was ph phone mob mobile tel pin`)
+	plotPart   = anchored(`,\s?(?:(?:[a-z]{1,2}|opp|dist|vill|tal)\. ?|[a-z\d#][a-z\d/'()-]* ?)`)
+	pinCode    = anchored(`\.?[ ,-]{1,3}(?:pin(?: ?code)?[ :-]{0,3})?[1-8]\d\d ?\d{3}\b`)
+	placeWords = list("place-words")
+	stopWords  = list("stop-words")
 )
 
 // plotAddress reads H.No. 4-7, Ward 3, Kothapeta Village, Krishna Dist.

@@ -5,36 +5,21 @@ import "nanashi/internal/text"
 const youngestHighAge, oldestAge = 90, 125
 
 var (
-	// ageUnits belong to the span, and ageTails do not.
-	ageUnits    = newWords(`歳 才 さい サイ 歳代 才代 歳台`)
+	ageUnits    = list("age-units")
 	ageTails    = anchored(`[- \n]?(?:(?:years?|yrs?|y)\.?[- \n]?old|y[/.]?o\.?[mf]?|(?:years?|yrs?) of age|(?:last|next) birthday|years? young)(?:[^a-z]|$)`)
 	sexAfter    = anchored(`(?: ?(?:y|yrs?))?[ /,・、]{0,2}(?:[mf](?:[^a-z0-9/]|$)|(?:fe)?male\b|(?:wo)?man\b|[男女])`)
-	sexBefore   = newWords(`f/ m/ 女・ 男・ 女性・ 男性・ 女/ 男/`)
-	ageCaptions = newWords(`age aged ages age_of age_at_death age_as age_at_admission age_at_diagnosis age_years age_(years) 年齢(歳) turned turns turning 年齢 年令 享年 行年 満 数え 数えで 御年`)
-	// ageLeads go before an age, and also before weights and pulses.
-	ageLeads = newWords(`she_is he_is she_was he_was she's he's i'm i_am who_is who's died_at passed_at passed_away_at lived_to 今年で 来年で もう
-		shes hes she'll_be he'll_be lives_to live_to living_to not_bad_for good_for well_for alive_at 今年 来年`)
-	people = newWords(`mother father mom mum dad grandma grandpa grandmother grandfather granny nana aunt uncle in-law wife husband sister brother widow resident mrs
-		さん 氏 様 ちゃん 母 父 祖母 祖父 義母 義父 妻 夫 姉 兄 女 男 女性 男性
-		man woman lady gentleman gent male female grandad granddad gran nan papa mama auntie cousin widower roommate neighbour neighbor partner friend
-		おばあ おじい ばあば じいじ 叔母 伯母 叔父 伯父 姑 舅 妹 弟 主人 家内 本人`)
-	ageEvents = newWords(`になる になり になっ になられ で亡くな で他界 で死 まで生き 要介護 要支援
-		を迎え を過ぎ を超え を越え 過ぎ すぎ 超 越え`)
-	// readings are measurements that often lie between 90 and 125.
-	readings = newWords(`hr pulse rate spo2 sat sats bp sbp map temp weight weighs wt glucose sugar bs bg fbs na cl mcv egfr plt ldl iq fiq score fim barthel bi kps
-		脈 心拍 血圧 血糖 体重 腹囲 酸素 点 値 率 収縮期 拡張期 指数
-		spo o2 oxygen saturation saturations satting saturating desat desats desatted air pressure dbp systolic diastolic heart tachy tachycardic tachycardia
-		sinus rhythm af afib rvr paced pacing temperature tmax fever febrile afebrile spiked weighed weighing weights sugars bgl bsl cbg fingerstick
-		sodium chloride creatinine cr crcl gfr bun urea hb hgb haemoglobin hemoglobin platelets ferritin crp esr alt ast alp ggt ck lipase amylase troponin bnp
-		hdl cholesterol triglycerides qrs pr ptt aptt pao2 po2 pco2 fio2 level count scored scores index total average mean median baseline goal target
-		dose quantity dispense running infusing drip fluids flow flexion rom angle waist girth height reading result value price cost balance limit speed percentile
-		サチュ サット パルス レート スコア クロール 熱 身長 体温 検査 結果 流量 速度 設定 目標 平均 合計 角度 屈曲 透析 下は 上は`)
-	vitalSigns  = newWords(`t temp temperature tmax fever febrile afebrile to of bt 体温 熱 hr p pulse spo2 sat sats bp wt weight 血圧 脈 脈拍 血糖`)
-	ageRelative = newWords(`以上 以下 未満`)
-	ageSlogans  = newWords(`体操 時代`)
+	sexBefore   = list("sex-before")
+	ageCaptions = list("age-captions")
+	ageLeads    = list("age-leads")
+	people      = list("people")
+	ageEvents   = list("age-events")
+	readings    = list("readings")
+	vitalSigns  = list("vital-signs")
+	ageRelative = list("age-relative")
+	ageSlogans  = list("age-slogans")
 	spelledAges = anchored(`(ninety(?:[- ](?:` + unitWords + `))?|(?:one |a )?hundred(?:[- ](?:and[- ])?(?:ten|eleven|twelve|` + unitWords + `))?)\b`)
-	ageStarts   = newWords(`ninety hundred one_hundred a_hundred nineties ninetieth hundredth centenarian`)
-	decadeLeads = newWords(`in_her in_his in_their in_my her_early his_early her_late his_late her_mid his_mid`)
+	ageStarts   = list("age-starts")
+	decadeLeads = list("decade-leads")
 )
 
 // age reads an age of 90 or more in digits or kanji.
@@ -86,16 +71,14 @@ func (s *scan) spelledAge(start int) {
 }
 
 var (
-	// numberLeads make ninety the end of a larger number or of a year.
-	numberLeads    = newWords(`one two three four five six seven eight nine nineteen eighteen hundred hundred_and thousand_and`)
-	ordinalEndings = newWords(`st nd rd th`)
+	numberLeads    = list("number-leads")
+	ordinalEndings = list("ordinal-endings")
 	ordinalAges    = anchored(`(ninetieth|ninety[- ](?:` + ordinalUnits + `)|(?:one )?hundredth|hundred[- ]and[- ](?:` + ordinalUnits + `))\b`)
-	birthdays      = newWords(`birthday bday b-day`)
-	birthdayLeads  = newWords(`her his my your their 's happy`)
-	birthdayTails  = newWords(`year party on in last next this is was with and today tomorrow yesterday`)
-	// jubilees are the names of high birthdays, and also of care homes.
-	jubilees     = newWords(`卒寿 卆寿 鳩寿 珍寿 白寿 百寿 紀寿 茶寿 皇寿`)
-	jubileeTails = newWords(`祝 記念 迎`)
+	birthdays      = list("birthdays")
+	birthdayLeads  = list("birthday-leads")
+	birthdayTails  = list("birthday-tails")
+	jubilees       = list("jubilees")
+	jubileeTails   = list("jubilee-tails")
 )
 
 // ordinalAge reads her 100th and his ninety-second year.
@@ -167,4 +150,4 @@ func (s *scan) followsTwoNames(i int) bool {
 	return last < i-1 && first < last-1 && isUpper(s.at(last)) && isLower(s.at(i-1)) && isUpper(s.at(first))
 }
 
-var yearUnits = newWords(`years yrs`)
+var yearUnits = list("year-units")

@@ -3,25 +3,20 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	// readingTails follow a measurement.
-	readingTails = newWords(`on_ra on_room_air on_air on_oxygen ra over out_of systolic diastolic per beats regular irregular irregularly kilos kilo kilograms
-		milligrams micrograms grams mils metres meters yards fahrenheit point thousand and_regular だけ ずつ`)
-	// anatomy goes before the number of a lymph-node station: 鎖骨上(104).
-	anatomy = newWords(`リンパ節 節 頸部 頚部 胸部 腹部 分岐部 周囲 傍 鎖骨上 鎖骨上窩 横隔上 縦隔 食道 気管 気管前 気管支 気管支下 神経 動脈 肺門 咽頭 領域`)
+	readingTails = list("reading-tails")
+	anatomy      = list("anatomy")
 
-	subjects   = newWords(`she he i who pt patient member client one`)
-	pronouns   = newWords(`she he her his him i who shes hes`)
-	ageAdverbs = newWords(`now just only nearly almost already still about over past a_spry`)
-	beingVerbs = newWords(`is 's will_be 'll_be would_be`)
-	// ageFrames tell an age by themselves, unless a reading is the topic.
-	ageFrames     = newWords(`makes_him makes_her make_him make_her made_it_to living, alive, although though`)
-	ageFrameTails = newWords(`next_week next_month next_year this_year years_young`)
-	// lifeWords make "at 94" and "reach 100" a time of life.
-	lifeWords     = newWords(`died dies passed death alive living sharp independent widowed diagnosed retired frail driving drives intends hopes`)
-	lifeTails     = newWords(`and now but`)
-	things        = newWords(`it this that which what there mine hers today now`)
-	loanwords     = newWords(`ケア リハ オペ ヘパ デイ ペグ`)
-	japaneseTails = newWords(`で だっ だし だから だけど だよ だね なの じゃ やけど やで にな にし`)
+	subjects      = list("subjects")
+	pronouns      = list("person-pronouns")
+	ageAdverbs    = list("age-adverbs")
+	beingVerbs    = list("being-verbs")
+	ageFrames     = list("age-frames")
+	ageFrameTails = list("age-frame-tails")
+	lifeWords     = list("life-words")
+	lifeTails     = list("life-tails")
+	things        = list("things")
+	loanwords     = list("loanwords")
+	japaneseTails = list("japanese-tails")
 )
 
 // clauseStart returns the start of the sentence that holds i, or of its last stretch.

@@ -8,11 +8,8 @@ import (
 )
 
 var (
-	// clinicalPrefixes begin the names of variants, sequences, trials, compounds and standards.
-	clinicalPrefixes = newWords(`enst ensg ensp lrg cosm chr hla dxs dys omim mim pmid pmc nct umin jrct jrcts isrctn eudract euctr actrn chictr ctri drks irct kct pactr rbr rpcec slctr tctr lbctr japiccti crd
-		jcog wjog nsabp rtog swog ecog eortc calgb gog keynote checkmate impower bms azd gsk abt amg ono tak tas cgp bnt mrna
-		hgnc orpha mondo vcv rcv cve icd iso iec jis atcc covid sars-cov`)
-	clinicalShapes = regexp.MustCompile(`^(?:` +
+	clinicalPrefixes = list("clinical-prefixes")
+	clinicalShapes   = regexp.MustCompile(`^(?:` +
 		`rs\d+|[nx][mcgpr]_\d.*|ly\d{6,7}|pf-0\d{7}|mk-\d{4}|ca-?(?:19-9|15-3|72-4|125).*|` + // sequences, compounds, markers
 		`[acgt]\d{1,5}[acgt]|[a-z]\d{1,4}[a-z]|[a-z]{3}\d{1,4}(?:[a-z]{3}|[x*]|fs.*)|.*\d(?:del|ins|dup)[a-z\d]*|ivs\d.*|` + // variants
 		`d(?:\d{1,2}h?\d?|[xy])s\d+.*|\d{1,2}[pq]\d.*|` + // loci

@@ -12,12 +12,9 @@ const (
 )
 
 var (
-	months = newWords(`january february march april may june july august september october november december
-		jan feb mar apr jun jul aug sep sept oct nov dec`)
-	// wordlikeMonths are also verbs or clinical abbreviations: may, dec(reased), MAR, OCT.
-	wordlikeMonths = newWords(`may march mar dec aug oct sep`)
-	ordinalStarts  = newWords(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
-		sixteenth seventeenth eighteenth nineteenth twentieth thirtieth twenty thirty`)
+	months         = list("month-words")
+	wordlikeMonths = list("wordlike-months")
+	ordinalStarts  = list("ordinal-starts")
 
 	dayAfterMonth = anchored(`((?:\.? ?|[-/]| the )` + digitDay + `|\.? (?:the )?(?:` + ordinalDay + `))\b`)
 	// dayOnNextLine must have its year, or it may number an item.
@@ -139,4 +136,4 @@ func (s *scan) monthScore(start, month, end int) float64 {
 	return doubtful
 }
 
-var ordinalMarks = newWords(`st nd rd th of the`)
+var ordinalMarks = list("ordinal-marks")

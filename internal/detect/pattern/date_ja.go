@@ -1,20 +1,22 @@
 package pattern
 
-import "nanashi/internal/text"
+import (
+	"nanashi/internal/lang"
+	"nanashi/internal/text"
+)
 
 var (
-	eras       = newWords(`明治 大正 昭和 平成 令和 明 大 昭 平 令 m t s h r しょうわ へいせい れいわ たいしょう showa heisei reiwa taisho`)
-	monthMarks = newWords(`月 がつ ガツ`)
-	dayMarks   = newWords(`日 にち か ニチ`)
-	namedDays  = newWords(`末日 元日 元旦 朔日 晦日 ついたち`)
-	durations  = newWords(`間 目 分 後 前に ごと 毎 おき 以内`)
-	otherYear  = anchored(` ?\((?:明治|大正|昭和|平成|令和|西暦|[明大昭平令mtshr])?\.? ?(?:\d{1,4}|元)年?\)`)
+	eras       = list("eras")
+	monthMarks = list("month-marks")
+	dayMarks   = list("day-marks")
+	namedDays  = list("named-days")
+	durations  = list("durations")
+	otherYear  = anchored(` ?\((?:西暦|` + lang.AnyOf("eras") + `)?\.? ?(?:\d{1,4}|元)年?\)`)
 	// monthAfterYear is the rest of 2024年4/1 or 2024年4~6月.
 	monthAfterYear = anchored(`(?:1[0-2]|0?[1-9])(?:/[0-3]?\d\b|[~、・-]1?\d月)`)
-	birthAfter     = newWords(`生 うまれ 出生 に生まれ に出生 の生まれ 誕生 に誕生 birth`)
-	notBirth       = newWords(`生存 生活 生検 生産 生理 生命 生化 生食 生じ 生徒 生物 生成 生保`)
-	birthBefore    = newWords(`生年 生年月日 生年月 生まれ 生れ 出生 出生年 誕生 誕生年 誕生日 born born_in born_on b. dob d.o.b yob birth birth_year
-		birthdate birth_date birthday`)
+	birthAfter     = list("birth-after")
+	notBirth       = list("not-birth")
+	birthBefore    = list("birth-before")
 )
 
 // japaneseDate reads a date that begins with an era, a year or a month, and is
@@ -132,9 +134,8 @@ func (s *scan) addJapaneseDate(start, end int) {
 }
 
 var (
-	dateLinks = newWords(`~ - 、 , ・ から と および 及び`)
-	// spinalOrStage words make T2.3 or S1/2 a level, a segment or a stage.
-	spinalOrStage = newWords(`椎 髄 神経 領域 区域 レベル 肝 肺 level disc root segment`)
+	dateLinks     = list("date-links")
+	spinalOrStage = list("spinal-or-stage")
 )
 
 // shortEraDate goes on from the year of R5.4.1, H30/4 or S29生.
@@ -179,7 +180,7 @@ func (s *scan) shortEraDate(start, yearEnd int) {
 }
 
 var (
-	kanaMonths = newWords(`いちがつ にがつ さんがつ しがつ ごがつ ろくがつ しちがつ なながつ はちがつ くがつ じゅうがつ じゅういちがつ じゅうにがつ`)
+	kanaMonths = list("kana-months")
 	kanaDay    = anchored(`[ の]?(?:ついたち|ふつか|みっか|いつか|むいか|なのか|ようか|ここのか|とおか|はつか|` +
 		`(?:に|さん)?(?:じゅう)?(?:よっか|(?:いち|に|さん|ご|ろく|しち|なな|はち|く|じゅう)にち)|\d{1,2}(?:日|にち))`)
 )

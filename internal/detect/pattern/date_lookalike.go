@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	tallied  = newWords(`リンパ節 コア nodes cores`)
-	positive = newWords(`陽性 転移 に転移 positive involved`)
+	tallied  = list("tallied")
+	positive = list("positive")
 )
 
 // nodalStage ends where the count of its nodes begins.

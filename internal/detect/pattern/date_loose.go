@@ -6,16 +6,12 @@ import "nanashi/internal/text"
 // Most of these shapes also count days or rank things, so the model has the last word.
 
 var (
-	// dayLeads make a day of the month of the number after them.
-	dayLeads = newWords(`翌 同 同月 翌月 今月 先月 来月 前月 当月 本日 昨日 明日 一昨日 明後日 今日 あす きのう 去る 来る`)
-	// plainDayLeads go before no count of days.
-	plainDayLeads = newWords(`翌 同 同月 去る 来る`)
-	// countLeads and countTails make a number of days or months.
-	countLeads = newWords(`術後 生後 産後 日齢 第 約 計 歳 才 週 ヶ月 か月 ヵ月 カ月 時間`)
-	countTails = newWords(`間 目 分 後 前 ごと 毎 おき 以内 以上 未満 程度 ほど くらい ぐらい 連続 量 あたり 当たり 齢 経過 経っ たっ /`)
-	// notCounts begin like one of countTails.
-	notCounts  = newWords(`前半 後半 分娩 前医 前日 間質 目標 経過観察`)
-	looseTails = newWords(`より から まで 迄 に 以降 付 朝 昼 夕 夜 未明 早朝 深夜 午前 午後 ~`)
+	dayLeads      = list("day-leads")
+	plainDayLeads = list("plain-day-leads")
+	countLeads    = list("count-leads")
+	countTails    = list("count-tails")
+	notCounts     = list("not-counts")
+	looseTails    = list("loose-tails")
 )
 
 // looseDate reads 19日, 10月 and the first month of 4~6月.
@@ -63,12 +59,9 @@ func isNumeral(r rune) bool { return numeral(r) >= 0 }
 
 var (
 	looseOrdinal = anchored(`((?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)|` + ordinalDay + `)\b`)
-	// timeLeads go before a day or a month.
-	timeLeads = newWords(`on in from since until till til by before after through to of for last next this early mid mid- late around end
-		monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thurs fri`)
-	// clauseWords can follow a day, where a rank would have its noun.
-	clauseWords = newWords(`of at and or to for with when but so as in by if then because after before she he i we they it was is the`)
-	articles    = newWords(`the`)
+	timeLeads    = list("time-leads")
+	clauseWords  = list("clause-words")
+	articles     = list("articles")
 )
 
 // ordinalDate reads "on the 9th".
@@ -95,8 +88,7 @@ func (s *scan) ordinalDate(start int) {
 	}
 }
 
-// namesakeMonths are also people.
-var namesakeMonths = newWords(`april may june august jan mar`)
+var namesakeMonths = list("namesake-months")
 
 // loneMonth reads the month from start to end, which has no day or year.
 func (s *scan) loneMonth(start, end int) {
@@ -113,7 +105,7 @@ func (s *scan) loneMonth(start, end int) {
 	}
 }
 
-var listLinks = newWords(`・ 、 ~ , ,_ _and_ ,_and_ _&_ & _or_ - _-_ _to_ / _and_the_ ,_the_`)
+var listLinks = list("list-links")
 
 // earlierDays adds the days that lead up to a date with its day first: the 2, 9 and of 2, 9 and 16 October.
 func (s *scan) earlierDays(i int, score float64) {

@@ -6,31 +6,14 @@ import (
 )
 
 var (
-	// dateCaptions say outright that a date follows.
-	dateCaptions = newWords(`日 日付 日時 年月 年月日 期限 期間 予定 次回 前回 初診 再診 入院 退院 受診 手術 発症 死亡 開始 終了 最終 本日 明日 昨日 翌 去る 来る
-		date dated dates dob d.o.b dos doa dod doi lmp edd edc born died admitted admit adm discharged dc d/c seen signed due exp expires expiry
-		appt appointment visit effective as_of timestamp datetime created_at updated_at birthdate birthday
-		mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday`)
-	// dateLeads go before a date far more often than before a fraction.
-	dateLeads = newWords(`labs_from note_from booked ending biopsy surgery trial 採卵 排便 入浴 報告 on since until till til thru through by before after starting started last next scheduled f/u done
-		カンファ 検討会 会議 面談 次 lands arrives`)
-	// dateTails follow a date.
-	dateTails = newWords(`~ am pm showed shows revealed の採血 の検査 の受診 の外来 の手術 の予定 の朝 の夜 の時点 には より から まで 迄 以降 以来 付 頃 ごろ 時点 現在 予定 朝 昼 夕 夜 深夜 未明 早朝 午前 午後 日勤 準夜 当日 生
-		入院 退院 転院 転棟 受診 来院 初診 再診 外来 手術 施行 実施 開始 中止 終了 再開 発症 死亡 永眠 採血 採取 検査 訪問 面談 入所 退所 提出 受付 予約
-		発送 到着 納品 注文 記載 記録 発行 接種 出生 出産 搬送 紹介 電話 連絡 撮影 抜糸 抜去 挿入 オペ カンファ 当院 当科
-		希望 を最後 逝去`)
-	// scales take a score or a fraction.
-	scales = newWords(`mmt nrs vas gcs jcs mmse hds-r hds moca fab phq phq-9 gad-7 apgar apgars ap lawton katz adl iadl barthel berg tinetti slums mrc nihss allred beighton psv ps/peep bipap ivc levine ps gleason snellen va visual_acuity acuity vision
-		strength power motor grip pain painful ache headache severity rated rates rating score scored scores scale grade murmur sem systolic diastolic
-		reflex reflexes dtr dtrs pulses nodes node cores ratio titer bp recall oriented deltoid biceps triceps flexion extension abduction dorsiflexion
-		計 症状 基準 項目 血培 呼称 正答 復唱 再生 筋力 疼痛 痛み 痛 スケール スコア 視力 雑音 アプガー 在胎 妊娠 血圧 リンパ節 主食 副食 摂取 食事 朝食 昼食 夕食 瞳孔 握力 荷重 比 約 上肢 下肢 下部 上部 中部 遠位 近位 外側 内側 舌前 舌後
-		ishihara named naming cues trials correct fluency wheal flare histamine grass ragweed pollen mite dander birch ささやき声 聴取 石原 コア 後方 前方 上方 下方`)
-	fractionTails = newWords(`of pain strength power murmur systolic diastolic sem holosystolic bilaterally bilat throughout nodes cores positive
-		ns saline nacl pwb history hx ago full way mile in_all in_severity 荷重 摂取 程 以内 残し 残す 残り 陽性 に減 に増 へ減 まで減 に縮小 を占 ずつ 生食 サイズ 拍子 の確率 の量 の大きさ
-		項目 領域 domains items criteria trials correct plates words sites`)
-	clockTime  = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
-	toFraction = anchored(`(?:から|→|~)[1-3]/[2-4](?:へ|に|量|錠|程)`)
-	weekday    = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
+	dateCaptions  = list("date-captions")
+	dateLeads     = list("date-leads")
+	dateTails     = list("date-tails")
+	scales        = list("scales")
+	fractionTails = list("fraction-tails")
+	clockTime     = anchored(`[ ,t]{0,2}(?:at |@ ?)?(?:[0-2]?\d(?::[0-5]\d|時[^間]| ?[ap]m\b)|[0-2]\d[0-5]\d\b)`)
+	toFraction    = anchored(`(?:から|→|~)[1-3]/[2-4](?:へ|に|量|錠|程)`)
+	weekday       = anchored(` ?\((?:[月火水木金土日祝・]{1,3}(?:曜日?)?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)`)
 )
 
 func (s *scan) overWeekday(i int) int {
@@ -124,13 +107,11 @@ func (s *scan) spacedDate(start int) {
 	}
 }
 
-// procedures are written right against their date: CT4/12.
-var procedures = newWords(`ct mri xp us ope op egd gf cf ucg ecg cag pci ent adm`)
+var procedures = list("procedures")
 
-// cycleDays introduce the days of a treatment cycle: day 1/8/15.
-var cycleDays = newWords(`day days pod cycle`)
+var cycleDays = list("cycle-days")
 
-var versions = newWords(`v ver version section sec chapter release build バージョン 版`)
+var versions = list("versions")
 
 // twoPartDate judges 4/12, 2024/4, 04/2024 and the like. The separator is at middle.
 func (s *scan) twoPartDate(start, end, a, b, middle int) {

@@ -18,28 +18,13 @@ const (
 )
 
 var (
-	idCaptions = newWords(`id ids uid uuid mrn mr# urn hrn ssn sin nhs nhi chi npi dea gmc nmc mbi hicn hcn phn ohip ramq crn csn fin ubrn upn tfn ein itin
-		vin imei udi iban bsb pnr unos license_plate licence_plate number_plate badge s/n sn serial acct account accession passport medicare medicaid nino cdl identifier
-		social_security last_4 last_four ending ending_in ends_in
-		番号 被保番 枝番 通番 記号 マイナンバー 診察券 保険証 受給者証 受療証 免許証 旅券 パスポート 在留カード 住民票コード 口座 シリアル 学籍 下4桁 末尾
-		患者コード 識別コード 職員コード 社員コード 会員コード 顧客コード 利用者コード 機関コード 施設コード 医師コード 認証コード 確認コード
-		phin ni armband wristband transmitter 貸金庫 整理券 受付番号 ip_no op_no`)
-	weakCaptions = newWords(`case chart record file order ord req requisition specimen sample claim policy member subscriber group ticket invoice inv receipt
-		ref reference confirmation conf auth authorization authorisation booking reservation tracking trk docket incident report encounter enc visit
-		subject participant donor employee student license licence lic dl permit certificate plate tag rego card rx job run lot batch kit unit ur mr acc po pol
-		routing sort_code code folio band barcode device item loan
-		コード ナンバー カルテ 検体 標本 伝票 受付 予約 注文 症例 者 会員 手帳 証 券 票 普通 当座 普 カード ロット バッチ ゼッケン タグ ラベル 台帳
-		check cheque cad asset 剖検 解剖 登録 シール リストバンド`)
-	codeCaptions = newWords(`icd icd10 icd-10 icd-9 icd9 icd-10-cm icd-o icd-11 cpt hcpcs loinc snomed snomed_ct sct ndc rxnorm rxcui atc drg dpc yj hot jan jlac jlac10 meddra
-		omim mim mckusick pmid doi isbn issn iso jis ec cas genbank orpha dx diagnosis procedure billing error status model
-		病名 傷病名 疾患 診断 薬剤コード 薬品 医薬品 薬価 薬価基準 検査コード 項目 診療行為 手術コード 請求コード レセ電 レセプト電算 商品 エラー 型番 品番 告示 分類 cas登録 design-r`)
-	codeWords = newWords(`code codes コード`)
-	// counted things take a running number that points to nobody.
-	counted = newWords(`room rm bed page table fig figure question item step cycle dose problem version line tooth lead 部屋 病室 ベッド 問題 質問 項目 図 表 リンパ節 郵便 背 原子 路線`)
-	// courses follow a number after "ID" where that means infectious diseases.
-	courses = newWords(`day week month more blood`)
-	// attachedCaptions may be written right against their value: ID12345.
-	attachedCaptions = newWords(`id no mrn ssn tel fax phs dob pin`)
+	idCaptions       = list("id-captions")
+	weakCaptions     = list("weak-captions")
+	codeCaptions     = list("code-captions")
+	codeWords        = list("code-words")
+	counted          = list("counted")
+	courses          = list("courses")
+	attachedCaptions = list("attached-captions")
 )
 
 // idCaption says what kind of caption stands before i.
@@ -123,8 +108,7 @@ func (s *scan) code(start int) {
 	}
 }
 
-// statutes are numbered as licences are: 第1234号.
-var statutes = newWords(`法律 告示 省令 政令 通知 官報`)
+var statutes = list("statutes")
 
 // prefixStart steps back over what may open a captioned value: 依-1874, RM/kt/H2048, QQ 41.
 func (s *scan) prefixStart(i int) int {

@@ -31,11 +31,11 @@ func (s *scan) card(start int) bool {
 }
 
 var (
-	caseEras  = newWords(`令和 平成 昭和`)
+	caseEras  = list("era-names")
 	courtCase = anchored(`..(?:\d{1,2}|元)年 ?\([^()\d]{1,3}\) ?第?\d+号`)
 	plateTail = anchored(`((?:\d[\dacfhklmpxy]{1,2} ?[あ-ん] ?)?(?:\d{1,2}-\d\d|[・.]{1,3} ?\d{1,3}|\d{3,4}))(?:\D|$)`)
 	plateKana = anchored(`\d[\dacfhklmpxy]{1,2} ?[あ-ん] ?[\d・]`)
-	vehicles  = newWords(`車 ナンバー バイク 原付 軽トラ タクシー トラック`)
+	vehicles  = list("vehicles")
 )
 
 // caseNumber reads a court's case number: 令和4年(家)第80312号.

@@ -3,8 +3,8 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	initialTitles = newWords(`dr. dr ns. ns mr mr. mrs mrs. ms. miss prof prof.`)
-	titlesAfter   = newWords(`さん 氏 様 先生 医師 看護師 師長 くん 君 ちゃん dr ns`)
+	initialTitles = list("before-initial")
+	titlesAfter   = list("after-initial")
 )
 
 // initial reads a capital that stands for a person beside a title: Dr.K, M氏.

@@ -7,13 +7,10 @@ import (
 )
 
 var (
-	phoneCaptions = newWords(`電話 でんわ 携帯 ケータイ 連絡先 ファックス ファクス 直通 代表 自宅 外線 ダイヤル 折返し 折り返し ☎ 📞 📱
-		tel telephone phone ph fax cell cellphone mobile mob landline callback call_back cb call call_at text contact hotline whatsapp
-		連絡 店 会社 職場 勤務先 実家 ring dial rang text_me call_me ring_me call_me_on ring_me_on reach_me_at gpay`)
-	extensionCaptions = newWords(`内線 (内) (内 _内 phs ピッチ ポケベル 院内携帯 ext extn extension pager page pgr beeper bleep
-		短縮番号 短縮ダイヤル 内線電話 speed_dial short_dial blp bleep_me_on dect vocera ascom spectralink`)
-	numberWords    = newWords(`番号 番 ナンバー no nos nr num number numbers # №`)
-	extensionAfter = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5}|[/~]\d{4})(?:$|[^\w/-])`)
+	phoneCaptions     = list("phone-captions")
+	extensionCaptions = list("extension-captions")
+	numberWords       = list("number-words")
+	extensionAfter    = anchored(`(,? ?(?:ext\.?|extension|x) ?\d{1,5}|[/~]\d{4})(?:$|[^\w/-])`)
 )
 
 // hasCaption reports whether one of captions stands before i, with or without
@@ -106,8 +103,7 @@ func (s *scan) phone(first int) {
 	}
 }
 
-// patientCaptions outweigh the shape of a mobile number.
-var patientCaptions = newWords(`id mrn 住民票コード`)
+var patientCaptions = list("patient-captions")
 
 // isOtherNumber reports whether what follows a phone's caption is rather a
 // time, a date or a reading: call 1430, pH 7.35, 自宅 120-130.
@@ -189,8 +185,7 @@ func (s *scan) phoneShape(first int, groups []group) (int, float64) {
 	return first, 0
 }
 
-// exitCodes are dialled before a country's code.
-var exitCodes = newWords(`00 010 011 0011`)
+var exitCodes = list("exit-codes")
 
 // isEnglish reports whether the text around i has no Japanese.
 func (s *scan) isEnglish(i int) bool { return s.count(i-12, i+16, text.IsJapanese) == 0 }
@@ -220,17 +215,12 @@ func (s *scan) extension(start int, groups []group) bool {
 	return true
 }
 
-// movements are the extension captions that also take an angle or a page number.
-var movements = newWords(`extension ext page`)
+var movements = list("movements")
 
-// phoneTails say that the number before them is one to ring.
-var phoneTails = newWords(`へ電話 に電話 へ連絡 まで連絡 までご連絡 までお電話 コール
-		へお電話 にお電話 に連絡 にかけ へかけ まで電話 へご連絡 にご連絡`)
+var phoneTails = list("phone-tails")
 
 var (
-	spokenDigits = newWords(`zero oh one two three four five six seven eight nine double triple
-		ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand nought
-		ゼロ レイ マル イチ ニー ニ サン ヨン ゴー ゴ ロク ナナ ハチ キュウ キュー ぜろ いち にー さん よん ごー ろく なな はち きゅう 〇 零 一 二 三 四 五 六 七 八 九`)
+	spokenDigits = list("spoken-digits")
 )
 
 // spokenNumber reads a number dictated digit by digit.
@@ -264,7 +254,6 @@ func (s *scan) spokenNumber(start int) {
 }
 
 var (
-	countingAloud = newWords(`one_two_three one,_two,_three 一二三 一、二、三 いち、に`)
-	// spokenRepeats stand for more than one digit.
-	spokenRepeats = newWords(`triple hundred thousand eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen`)
+	countingAloud = list("counting-aloud")
+	spokenRepeats = list("spoken-repeats")
 )

@@ -3,10 +3,9 @@ package pattern
 import "nanashi/internal/text"
 
 var (
-	postalCaptions   = newWords(`〒 〶 郵便 zip zip_code zipcode postcode post_code postal postal_code postalcode`)
-	australianStates = newWords(`nsw vic qld sa wa tas act nt`)
-	// wordlikeStates are also words, captions or degrees.
-	wordlikeStates = newWords(`id in or md pa me hi ok on ct ms mi ca`)
+	postalCaptions   = list("postal-captions")
+	australianStates = list("australian-states")
+	wordlikeStates   = list("wordlike-states")
 
 	zipCode      = anchored(`(\d{5}(?:-\d{4})?)(?:$|[^\w-])`)
 	japaneseCode = anchored(`([\d〇一二三四五六七八九]{3}[- ー]?[\d〇一二三四五六七八九]{4})(?:$|[^\d-])`)
@@ -73,7 +72,7 @@ var (
 	coordinatePair = anchored(`\d{1,2}\.\d{4,}°?[,/、 ]{1,3}` + longitude + `-?\d{1,3}\.\d{4,}°?|` +
 		`(?:` + degrees + `|\d{1,2}\.\d{2,}) ?[ns][,/ ]{0,3}(?:` + degrees + `|\d{1,3}\.\d{2,}) ?[ew]\b`)
 	coordinate         = anchored(degrees + `|\d{1,3}\.\d{2,}`)
-	coordinateCaptions = newWords(`北緯 南緯 東経 西経 緯度 経度 latitude longitude lng lon`)
+	coordinateCaptions = list("coordinate-captions")
 )
 
 func (s *scan) coordinates(first int) {

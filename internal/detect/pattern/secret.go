@@ -7,14 +7,11 @@ import (
 )
 
 var (
-	passwordCaptions = newWords(`password passwd passcode passphrase pwd pw pass pin pin_code pin_number cvv cvc security_code door_code gate_code access_code
-		alarm_code lockbox lockbox_code key_safe keysafe otp api_key apikey api-key access_key secret_key private_key token secret
-		パスワード パスコード パス 暗証番号 暗証 暗号 合言葉 セキュリティコード キーボックス pinコード`)
-	loginCaptions = newWords(`user creds credentials username user_name user_id userid login login_id logon ユーザー名 ユーザ名 ユーザーid ユーザid ログインid ログイン名 アカウント アカウント名`)
-	// wordlikeCaptions also mean a clinical pathway, a nail or a pressure.
-	wordlikeCaptions = newWords(`pass パス pw pin token secret lockbox login アカウント 暗号 user creds credentials`)
-	secretStates     = newWords(`wrong incorrect invalid expired required unknown locked lost correct missing weak reset changed working needed`)
-	secretLinks      = newWords(`is are was to reset_to set_to changed_to is_now is_still now は を が`)
+	passwordCaptions = list("password-captions")
+	loginCaptions    = list("login-captions")
+	wordlikeCaptions = list("wordlike-captions")
+	secretStates     = list("secret-states")
+	secretLinks      = list("secret-links")
 )
 
 // secret reads the password or account name after the caption that begins at i.
@@ -73,9 +70,8 @@ func (s *scan) secret(i int) {
 func isJoiner(r rune) bool { return r == '-' || r == '/' || r == '\'' }
 
 var (
-	authSchemes = newWords(`bearer basic`)
-	// tokenPrefixes are those that services give their keys.
-	tokenPrefixes = newWords(`sk- sk_ pk_ rk_ ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- hf_ npm_ whsec_`)
+	authSchemes   = list("auth-schemes")
+	tokenPrefixes = list("token-prefixes")
 )
 
 func isTokenRune(r rune) bool {

@@ -41,15 +41,14 @@ func (s *scan) email(i int) {
 }
 
 var (
-	mailHosts    = newWords(`gmail yahoo hotmail outlook icloud docomo ezweb softbank aol`)
-	mailCaptions = newWords(`mail email e-mail メール アドレス メアド`)
+	mailHosts    = list("mail-hosts")
+	mailCaptions = list("mail-captions")
 	spokenHost   = anchored(`(at[ \])}>_]{1,2}[a-z0-9-]+(?:(?: dot | ?[\[(]dot[\])] ?|\.)[a-z0-9-]+)*(?: dot | ?[\[(]dot[\])] ?|\.)(?:com|org|net|edu|gov|jp|uk|au|ca|io))\b`)
-	mailboxLinks = newWords(`_dot_ _underscore_ _dash_ _hyphen_`)
+	mailboxLinks = list("mailbox-links")
 )
 
 var (
-	// disguises stand for the @, to keep an address from being harvested.
-	disguises     = newWords(`★ ☆ ● ○ ◎ ■ □ ◆ ◇ ▲ △ ※ ♪ # アットマーク あっとまーく アット あっと`)
+	disguises     = list("disguises")
 	disguisedHost = anchored(`([ )\]】」]{0,2}[a-z\d-]+(?:(?:\.| ?\(?(?:ドット|どっと)\)? ?)[a-z\d-]+)*(?:\.| ?\(?(?:ドット|どっと)\)? ?)(?:com|org|net|edu|gov|jp|uk|au|ca|io|info|biz))\b`)
 )
 
@@ -91,13 +90,9 @@ func (s *scan) spokenEmail(i int) {
 }
 
 var (
-	schemes = newWords(`www.`)
-	// Country domains that are also words or abbreviations (.in, .no, .pt, .md) are left out.
-	topDomains = newWords(`com org net edu gov mil info biz jp io uk au nz ca de fr cn kr tw eu ie ly tv app dev xyz blog site online tokyo health example local
-		internal intranet intra lan corp localdomain cloud clinic shop store tech link club social wiki studio email website space
-		osaka kyoto nagoya yokohama asia nl ch se dk fi es br mx ru sg hk za vn`)
-	pathDomain = newWords(`me co be gl gg ee to us ai in it ms
-		cc fm so id ph th tl page care life work live news pro`)
+	schemes    = list("schemes")
+	topDomains = list("top-domains")
+	pathDomain = list("path-domain")
 )
 
 // url reads a web address, with or without its scheme.
@@ -155,8 +150,7 @@ func (s *scan) overPath(start, end int) int {
 	return end
 }
 
-// atPhrases follow an @ that stands for "at".
-var atPhrases = newWords(`home work rest night bedtime hs noon times bedside baseline am pm icu er ed or ra room school clinic all here everyone channel`)
+var atPhrases = list("at-phrases")
 
 // handle reads the social-media name that begins with the @ at i.
 func (s *scan) handle(i int) {

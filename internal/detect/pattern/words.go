@@ -2,8 +2,8 @@ package pattern
 
 import (
 	"slices"
-	"strings"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/text"
 )
 
@@ -16,11 +16,10 @@ type trie struct {
 	word bool
 }
 
-// newWords reads words separated by white space. An underscore in a word
-// stands for a space or an underscore.
-func newWords(list string) *words {
+// list compiles one of the language's word lists. A space in a word also matches an underscore.
+func list(name string) *words {
 	w := &words{}
-	for word := range strings.FieldsSeq(list) {
+	for _, word := range lang.Words(name) {
 		runes := text.Fold(word).Runes
 		w.forward.insert(runes)
 		slices.Reverse(runes)
@@ -124,9 +123,8 @@ func (s *scan) gapStart(i int) int {
 }
 
 var (
-	copulas       = newWords(`is was are reads は、`)
-	abbreviations = newWords(`no nos nr num tel ph fax ext extn mob ref acct acc lic reg req cert pol pt inv conf
-		id dob d.o.b b d adm appt exp apt ste rm fig figs vol ver v pp p approx`)
+	copulas       = list("copulas")
+	abbreviations = list("abbreviations")
 )
 
 // within reports whether a word begins in the stretch from start to end.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -18,7 +19,7 @@ var boxShapes = map[record.Label]*regexp.Regexp{
 	record.Address: regexp.MustCompile(`^(?:〒\|)?(?:(?:\d\|){3}(?:-\|)?(?:\d\|){4}|\d{3}\|(?:-\|)?\d{4}\|)`),
 	record.Age:     regexp.MustCompile(`^(?:満\|)?(?:(?:\d{1,3}\|){1,3}[歳才]\|$|(?:\d\|){1,3}[歳才]\||(?:9\|\d|1\|[01]\|\d)\|$)`),
 	record.Name:    regexp.MustCompile(`^(?:[\p{Katakana}\p{Han}\p{Hiragana}ー]\|+){3,}`),
-	record.Date: regexp.MustCompile(`^(?:(?:明治|大正|昭和|平成|令和|西暦|[明大昭平令MTSHR])\|)?` +
+	record.Date: regexp.MustCompile(`^(?:(?i:西暦|` + lang.AnyOf("eras") + `)\|)?` +
 		`(?:(?:[\d元]{1,4}\|){1,4}[年/.-]\|(?:\d{1,2}\|){1,2}[月/.-]\|(?:\d{1,2}\|){1,2}(?:日生?\|)?|(?:\d\|){6}(?:(?:\d\|){2})?$)`),
 }
 

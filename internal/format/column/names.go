@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/text"
 )
@@ -26,8 +27,12 @@ func (v values) areNames() bool {
 	return distinct.share(IsPersonName) >= 0.7 && !distinct.half(isGrade) && !distinct.half(isTerm) && !distinct.most(isPrefecture)
 }
 
-var isPrefecture = matches(`^(?:北海道|青森|岩手|宮城|秋田|山形|福島|茨城|栃木|群馬|埼玉|千葉|東京|神奈川|新潟|富山|石川|福井|山梨|長野|岐阜|静岡|愛知|三重|滋賀|京都|大阪|` +
-	`兵庫|奈良|和歌山|鳥取|島根|岡山|広島|山口|徳島|香川|愛媛|高知|福岡|佐賀|長崎|熊本|大分|宮崎|鹿児島|沖縄)$`)
+// isPrefecture takes a name without its 県, which many surnames equal.
+func isPrefecture(value string) bool {
+	return slices.ContainsFunc([]string{"県", "府", "都"}, func(kind string) bool { return slices.Contains(prefectures, value+kind) }) || value == "北海道"
+}
+
+var prefectures = lang.Words("prefectures")
 
 // IsPersonName reports whether folded text is a name by the dictionaries alone: a surname, or a full name.
 func IsPersonName(value string) bool {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -56,7 +56,7 @@ func Settle(sample []record.Record, rules Rules) Plan {
 			if !met {
 				headers = append(headers, f.Column)
 			}
-			if start := strings.ToValidUTF8(f.Text[:min(len(f.Text), longestValue)], ""); !r.Heading && !replace.IsPlaceholder(start) {
+			if start := strings.ToValidUTF8(f.Text[:min(len(f.Text), longestValue)], ""); !r.Heading && !lang.IsPlaceholder(start) {
 				v = append(v, fold(start))
 			}
 			cells[f.Column] = v
@@ -131,7 +131,7 @@ func (p *Plan) Apply(r *record.Record) {
 			if f.Treatment = c.treatmentOf(f.Text); f.Treatment == record.Keep && c.Why != ByRule && i > 0 {
 				f.Treatment = p.besideCaption(r.Fields[i-1].Text, f.Text)
 			}
-			if f.Column == p.Subject && r.Subject == "" && !replace.IsPlaceholder(f.Text) {
+			if f.Column == p.Subject && r.Subject == "" && !lang.IsPlaceholder(f.Text) {
 				r.Subject = text.Key(f.Text)
 			}
 		}

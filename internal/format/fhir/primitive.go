@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 )
 
@@ -22,7 +23,7 @@ var (
 		"HumanName.prefix":                 isTitle,
 		"HumanName.suffix":                 isTitle,
 		"Address.country":                  regexp.MustCompile(`^([A-Z]{2,3}|日本国?|Japan)$`),
-		"Address.state":                    regexp.MustCompile(`^([A-Z]{2}|東京都|北海道|京都府|大阪府|\p{Han}{2,3}県)$`),
+		"Address.state":                    regexp.MustCompile(`^([A-Z]{2}|` + lang.AnyOf("prefectures") + `)$`),
 		"Extension.valueString":            regexp.MustCompile(`^(IDE|SYL|ABC)$`), // the script of a name
 		"Meta.versionId":                   isVersion,
 		"Coding.version":                   regexp.MustCompile(`^(http://snomed\.info/sct/[\d/]+version/)?[vV]?[\d.-]{1,12}$`),

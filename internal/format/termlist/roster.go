@@ -10,9 +10,9 @@ import (
 
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/column"
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -100,7 +100,7 @@ func (c *collection) addPeople(rows []record.Record) error {
 			if row.Heading && !column.IsHeader(value) && column.IsPersonName(value) {
 				label = record.Name
 			}
-			if label == record.Name && !replace.IsPlaceholder(value) {
+			if label == record.Name && !lang.IsPlaceholder(value) {
 				parts = append(parts, f.Text)
 			} else if slices.Contains([]record.Label{record.ID, record.Phone, record.Email}, label) && distinctive.MatchString(value) {
 				if err := c.add(label, f.Text); err != nil {

@@ -65,7 +65,7 @@ func (w *Written) Year() (string, bool) {
 	case !e.era.absent() && !isDigits(w.at(e.era)):
 		// In a year of two eras, the era's name would tell the months.
 		index := eraOf(Date{Year: e.Year})
-		inEra := e.Year - eras[index].first.Year + 1
+		inEra := e.Year - eras[index].First.Year() + 1
 		return w.eraText(e.era, index) + w.eraYearText(e, e.era, e.year, inEra) + mark, true
 	case yearNumber(w.at(e.year)) >= 100:
 		return w.originalAt(e.year) + mark, true

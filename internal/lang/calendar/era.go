@@ -1,13 +1,12 @@
 package calendar
 
-import "slices"
+import (
+	"slices"
 
-// An era is a Japanese era, with its names in the same order for all.
-type era struct {
-	first Date
-	names []string
-}
+	"nanashi/internal/lang"
+)
 
+// The places of an era's spellings in lang.Era.Names.
 const (
 	fullName = iota
 	oneKanji
@@ -17,13 +16,7 @@ const (
 	ligature
 )
 
-var eras = []era{
-	{Date{1868, 1, 1}, []string{"明治", "明", "m", "めいじ", "meiji", "㍾"}},
-	{Date{1912, 7, 30}, []string{"大正", "大", "t", "たいしょう", "taisho", "㍽"}},
-	{Date{1926, 12, 25}, []string{"昭和", "昭", "s", "しょうわ", "showa", "㍼"}},
-	{Date{1989, 1, 8}, []string{"平成", "平", "h", "へいせい", "heisei", "㍻"}},
-	{Date{2019, 5, 1}, []string{"令和", "令", "r", "れいわ", "reiwa", "㋿"}},
-}
+var eras = lang.Eras
 
 // longestEra is the highest year that any era is counted to, past its end too: 昭和100年.
 const longestEra = 110
@@ -31,7 +24,7 @@ const longestEra = 110
 // eraNamed also takes the digit of GYYMMDD, whose spelling is -1.
 func eraNamed(name string) (index, spelling int) {
 	for i, e := range eras {
-		if spelling := slices.Index(e.names, name); spelling >= 0 {
+		if spelling := slices.Index(e.Names, name); spelling >= 0 {
 			return i, spelling
 		}
 	}
@@ -42,7 +35,7 @@ func eraNamed(name string) (index, spelling int) {
 func eraOf(d Date) int {
 	last := d.lastDay().Time()
 	i := len(eras) - 1
-	for i >= 0 && eras[i].first.Time().After(last) {
+	for i >= 0 && eras[i].First.After(last) {
 		i--
 	}
 	return i

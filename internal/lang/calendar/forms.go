@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"nanashi/internal/lang"
 )
 
 // An order is the place of a form among those that read the same numbers.
@@ -28,17 +30,12 @@ type form struct {
 }
 
 const (
-	eraName = `明治|大正|昭和|平成|令和|めいじ|たいしょう|しょうわ|へいせい|れいわ|meiji|taisho|showa|heisei|reiwa|[明大昭平令mtshr]`
 	numeral = `\d{1,4}|[〇一二三四五六七八九十百千]{1,7}`
 	small   = `\d\d?|[〇一二三四五六七八九十]{1,3}`
 
-	eraMark   = `(?P<e>` + eraName + `)\.? ?`
-	otherYear = `(?: ?\((?:西暦|(?P<f>` + eraName + `)\.? ?)?(?P<z>元|` + numeral + `)年?\))?`
-	kanjiYear = `(?:西暦 ?|` + eraMark + `)?(?P<y>元|` + numeral + `)` + otherYear + ` ?年` + otherYear
 	kanjiDay  = `(?P<d>` + small + `) ?日`
 	longYear  = `(?P<y>(?:1[89]|2[01])\d\d)`
 	shortYear = `(?P<y>\d\d)`
-	firstYear = `(?:` + eraMark + `(?P<y>元|\d\d?)|(?:西暦)?` + longYear + `)` + otherYear
 	month     = `(?P<m>\d\d?)`
 	day       = `(?P<d>\d\d?)`
 	separator = ` ?(?P<s>[-/.・_]) {0,2}`
@@ -50,6 +47,14 @@ const (
 	digitDay    = `\d\d?(?:st|nd|rd|th)?`
 	englishLink = ` ?(?:[-~&]|to|and|through|thru) ?(?:the )?`
 	weekdayName = `sun(?:day)?|mon(?:day)?|tue(?:sday|s)?|wed(?:nesday|s)?|thu(?:rsday|rs|r)?|fri(?:day)?|sat(?:urday)?`
+)
+
+var (
+	eraName   = lang.AnyOf("eras")
+	eraMark   = `(?P<e>` + eraName + `)\.? ?`
+	otherYear = `(?: ?\((?:西暦|(?P<f>` + eraName + `)\.? ?)?(?P<z>元|` + numeral + `)年?\))?`
+	kanjiYear = `(?:西暦 ?|` + eraMark + `)?(?P<y>元|` + numeral + `)` + otherYear + ` ?年` + otherYear
+	firstYear = `(?:` + eraMark + `(?P<y>元|\d\d?)|(?:西暦)?` + longYear + `)` + otherYear
 )
 
 func anchored(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
@@ -84,7 +89,7 @@ var forms = sync.OnceValue(func() []form {
 		longYear+`(?P<m>\d\d)(?:(?P<d>\d\d)(?:t?[0-2]\d[0-5]\d(?:[0-5]\d(?:\.?\d{1,6})?)?(?:z|[-+]\d{4})?)?)?`,
 		`(?P<e>[1-5mtshr])`+shortYear+monthDay,
 		month+separator+longYear,
-		`(?P<m>`+anyOf(kanaMonths)+`|なな)がつ[ の]?(?:`+kanjiDay+`|(?P<d>\d\d?にち|`+anyOf(kanaDays)+`))`,
+		`(?P<m>`+anyOf(kanaMonths)+`)がつ[ の]?(?:`+kanjiDay+`|(?P<d>\d\d?にち|`+anyOf(kanaDays)+`))`,
 	)
 	add(monthFirst, month+separator+day+`(?:`+separator+`(?:`+longYear+`|`+shortYear+`))?`, month+separator+day,
 		monthDay+`(?:`+longYear+`|`+shortYear+`)`)

@@ -239,14 +239,14 @@ func (w *Written) evaluate(e *entry) bool {
 func (w *Written) yearValue(e *entry) int {
 	s := w.at(e.year)
 	n := yearNumber(s)
-	present := eras[len(eras)-1].first.Year - 1
+	present := eras[len(eras)-1].First.Year() - 1
 	switch {
 	case !e.era.absent():
 		if n == 0 || n > longestEra {
 			return 0
 		}
 		index, _ := eraNamed(w.at(e.era))
-		return eras[index].first.Year + n - 1
+		return eras[index].First.Year() + n - 1
 	case n >= 100:
 		return n
 	case e.Month == 0, s == "元":

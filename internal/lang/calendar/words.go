@@ -4,25 +4,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"nanashi/internal/lang"
 )
 
 // Lists of words begin with the word for 1, and those of weekdays with Sunday.
 var (
-	monthNames   = strings.Fields(`january february march april may june july august september october november december`)
-	weekdayNames = strings.Fields(`sunday monday tuesday wednesday thursday friday saturday`)
-	weekdayKanji = strings.Fields(`日 月 火 水 木 金 土`)
-	kanaMonths   = strings.Fields(`いち に さん し ご ろく しち はち く じゅう じゅういち じゅうに`)
-	kanaDays     = strings.Fields(`ついたち ふつか みっか よっか いつか むいか なのか ようか ここのか とおか
-		じゅういちにち じゅうににち じゅうさんにち じゅうよっか じゅうごにち じゅうろくにち じゅうしちにち じゅうはちにち じゅうくにち はつか
-		にじゅういちにち にじゅうににち にじゅうさんにち にじゅうよっか にじゅうごにち にじゅうろくにち にじゅうしちにち にじゅうはちにち
-		にじゅうくにち さんじゅうにち さんじゅういちにち`)
-	ordinals = strings.Fields(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-		fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first twenty-second twenty-third
-		twenty-fourth twenty-fifth twenty-sixth twenty-seventh twenty-eighth twenty-ninth thirtieth thirty-first`)
-	cardinals = strings.Fields(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-		sixteen seventeen eighteen nineteen`)
-	tens        = strings.Fields(`ten twenty thirty forty fifty sixty seventy eighty ninety`)
-	kanjiDigits = []rune("〇一二三四五六七八九")
+	monthNames   = lang.Words("months")
+	weekdayNames = lang.Words("weekdays")
+	weekdayKanji = lang.Words("weekday-kanji")
+	kanaMonths   = strings.Fields(strings.ReplaceAll(strings.Join(lang.Words("kana-months"), " "), "がつ", ""))
+	kanaDays     = lang.Words("kana-days")
+	ordinals     = lang.Words("ordinals")
+	cardinals    = lang.Words("cardinals")
+	tens         = lang.Words("tens")
+	kanjiDigits  = []rune("〇一二三四五六七八九")
 )
 
 func anyOf(words []string) string { return "(?:" + strings.Join(words, "|") + ")" }

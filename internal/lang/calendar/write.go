@@ -139,7 +139,7 @@ func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1
 func (w *Written) yearEdits(e entry, to Date) []edit {
 	var edits []edit
 	index := eraOf(to)
-	inEra := to.Year - eras[index].first.Year + 1
+	inEra := to.Year - eras[index].First.Year() + 1
 	for _, p := range [][2]part{{e.era, e.year}, {e.otherEra, e.otherYear}} {
 		era, year := p[0], p[1]
 		switch {
@@ -147,7 +147,7 @@ func (w *Written) yearEdits(e entry, to Date) []edit {
 		case !era.absent():
 			edits = append(edits, edit{era, w.eraText(era, index)}, edit{year, w.eraYearText(e, era, year, inEra)})
 		case year == e.year && e.impliedEra && index < len(eras)-1:
-			edits = append(edits, edit{year, eras[index].names[fullName] + w.eraYearText(e, era, year, inEra)})
+			edits = append(edits, edit{year, eras[index].Names[fullName] + w.eraYearText(e, era, year, inEra)})
 		case year == e.year && e.impliedEra, year == e.otherYear && e.era.absent() && yearNumber(w.at(year)) < 100:
 			edits = append(edits, edit{year, w.eraYearText(e, era, year, inEra)})
 		default:
@@ -162,10 +162,10 @@ func (w *Written) eraText(p part, index int) string {
 	switch {
 	case spelling < 0:
 		return w.like(p, strconv.Itoa(index+1))
-	case w.originalAt(p) == eras[was].names[ligature]:
+	case w.originalAt(p) == eras[was].Names[ligature]:
 		spelling = ligature
 	}
-	return w.like(p, eras[index].names[spelling])
+	return w.like(p, eras[index].Names[spelling])
 }
 
 func (w *Written) eraYearText(e entry, era, year part, n int) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 )
 
@@ -25,7 +26,7 @@ var (
 	readingColumn = pattern(`(?i)カナ|かな|ガナ|がな|仮名|ヨミ|よみ|読み|ローマ|英字|セイ|メイ|せい|めい|kana|yomi|roma|reading|phonetic`)
 	titleBefore   = pattern(`(?i)\b(?:dr|mrs?|ms|prof|officer|nurse)\.? ?$`)
 	afterChild    = pattern(`^(?:ちゃん|くん|君)`)
-	beforeReading = pattern(`^ ?(?:さん|様|氏|殿)? ?[(\[【]$`)
+	beforeReading = pattern(`^ ?` + lang.AnyOf("honorifics") + `? ?[(\[【]$`)
 )
 
 // meetPeople reads the record's names and gives surrogates to the full ones, so

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -96,7 +97,7 @@ type namer func(k kind, foreign bool, stem string, write func(word) string) stri
 
 var (
 	coordinate     = pattern(`\d\.\d{3}|°`)
-	prefectureName = pattern(`^(?:北海道|東京都|京都府|大阪府|\p{Han}{2,3}県)`)
+	prefectureName = pattern(`^(?:` + lang.AnyOf("prefectures") + `|\p{Han}{2,3}県)`) // Also an invented one.
 	// divisions follow each other in this order, though any may be missing.
 	divisions = []struct {
 		ending  string
@@ -162,14 +163,10 @@ func japaneseNames(run string, name namer) string {
 var (
 	englishPiece = pattern(`[\p{L}0-9]+(?:'\p{L}+)?|.|\n`)
 	ordinal      = pattern(`(?i)^\d+(st|nd|rd|th)$`)
-	streetWords  = setOf(`st street rd road ave avenue blvd boulevard dr drive ln lane ct court cres crescent way pl place pkwy hwy
-		highway route sq square terrace close apt apartment flat unit suite ste room floor building hall po box county station
-		n s e w ne nw se sw north south east west near and of at on in the outside off`)
-	stateCodes = strings.Fields(`AL AK AZ AR CA CO CT DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND
-		OH OK OR PA RI SC SD TN TX UT VT VA WA WV WI WY`)
-	stateNames = strings.Fields(`Alabama Alaska Arizona Arkansas California Colorado Connecticut Delaware Florida Georgia Hawaii Idaho
-		Illinois Indiana Iowa Kansas Kentucky Louisiana Maine Maryland Massachusetts Michigan Minnesota Mississippi Missouri Montana
-		Nebraska Nevada Ohio Oklahoma Oregon Pennsylvania Tennessee Texas Utah Vermont Virginia Wisconsin Wyoming`)
+	streetWords  = setOf("address-words")
+	stateCodes   = slices.DeleteFunc(strings.Fields(strings.ToUpper(strings.Join(lang.Words("state-codes"), " "))), func(code string) bool { return code == "DC" })
+	// stateNames are those of one word that name no city as well.
+	stateNames = slices.DeleteFunc(lang.Words("state-names"), func(name string) bool { return strings.Contains(name, " ") || name == "Washington" })
 )
 
 func englishAddress(original string, dice *rand.Rand, name namer) string {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/text"
 )
 
@@ -49,10 +50,7 @@ type part struct {
 	twins []*part
 }
 
-var (
-	titles     = setOf("dr mr mrs ms miss prof jr sr ii iii iv md phd rn np 旧姓 様 さん 殿 先生 医師")
-	honorifics = []string{"さん", "様", "先生", "医師", "殿"}
-)
+var titles = setOf("beside-name")
 
 // readName cuts a name into its parts. is tells what a column holds, if that
 // is known. What the cast has met decides doubtful cuts and orders.
@@ -111,11 +109,8 @@ func (n *name) add(p *part, alone bool) {
 		return
 	}
 	n.parts, n.pieces = append(n.parts, p), append(n.pieces, p)
-	for _, honorific := range honorifics {
-		if stem, ok := strings.CutSuffix(p.text, honorific); ok && stem != "" {
-			p.text, n.pieces = stem, append(n.pieces, &part{text: honorific})
-			break
-		}
+	if stem, title := lang.CutTitle(p.text); title != "" && stem != "" {
+		p.text, n.pieces = stem, append(n.pieces, &part{text: title})
 	}
 	p.script = scriptOf(p.text)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/text"
 )
 
@@ -121,9 +122,9 @@ func separator(r rune) rune {
 	return ' '
 }
 
-func setOf(words string) map[string]bool {
+func setOf(list string) map[string]bool {
 	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
+	for _, word := range lang.Words(list) {
 		set[word] = true
 	}
 	return set

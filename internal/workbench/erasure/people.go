@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/text"
@@ -51,7 +52,7 @@ func fullNames(rec record.Record) (names []string) {
 	var part string
 	for _, f := range rec.Fields {
 		value := strings.TrimSpace(f.Text)
-		if f.Kind == record.KindKey || !replace.IsOwnNameHeader(f.Column) || replace.IsPlaceholder(value) {
+		if f.Kind == record.KindKey || !replace.IsOwnNameHeader(f.Column) || lang.IsPlaceholder(value) {
 			continue
 		}
 		switch {

@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 	"nanashi/internal/workbench/review"
 )
@@ -30,7 +30,7 @@ func startOf(key string) string { return key[:min(len(key), startBytes)] }
 
 // Add takes in one identifier. Of a name it also takes the parts.
 func (t *Traces) Add(value string, label record.Label) {
-	if label == record.Age || !label.IsIdentifier() || replace.IsPlaceholder(value) {
+	if label == record.Age || !label.IsIdentifier() || lang.IsPlaceholder(value) {
 		return
 	}
 	if parts := strings.Fields(value); label == record.Name && len(parts) > 1 {

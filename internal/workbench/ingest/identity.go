@@ -13,8 +13,8 @@ import (
 
 	"nanashi/internal/format"
 	"nanashi/internal/format/jsonl"
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/text"
 )
@@ -140,7 +140,7 @@ func (id *identifier) keyOf(rec record.Record) (key digest, keyed bool, err erro
 		return key, false, nil
 	}
 	for _, f := range rec.Fields {
-		if f.Kind == record.KindKey || id.headerKey(f.Column) != id.keyHeader || replace.IsPlaceholder(f.Text) {
+		if f.Kind == record.KindKey || id.headerKey(f.Column) != id.keyHeader || lang.IsPlaceholder(f.Text) {
 			continue
 		}
 		key = digestOf("key", id.keyHeader, strings.TrimSpace(string(text.Fold(f.Text).Runes)))

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -57,7 +57,7 @@ type identifiers map[string]bool
 func identifiersOf(rec record.Record, spans [][]record.Span) identifiers {
 	marked := identifiers{}
 	for i, field := range rec.Fields {
-		if _, whole := field.Treatment.Label(); whole && !replace.IsPlaceholder(field.Text) {
+		if _, whole := field.Treatment.Label(); whole && !lang.IsPlaceholder(field.Text) {
 			marked[bare(field.Text)] = true
 		}
 		runes := []rune(field.Text)

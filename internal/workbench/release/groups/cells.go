@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/text"
@@ -113,7 +114,7 @@ func items(cell string, f form) (found []string, separator string) {
 		}
 	}
 	// A typed field has its own repetitions, and "N/A" is no pair.
-	if f != anyText || replace.IsPlaceholder(cell) {
+	if f != anyText || lang.IsPlaceholder(cell) {
 		add(cell)
 		return found, ""
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -40,7 +40,7 @@ func (d *Data) writer(at int, level Level, k int, out []bool) func(value) string
 	return func(v value) (written string) {
 		switch {
 		case step == Hidden:
-		case step == Exact, step == pool && isCommon(v), strings.TrimSpace(v.text) == "", step != pool && replace.IsPlaceholder(v.text):
+		case step == Exact, step == pool && isCommon(v), strings.TrimSpace(v.text) == "", step != pool && lang.IsPlaceholder(v.text):
 			return v.text
 		case step == pool && v.form == anyText:
 			written = pick(japanese, "その他", "other")
@@ -128,11 +128,11 @@ func placeOf(address string, level Level) string {
 	var place string
 	switch level {
 	case municipality:
-		place, _ = replace.Municipality(address)
+		place, _ = lang.Municipality(address)
 	case prefecture:
-		place, _ = replace.Prefecture(address)
+		place, _ = lang.Prefecture(address)
 	default:
-		place, _ = replace.Region(address)
+		place, _ = lang.Region(address)
 	}
 	return place
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/replace"
+	"nanashi/internal/lang"
 	"nanashi/internal/text"
 )
 
@@ -21,7 +21,7 @@ func (d *Data) ladder(at, k int) []Level {
 	var filled []value
 	// An even sample tells the kind of a column as well as all of it.
 	for i := 0; i < len(c.values); i += 1 + len(c.values)/2000 {
-		if !replace.IsPlaceholder(c.values[i].text) {
+		if !lang.IsPlaceholder(c.values[i].text) {
 			filled = append(filled, c.values[i])
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/text"
@@ -171,7 +172,7 @@ func literals(own []ownValue, s string) (changes []change) {
 		for _, form := range forms {
 			sought, written := strings.Map(unicode.ToLower, fold(form)), mine.write(value{text: form})
 			// A bare number or a single character stands for anything.
-			if utf8.RuneCountInString(sought) < 2 || bareNumber.MatchString(sought) || written == form || replace.IsPlaceholder(form) ||
+			if utf8.RuneCountInString(sought) < 2 || bareNumber.MatchString(sought) || written == form || lang.IsPlaceholder(form) ||
 				mine.form != anyText && mine.write(mine.value) == mine.text || mine.label == record.Age || mine.label == record.Date {
 				continue
 			}

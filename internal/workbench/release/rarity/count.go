@@ -8,9 +8,9 @@ import (
 	"unicode"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -148,7 +148,7 @@ func (c *Census) add(term string, kind Kind) *tally {
 // Gather learns the terms of a record.
 func (c *Census) Gather(item Item) {
 	for i, f := range item.Record.Fields {
-		isValue := (c.isChosen(f) || f.Treatment == record.Treatment(record.Facility)) && f.Treatment != record.Drop && !replace.IsPlaceholder(f.Text)
+		isValue := (c.isChosen(f) || f.Treatment == record.Treatment(record.Facility)) && f.Treatment != record.Drop && !lang.IsPlaceholder(f.Text)
 		switch {
 		case isValue && f.Treatment == record.Treatment(record.Facility):
 			c.add(f.Text, Facility)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -14,48 +15,36 @@ import (
 // The detector knows the terms that could be taken for a name. These word lists
 // find the others by their form: a head word and what qualifies it.
 var (
-	japaneseHeads = append(runeLists(`症候群 パチー ーシス 疾患 不全 障害 欠損 奇形 異形成 低形成 形成異常 麻痺 腫瘍 梗塞 硬変 がん 病 症 炎 癌 腫 瘤`), loneHeads...)
-	// These heads also name a disease with nothing before them.
-	loneHeads = runeLists(`ジストロフィー エリテマトーデス ジストニア リウマチ トリソミー てんかん 天疱瘡 魚鱗癬 乾癬 貧血 難聴 喘息 痛風 結核`)
-	// These begin with a head and name no disease.
-	falseHeads = runeLists(`病院 病棟 病室 病状 病変 病歴 病名 病理 病床 病気 病態 病巣 病期 病型 病識 病側 病日 病原 症状 症例 症候 炎症 腫脹 腫大 腫瘤
-		がんば がんセンター 癌センター 障害者 障害年金 障害福祉`)
-	// These end with a head and name none.
-	generalWords = runeLists(`発症 重症 軽症 中等症 炎症 後遺症 合併症 併存症 既往症 現症 発病 持病 疾病 看病 闘病 傷病 難病 腫瘤 基礎疾患 原疾患`)
-	// Notes drop particles, so these run into a disease's name without being part of it.
-	leadIns = runeLists(`既往歴 家族歴 既往 主訴 診断 病名 現在 以前 今回 前回 本日 昨日 昨年 今年 当時 最近 今後 患者 本人 男性 女性 祖母 祖父 母親 父親 母 父 兄 姉 弟 妹
-		歳時 歳 年前 年頃 頃 入院時 入院中 入院後 退院後 軽度 中等度 重度 疑 及 又 当院 前医 近医`)
-	dateUnits = "年月日"
-	// Hiragana that are part of a name, where any other ends it.
-	kanaParts     = runeLists(`もやもや びまん てんかん くる うつ くも るい ろう ぶどう まひ`)
-	facilityHeads = runeLists(`病院 医院 クリニック 診療所 薬局 医療センター`)
-	doseForms     = runeLists(`ドライシロップ 点滴静注 配合錠 OD錠 徐放錠 カプセル シロップ 注射液 点眼液 テープ 皮下注 静注 細粒 顆粒 軟膏 錠 注`)
-	doseUnits     = runeLists(`mg μg mcg 単位 IU units`)
+	japaneseHeads = append(runeLists("disease-heads"), loneHeads...)
+	loneHeads     = runeLists("lone-heads")
+	falseHeads    = runeLists("false-heads")
+	generalWords  = runeLists("general-words")
+	leadIns       = runeLists("lead-ins")
+	dateUnits     = "年月日"
+	kanaParts     = runeLists("kana-parts")
+	facilityHeads = runeLists("care-facilities")
+	doseForms     = runeLists("dose-forms")
+	doseUnits     = runeLists("dose-units")
 
-	englishHeads = wordSet(`syndrome disease disorder deficiency dystrophy atrophy palsy ataxia cancer tumor tumour malformation anomaly fever
-		atresia hypertension degeneration dysfunction insufficiency defect paralysis hernia syndromes diseases disorders`)
+	englishHeads = wordSet("english-heads")
 	// The Latin adjectives that follow a name, as in osteogenesis imperfecta.
 	latinSequel          = regexp.MustCompile(`^ (?i:[a-z]+(?:osa|osum|osus|icum|cans|rans|ecta)|gravis|optica|insipidus|mellitus|type [0-9ivx]+[a-z]?)\b`)
-	englishFacilityHeads = wordSet(`hospital clinic infirmary hospice pharmacy`)
-	englishEndings       = strings.Fields(`itis osis iasis oma emia pathy plasia uria penia trophy genesis lysis tonia asthenia myelia idism lepsy lupus purpura pneumonia porphyria albinism rickets`)
-	falseEndings         = wordSet(`diagnosis prognosis misdiagnosis hypnosis anastomosis aroma diploma stoma oklahoma tacoma sonoma sympathy empathy apathy academia trophy analysis urinalysis dialysis hemodialysis pathogenesis genesis estonia`)
-	// Qualifiers end at these, and at verbs in -ed or -ing.
-	englishStops = wordSet(`a an the this that these those his her their its my our your he she they we it i of for with without to in on at by from as and or but nor
-		no not is was are were be been has have had do does did who which if than then about after before since per any some both also s
-		shows show suggests suggest reveals confirms confirm denies reports include includes rule out known possible probable likely
-		mild moderate severe new recent prior previous old stable history hx dx pmh patient pt mother father diagnosis versus vs`)
+	englishFacilityHeads = wordSet("english-care-facilities")
+	englishEndings       = lang.Words("english-endings")
+	falseEndings         = wordSet("false-endings")
+	englishStops         = wordSet("english-stops")
 )
 
-func runeLists(words string) (lists [][]rune) {
-	for word := range strings.FieldsSeq(words) {
+func runeLists(list string) (lists [][]rune) {
+	for _, word := range lang.Words(list) {
 		lists = append(lists, []rune(word))
 	}
 	return lists
 }
 
-func wordSet(words string) map[string]bool {
+func wordSet(list string) map[string]bool {
 	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
+	for _, word := range lang.Words(list) {
 		set[word] = true
 	}
 	return set

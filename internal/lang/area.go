@@ -1,4 +1,4 @@
-package replace
+package lang
 
 import (
 	_ "embed"
@@ -9,24 +9,45 @@ import (
 	"nanashi/internal/text"
 )
 
-//go:embed places.txt
+//go:embed areas.txt
 var placeList string
 
 // An area is a Japanese prefecture or a US state.
-type area struct{ name, region string }
+type area struct {
+	name, region string
+	// keys are a prefecture's cities and postal prefixes, or a state's code.
+	keys []string
+}
+
+var allAreas = func() (all []area) {
+	for line := range strings.Lines(placeList) {
+		if cells := strings.Split(strings.TrimSpace(line), "|"); !strings.HasPrefix(line, "#") {
+			all = append(all, area{region: cells[0], name: cells[1], keys: strings.Fields(cells[2])})
+		}
+	}
+	return all
+}()
+
+// placeLists returns the lists that follow from the areas. States are in the order of their names.
+func placeLists() map[string][]string {
+	lists := map[string][]string{}
+	for _, a := range slices.SortedFunc(slices.Values(allAreas), func(a, b area) int { return strings.Compare(a.name, b.name) }) {
+		if strings.ContainsFunc(a.name, text.IsJapanese) {
+			lists["prefectures"] = append(lists["prefectures"], a.name)
+		} else {
+			lists["state-names"], lists["state-codes"] = append(lists["state-names"], a.name), append(lists["state-codes"], a.keys[0])
+		}
+	}
+	return lists
+}
 
 // areas finds a prefecture by its name, a city or a postal prefix, and a state
 // by its code or its name in lower case.
 var areas = func() map[string]area {
 	areas := map[string]area{}
-	for line := range strings.Lines(string(text.Fold(placeList).Runes)) {
-		if strings.HasPrefix(line, "#") {
-			continue
-		}
-		cells := strings.Split(strings.TrimSpace(line), "|")
-		a := area{name: cells[1], region: cells[0]}
-		for _, key := range append(strings.Fields(cells[2]), strings.ToLower(a.name)) {
-			areas[key] = a
+	for _, a := range allAreas {
+		for _, key := range append(slices.Clone(a.keys), strings.ToLower(a.name)) {
+			areas[folded(key)] = a
 		}
 	}
 	return areas
@@ -34,8 +55,7 @@ var areas = func() map[string]area {
 
 var (
 	wholePostalCode = regexp.MustCompile(`^(?:日本国?)?〒?(\d{3})-?\d{4}(?:\D|$)`)
-	// borderPrefixes are those of postal codes that reach into another prefecture, or are unused.
-	borderPrefixes = strings.Fields(`000 018 199 311 349 370 384 389 431 498 520 563 618 630 647 648 684 685 811 817 839 848 871 922 939 949`)
+	borderPrefixes  = Words("border-prefixes")
 	// stateAtEnd has what stands before the state, the state, and a ZIP code.
 	stateAtEnd = regexp.MustCompile(`(?i)(^|, ?| )((?:(?:new|north|south|west|rhode|district of) )?[a-z]+|[a-z]\.[a-z])\.?` +
 		`(,? \d{5}(?:-\d{4})?)?\.?$`)
@@ -43,9 +63,6 @@ var (
 )
 
 func folded(s string) string { return strings.Join(strings.Fields(string(text.Fold(s).Runes)), " ") }
-
-// Municipality cuts a Japanese address after its city, Tokyo ward, town or village.
-func Municipality(address string) (string, bool) { return municipality(input{text: folded(address)}) }
 
 // Prefecture returns the prefecture that a Japanese address names, or that its
 // city or postal code settles.
@@ -65,10 +82,6 @@ func State(address string) (string, bool) {
 func Region(address string) (string, bool) {
 	a, ok := areaOf(address)
 	return a.region, ok
-}
-
-func onText(generalise func(string) (string, bool)) func(input) (string, bool) {
-	return func(in input) (string, bool) { return generalise(in.text) }
 }
 
 func areaOf(address string) (area, bool) {
