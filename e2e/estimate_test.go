@@ -34,7 +34,7 @@ func TestAWithheldCandidateIsPutBackAndCounted(t *testing.T) {
 	check(t, err)
 	found := next.Review.Result
 	for i := range byAPI {
-		draft := store.Draft{Version: next.Review.Version, Result: found}
+		draft := review.Draft{Version: next.Review.Version, Result: found}
 		if i%8 == 0 {
 			draft.Result = next.Review.Result
 		}

@@ -7,7 +7,7 @@ import (
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 )
 
 func TestModelPageExplainsAndRollsBack(t *testing.T) {
@@ -15,15 +15,15 @@ func TestModelPageExplainsAndRollsBack(t *testing.T) {
 	project := s.addProject("退院サマリー 2024", "看護記録.csv", wardNotes)
 	var weights bytes.Buffer
 	check(t, tagger.Builtin().Save(&weights))
-	leaks := func(current, candidate int) (c training.Comparison) {
+	leaks := func(current, candidate int) (c learning.Comparison) {
 		c.Records, c.Current.Leaks, c.Candidate.Leaks = 20, current, candidate
 		return c
 	}
-	for i, report := range []training.Report{
-		{Accepted: true, Trained: 80, HeldOut: leaks(12, 4), Replay: leaks(9, 0), Regression: leaks(1, 1), NewlyMissed: []training.Miss{}},
+	for i, report := range []learning.Report{
+		{Accepted: true, Trained: 80, HeldOut: leaks(12, 4), Replay: leaks(9, 0), Regression: leaks(1, 1), NewlyMissed: []learning.Miss{}},
 		{
-			Reasons: []string{training.LeaksMore}, Trained: 80, HeldOut: leaks(4, 5), Replay: leaks(0, 0), Regression: leaks(1, 1),
-			NewlyMissed: []training.Miss{{Case: 2, Document: 4, Span: record.Span{Start: 28, End: 31, Label: record.Name}}},
+			Reasons: []string{learning.LeaksMore}, Trained: 80, HeldOut: leaks(4, 5), Replay: leaks(0, 0), Regression: leaks(1, 1),
+			NewlyMissed: []learning.Miss{{Case: 2, Document: 4, Span: record.Span{Start: 28, End: 31, Label: record.Name}}},
 		},
 	} {
 		job := store.TrainJob{Project: project, Version: int64(i + 1)}

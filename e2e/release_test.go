@@ -29,7 +29,7 @@ func TestReleasesAreDownloadedAgainAndFinalised(t *testing.T) {
 		t.Errorf("got %q, then %q", first, again)
 	}
 
-	check(t, s.Store.UseTable(t.Context(), store.Local, project, "tokumei"))
+	check(t, s.Tables.Use(t.Context(), store.Local, project, "tokumei"))
 	b.visit(projectPage(project, "tables"))
 	b.visit(projectPage(project, "export"))
 	b.wait("[data-step=rarity].blocks")

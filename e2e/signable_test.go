@@ -8,6 +8,7 @@ import (
 
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 )
 
 // clinicNotes has two groups of six patients, one patient who fits neither, and one rare disease.
@@ -39,9 +40,9 @@ func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
 		if id == 5 { // The reviewer takes the doctor's name off.
 			r.Result.Spans[3] = []record.Span{}
 		}
-		check(t, s.Store.Confirm(t.Context(), actor, project, id, store.Draft{Version: r.Version, Result: r.Result}))
+		check(t, s.Store.Confirm(t.Context(), actor, project, id, review.Draft{Version: r.Version, Result: r.Result}))
 	}
-	check(t, s.Store.UseTable(t.Context(), store.Local, project, "tokumei"))
+	check(t, s.Tables.Use(t.Context(), store.Local, project, "tokumei"))
 	b := s.signIn(root)
 	look := func(page string) {
 		for _, language := range []string{"ja", "en"} {

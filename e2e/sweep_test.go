@@ -5,6 +5,7 @@ import (
 
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 )
 
 func TestHitsOfTheLastSweepAreSettled(t *testing.T) {
@@ -19,7 +20,7 @@ func TestHitsOfTheLastSweepAreSettled(t *testing.T) {
 		opened, err := site.Desk.Open(t.Context(), actor, project, id)
 		check(t, err)
 		opened.Result.Spans[3] = []record.Span{}
-		check(t, site.Store.Confirm(t.Context(), actor, project, id, store.Draft{Version: opened.Version, Result: opened.Result}))
+		check(t, site.Store.Confirm(t.Context(), actor, project, id, review.Draft{Version: opened.Version, Result: opened.Result}))
 	}
 
 	ann.visit(projectPage(project, "export"))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"nanashi/internal/detect"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/review"
@@ -36,7 +37,7 @@ func (w Workspace) ConfirmAll(ctx context.Context) error {
 				if err != nil {
 					return err
 				}
-				result, err := json.Marshal(review.Result{Spans: tools.Detector.Resolve(s.Record, s.Findings, known)}.Fitted(s.Record))
+				result, err := json.Marshal(review.Result{Spans: tools.Detector.Resolve(s.Record, s.Findings, detect.KnownOf(known))}.Fitted(s.Record))
 				if decisions = append(decisions, s.ID, string(result)); err == nil && len(decisions) == 2*perStatement {
 					err, decisions = decide(ctx, db, decisions), nil
 				}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"nanashi/bench/fiction"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 )
 
@@ -118,9 +119,9 @@ func Stop(command *exec.Cmd) {
 func (w Workspace) WithStore(ctx context.Context, work func(*store.Store) error) (err error) {
 	var st *store.Store
 	if w.Database != "" {
-		st, err = store.Connect(ctx, w.Database, true)
+		st, err = store.Connect(ctx, w.Database, true, pipeline.Facts{})
 	} else {
-		st, err = store.Create(ctx, w.path())
+		st, err = (store.Folder{Path: w.path()}).Create(ctx, pipeline.Facts{})
 	}
 	if err != nil {
 		return err

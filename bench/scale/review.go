@@ -14,7 +14,6 @@ import (
 
 	"nanashi/bench/rig"
 	"nanashi/internal/record"
-	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
 )
@@ -150,12 +149,12 @@ func (p *person) confirm(r *desk.Review) error {
 		if _, err := p.Call(http.MethodPost, path+"preview", map[string]any{"result": r.Result}, new(any)); err != nil {
 			return err
 		}
-		if _, err := p.Call(http.MethodPut, path+"draft", store.Draft{Version: r.Version, Result: r.Result}, r); err != nil {
+		if _, err := p.Call(http.MethodPut, path+"draft", review.Draft{Version: r.Version, Result: r.Result}, r); err != nil {
 			return err
 		}
 	}
 	var next desk.Next
-	took, err := p.Call(http.MethodPost, path+"confirm", store.Draft{Version: r.Version, Result: r.Result}, &next)
+	took, err := p.Call(http.MethodPost, path+"confirm", review.Draft{Version: r.Version, Result: r.Result}, &next)
 	if err == nil {
 		p.next, p.times = next, append(p.times, took)
 	}

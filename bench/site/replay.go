@@ -10,6 +10,7 @@ import (
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/learning/training"
 	"nanashi/internal/workbench/review"
 )
@@ -31,9 +32,9 @@ func (s *site) review(ctx context.Context, notes []labelled.Document) ([]int, er
 	for _, note := range notes {
 		candidates := s.detector().Detect(note.Text)
 		counts = append(counts, corrections(note, candidates))
-		identifiers, protected := training.Lessons(recordOf(note),
+		learned := learning.Lessons(recordOf(note),
 			review.Result{Spans: [][]record.Span{candidates}}, review.Result{Spans: [][]record.Span{slices.Clone(note.Spans)}})
-		s.lessons = slices.Concat(s.lessons, identifiers, protected)
+		s.lessons = append(s.lessons, learned...)
 		s.cases = append(s.cases, training.Case{ID: int64(len(s.cases) + 1), Documents: []labelled.Document{note}})
 		if len(s.cases)%trainEvery != 0 || len(s.cases) == records {
 			continue

@@ -77,7 +77,7 @@ func sweep(notes []note, trust detect.Trust, visit func(note, []record.Span)) ti
 		owners[i] = index.NewOwner()
 		values := detect.Marked(n.record, [][]record.Span{n.marks})
 		if trust == detect.ByGuess {
-			values = detect.Guessed(n.record, detect.Findings{n.findings}, nil)
+			values = detect.Guessed(n.record, record.Findings{n.findings}, nil)
 		}
 		for _, v := range values {
 			index.Add(owners[i], v, trust, int64(i))
@@ -85,7 +85,7 @@ func sweep(notes []note, trust detect.Trust, visit func(note, []record.Span)) ti
 	}
 	start := time.Now()
 	for i, n := range notes {
-		visit(n, slices.Concat(detector.Sweep(owners[i], n.record, detect.Findings{n.findings}, [][]record.Span{n.marks})...))
+		visit(n, slices.Concat(detector.Sweep(owners[i], n.record, record.Findings{n.findings}, [][]record.Span{n.marks})...))
 		owners[i] = nil
 	}
 	return time.Since(start)
@@ -151,8 +151,8 @@ func measureUnreviewed(notes []note) {
 	notes = slices.Clone(notes)
 	for i, n := range notes {
 		var known detect.Known
-		known.Learn(n.record, detect.Findings{n.findings})
-		notes[i].marks = detector.Resolve(n.record, detect.Findings{n.findings}, &known)[0]
+		known.Learn(n.record, record.Findings{n.findings})
+		notes[i].marks = detector.Resolve(n.record, record.Findings{n.findings}, &known)[0]
 	}
 	var right, wrong int
 	sweep(notes, detect.ByGuess, func(n note, hits []record.Span) {

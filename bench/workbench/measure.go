@@ -110,7 +110,7 @@ func (c *client) measureLongRecord(id int64) {
 		method, action string
 		body           func() any
 	}{
-		{http.MethodPut, "draft", func() any { return store.Draft{Version: r.Version, Result: result} }},
+		{http.MethodPut, "draft", func() any { return review.Draft{Version: r.Version, Result: result} }},
 		{http.MethodPost, "open", func() any { return struct{}{} }},
 		{http.MethodPost, "preview", func() any { return map[string]any{"result": result} }},
 		{http.MethodPost, "occurrences", func() any { return map[string]any{"field": 0, "start": 0, "end": 2, "label": record.Name} }},

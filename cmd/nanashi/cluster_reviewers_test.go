@@ -16,6 +16,7 @@ import (
 
 	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
 )
 
@@ -89,7 +90,7 @@ func (v *visitor) upload(path string) {
 // A panel keeps what its reviewers were handed and what the servers acknowledged.
 type panel struct {
 	handed sync.Map // from a record's ID to its *visitor
-	// confirmed has the last store.Draft of each record, by ID.
+	// confirmed has the last review.Draft of each record, by ID.
 	confirmed sync.Map
 	count     atomic.Int64
 	closing   atomic.Bool
@@ -109,7 +110,7 @@ func (p *panel) review(v *visitor) {
 		if earlier, _ := p.handed.LoadOrStore(r.ID, v); earlier != v {
 			v.Errorf("record %d went to two reviewers", r.ID)
 		}
-		draft := store.Draft{Version: r.Version, Result: r.Result}
+		draft := review.Draft{Version: r.Version, Result: r.Result}
 		for _, start := range []int{5, 0} {
 			mark := record.Span{Start: start, End: start + 2, Label: record.ID, Score: 1, Reason: record.ByReviewer}
 			draft.Result.Spans[1] = append([]record.Span{mark}, slices.DeleteFunc(draft.Result.Spans[1], mark.Overlaps)...)

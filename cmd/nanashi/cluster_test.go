@@ -16,7 +16,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/store"
 	"nanashi/internal/testkit/storetest"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/review"
@@ -144,7 +144,7 @@ func (s site) checkAndReplay(p *panel, laptop site) {
 			continue
 		}
 		handed, _ := p.handed.Load(id)
-		v, draft := handed.(*visitor), confirmed.(store.Draft)
+		v, draft := handed.(*visitor), confirmed.(review.Draft)
 		stored, err := ourDesk.Open(s.Context(), v.actor, v.project, id)
 		s.check(err)
 		if stored.State != review.Confirmed || stored.Version != draft.Version+1 || !stored.Result.Equal(draft.Result) {
@@ -152,7 +152,7 @@ func (s site) checkAndReplay(p *panel, laptop site) {
 		}
 		opened, err := theirDesk.Open(s.Context(), alone, v.project, theirs[i])
 		s.check(err)
-		s.check(laptop.store.Confirm(s.Context(), alone, v.project, theirs[i], store.Draft{Version: opened.Version, Result: draft.Result}))
+		s.check(laptop.store.Confirm(s.Context(), alone, v.project, theirs[i], review.Draft{Version: opened.Version, Result: draft.Result}))
 	}
 }
 
@@ -203,7 +203,7 @@ func TestClusterProcessesFollowTheWorkspace(t *testing.T) {
 	s.check(err)
 	var weights bytes.Buffer
 	s.check(tagger.Builtin().Save(&weights))
-	s.check(s.store.SaveModel(t.Context(), store.TrainJob{Project: 1, Version: 1}, store.Trained{Report: training.Report{Accepted: true}, Weights: weights.Bytes()}))
+	s.check(s.store.SaveModel(t.Context(), store.TrainJob{Project: 1, Version: 1}, store.Trained{Report: learning.Report{Accepted: true}, Weights: weights.Bytes()}))
 	importOnBoth(s.notes("after.csv", rows, rows))
 	// A second write would be the refresh that mends what an outdated model found.
 	if current, writes := s.number(`SELECT COUNT(*) FROM records WHERE model = 1`), s.number(`SELECT COUNT(*) FROM writes`); current != rows || writes != 2*rows {

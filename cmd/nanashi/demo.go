@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/server"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/demo"
@@ -36,7 +37,7 @@ func (c demoCommand) Run() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	st, err := store.Create(ctx, folder)
+	st, err := (store.Folder{Path: folder}).Create(ctx, pipeline.Facts{})
 	if err != nil {
 		return err
 	}

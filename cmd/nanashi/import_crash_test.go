@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
 )
@@ -33,7 +34,7 @@ func TestImportSurvivesKill(t *testing.T) {
 	const header = "患者ID,所見\n"
 	folder := t.TempDir()
 	check(os.WriteFile(filepath.Join(folder, "notes.csv"), []byte(header+content.String()), 0o600))
-	st, err := store.Create(ctx, filepath.Join(folder, "w"))
+	st, err := (store.Folder{Path: filepath.Join(folder, "w")}).Create(ctx, pipeline.Facts{})
 	check(err)
 	defer st.Close() //nolint:errcheck // Only read.
 	p, err := st.CreateProject(ctx, store.Local, "p")

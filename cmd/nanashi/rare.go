@@ -12,7 +12,7 @@ import (
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 type rareCommand struct {
@@ -31,8 +31,8 @@ type rareFlags struct {
 	Reason     string `enum:",rare-list,few-in-project,few-in-release,accepted-earlier" default:"" placeholder:"REASON" help:"Only those listed for this reason: rare-list, few-in-project, few-in-release or accepted-earlier."`
 }
 
-func (f rareFlags) filter(status rarity.Status) store.RareFilter {
-	return store.RareFilter{Kind: rarity.Kind(f.Kind), Reason: rarity.Reason(f.Reason), Status: status}
+func (f rareFlags) filter(status rareterm.Status) store.RareFilter {
+	return store.RareFilter{Kind: rareterm.Kind(f.Kind), Reason: rareterm.Reason(f.Reason), Status: status}
 }
 
 // counted runs work on an analysis that is up to date, and then says what is left to do.
@@ -49,8 +49,8 @@ func (f rareFlags) counted(work func(context.Context, *store.Store, store.Projec
 			return err
 		}
 		fmt.Fprintf(os.Stderr, "for a release of %s with k = %d: %d undecided, %d accepted, %d cleared; no decision needed on %d already replaced and %d outside the release\n",
-			count(a.Records, "record"), a.K, a.Counts[rarity.Undecided], a.Counts[rarity.Accept], a.Counts[rarity.Clear], a.Counts[rarity.Replaced], a.Counts[rarity.Unreleased])
-		if !f.Unreviewed && a.Counts[rarity.Unreleased] > 0 {
+			count(a.Records, "record"), a.K, a.Counts[rareterm.Undecided], a.Counts[rareterm.Accept], a.Counts[rareterm.Clear], a.Counts[rareterm.Replaced], a.Counts[rareterm.Unreleased])
+		if !f.Unreviewed && a.Counts[rareterm.Unreleased] > 0 {
 			fmt.Fprintln(os.Stderr, "pass --unreviewed if the release is to hold pending records")
 		}
 		return nil
@@ -67,9 +67,9 @@ func (c rareListCommand) Run() error {
 	return c.counted(func(ctx context.Context, st *store.Store, p store.Project) error {
 		out := bufio.NewWriter(os.Stdout)
 		lines := json.NewEncoder(out)
-		err := st.EachRareTerm(ctx, store.Local, p.ID, c.filter(rarity.Status(c.Status)), func(t store.RareTerm) (err error) {
+		err := st.EachRareTerm(ctx, store.Local, p.ID, c.filter(rareterm.Status(c.Status)), func(t store.RareTerm) (err error) {
 			switch {
-			case c.Status == "" && t.Status == rarity.Replaced:
+			case c.Status == "" && t.Status == rareterm.Replaced:
 			case c.JSON:
 				err = lines.Encode(t)
 			default:
@@ -88,7 +88,7 @@ type rareDecisionFlags struct {
 }
 
 // decide gives a status to the terms named or, with --all, to those that have one of the others.
-func (f rareDecisionFlags) decide(to rarity.Status, from ...rarity.Status) error {
+func (f rareDecisionFlags) decide(to rareterm.Status, from ...rareterm.Status) error {
 	if f.All == (len(f.Terms) > 0) || !f.All && f.Kind+f.Reason != "" {
 		return errors.New("name terms, or pass --all, which --kind and --reason narrow")
 	}
@@ -113,9 +113,11 @@ type (
 	rareUndoCommand   struct{ rareDecisionFlags }
 )
 
-func (c rareAcceptCommand) Run() error { return c.decide(rarity.Accept, rarity.Undecided) }
-func (c rareClearCommand) Run() error  { return c.decide(rarity.Clear, rarity.Undecided) }
-func (c rareUndoCommand) Run() error   { return c.decide(rarity.Undecided, rarity.Accept, rarity.Clear) }
+func (c rareAcceptCommand) Run() error { return c.decide(rareterm.Accept, rareterm.Undecided) }
+func (c rareClearCommand) Run() error  { return c.decide(rareterm.Clear, rareterm.Undecided) }
+func (c rareUndoCommand) Run() error {
+	return c.decide(rareterm.Undecided, rareterm.Accept, rareterm.Clear)
+}
 
 type rareImportCommand struct {
 	projectFlags

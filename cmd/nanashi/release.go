@@ -85,11 +85,11 @@ func (c releaseListCommand) Run() error {
 
 func releaseState(r store.Release) string {
 	state := map[store.ReleaseState]string{store.ReleaseWritten: "written", store.ReleaseFailed: "failed",
-		store.ReleaseStarted: "unfinished", store.ReleaseEarlier: "without a manifest"}[r.State]
+		store.ReleaseStarted: "unfinished"}[r.State]
 	switch {
 	case r.FinalisedAt != 0:
 		return state + ", finalised"
-	case r.Standard == replace.Tokumei:
+	case replace.Standard(r.Standard) == replace.Tokumei:
 		return state + ", NOT FINALISED"
 	}
 	return state

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
@@ -78,7 +79,7 @@ func reviewWorkspace(t *testing.T, records, people int) (workspace string, revie
 	if out, err := exec.CommandContext(ctx, "nanashi", "import", notes, "--project", "notes", "--workspace", workspace).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	st, err := store.Open(t.Context(), workspace)
+	st, err := (store.Folder{Path: workspace}).Open(t.Context(), pipeline.Facts{})
 	must(err)
 	// Each stored result is compared with the one that was sent, so nothing may be put back into it.
 	settings, err := st.Settings(t.Context(), store.Local, 1)
@@ -140,7 +141,7 @@ func (r *crashReviewer) work(address string, acknowledged func()) {
 	var next desk.Next
 	for alive := r.call(address, http.MethodPost, "next", struct{}{}, &next); alive && next.Review != nil; {
 		id, version := next.Review.ID, next.Review.Version
-		draft := store.Draft{Version: version, Result: crashResult(id, version+1)}
+		draft := review.Draft{Version: version, Result: crashResult(id, version+1)}
 		if version < lastDraft {
 			alive = r.call(address, http.MethodPut, fmt.Sprintf("records/%d/draft", id), draft, next.Review)
 		} else {

@@ -11,6 +11,7 @@ import (
 	"nanashi/internal/fault"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
 )
 
 type tableCommand struct {
@@ -26,10 +27,10 @@ type tableFlags struct {
 
 func (f tableFlags) tables() (tables []store.Table, err error) {
 	if f.Project == "" {
-		return store.BuiltinTables(), nil
+		return project.BuiltinTables(), nil
 	}
 	err = projectFlags(f).inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		tables, err = st.Tables(ctx, store.Local, p.ID)
+		tables, err = (project.Tables{Store: st}).List(ctx, store.Local, p.ID)
 		return err
 	})
 	return tables, err
@@ -87,7 +88,7 @@ func switchTable(ctx context.Context, st *store.Store, projectID int64, given st
 	if given == "" {
 		return nil
 	}
-	tables, err := st.Tables(ctx, store.Local, projectID)
+	tables, err := (project.Tables{Store: st}).List(ctx, store.Local, projectID)
 	if err != nil {
 		return err
 	}
@@ -102,11 +103,11 @@ func switchTable(ctx context.Context, st *store.Store, projectID int64, given st
 			return err
 		}
 		name = filepath.Base(given)
-		if _, err := st.SaveTable(ctx, store.Local, projectID, name, source); err != nil {
+		if _, err := (project.Tables{Store: st}).Save(ctx, store.Local, projectID, name, source); err != nil {
 			return fmt.Errorf("%s: %w", given, err)
 		}
 	}
-	err = st.UseTable(ctx, store.Local, projectID, name)
+	err = (project.Tables{Store: st}).Use(ctx, store.Local, projectID, name)
 	if fault.Is(err, fault.NotFound) {
 		return fmt.Errorf("the table %s is neither a file, a table of the project nor one of %s", name, strings.Join(replace.Names(), ", "))
 	}

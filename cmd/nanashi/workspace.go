@@ -33,7 +33,7 @@ func (f workspaceFlags) connect(ctx context.Context, create bool) (*store.Store,
 		return nil, errKeyWithDatabase("--key-file (NANASHI_KEY_FILE)")
 	}
 	if f.Database != "" {
-		return store.Connect(ctx, f.Database, create)
+		return store.Connect(ctx, f.Database, create, pipeline.Facts{})
 	}
 	key, err := f.storageKey()
 	if err != nil {
@@ -41,9 +41,9 @@ func (f workspaceFlags) connect(ctx context.Context, create bool) (*store.Store,
 	}
 	folder := store.Folder{Path: f.Workspace, Key: key}
 	if create {
-		return folder.Create(ctx)
+		return folder.Create(ctx, pipeline.Facts{})
 	}
-	return folder.Open(ctx)
+	return folder.Open(ctx, pipeline.Facts{})
 }
 
 func errKeyWithDatabase(flag string) error {
@@ -70,7 +70,7 @@ func (f workspaceFlags) readStorageKey(flag, path string) (*store.Key, error) {
 	if _, err := os.Stat(f.Workspace); err == nil && release.CheckOutside(f.Workspace, path) != nil {
 		return nil, fmt.Errorf("%s lies inside the workspace, where it protects nothing: keep it elsewhere", flag)
 	}
-	return store.NewKey(key), nil
+	return store.NewKey(key.Secret, key.Fingerprint()), nil
 }
 
 // inWorkspace runs work on a workspace that exists, until it is done or interrupted.

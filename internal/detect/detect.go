@@ -59,10 +59,6 @@ func (d *Detector) WithModel(model *tagger.Model, version int64) *Detector {
 	return &other
 }
 
-// Findings holds, for each field of a record, all that the rules, the built-in
-// terms and the model proposed. The spans may overlap, and count runes of the folded field.
-type Findings = [][]record.Span
-
 // Detect returns the identifiers and protected terms of a text, in order and
 // without overlaps.
 func (d *Detector) Detect(s string) []record.Span {

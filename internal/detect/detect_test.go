@@ -100,8 +100,8 @@ func TestKnownNamesAreSoughtInEveryScript(t *testing.T) {
 		s := markup.ReplaceAllString(want, "")
 		r := record.Record{Fields: []record.Field{{Text: s}, name(value)}}
 		var known Known
-		known.Learn(r, make(Findings, 2))
-		if got := marked(s, New(Options{}).Resolve(r, make(Findings, 2), &known)[0]); got != want {
+		known.Learn(r, make(record.Findings, 2))
+		if got := marked(s, New(Options{}).Resolve(r, make(record.Findings, 2), &known)[0]); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", value, got, want)
 		}
 	}
@@ -137,7 +137,7 @@ func TestOverlappingCandidatesBecomeOne(t *testing.T) {
 		},
 	} {
 		r := record.Record{Fields: []record.Field{{Text: markup.ReplaceAllString(s, "")}}}
-		if got := marked(r.Fields[0].Text, New(Options{}).Resolve(r, Findings{findings}, new(Known))[0]); got != s {
+		if got := marked(r.Fields[0].Text, New(Options{}).Resolve(r, record.Findings{findings}, new(Known))[0]); got != s {
 			t.Errorf("got %s, want %s", got, s)
 		}
 	}

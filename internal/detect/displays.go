@@ -50,7 +50,7 @@ func (d *Detector) examineDisplay(display string) []record.Span {
 }
 
 // NeedsReading reports whether a record has free text, or an identifier in a code's display.
-func NeedsReading(r record.Record, findings Findings) bool {
+func NeedsReading(r record.Record, findings record.Findings) bool {
 	for i, f := range r.Fields {
 		if f.IsProse() || f.Kind == record.KindDisplay && f.Treatment.Examined() && i < len(findings) && len(findings[i]) > 0 &&
 			slices.ContainsFunc(read(f.Text, findings[i]).settle(nil), func(s record.Span) bool { return s.Label.IsIdentifier() }) {

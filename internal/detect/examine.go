@@ -13,8 +13,8 @@ import (
 )
 
 // Examine runs the rules, built-in terms and model over a record's free text.
-func (d *Detector) Examine(r record.Record) Findings {
-	findings := make(Findings, len(r.Fields))
+func (d *Detector) Examine(r record.Record) record.Findings {
+	findings := make(record.Findings, len(r.Fields))
 	for i, field := range r.Fields {
 		if !field.Treatment.Examined() || field.Text == "" || (r.Heading || field.Kind == record.KindKey) && column.NamesField(field.Text) {
 			continue
@@ -40,7 +40,7 @@ func (d *Detector) examineText(caption []rune, s string) []record.Span {
 	reading := text.Read(s)
 	found := append(d.examine(caption, reading.Runes), d.acrossBreaks(reading)...)
 	if record.SortSpans(found); !reading.Literal {
-		// Findings are stored, so their offsets must not depend on how well a text is read.
+		// record.Findings are stored, so their offsets must not depend on how well a text is read.
 		found = remap(found, reading.Folded, text.Fold(s))
 	}
 	return found

@@ -63,7 +63,7 @@ func TestListedPeopleAreSoughtByTheirParts(t *testing.T) {
 	d := New(Options{Identifiers: []lexicon.Entry{{Term: "岩瀬 光", Label: record.Name}, {Term: "Green Valley Clinic", Label: record.Name}}})
 	const want = "⟦岩瀬|NAME⟧、⟦イワセ|NAME⟧、⟦Iwase|NAME⟧、⟦光|NAME⟧さん、光を当てる、Clinic"
 	s := markup.ReplaceAllString(want, "")
-	if got := marked(s, d.Resolve(record.Record{Fields: []record.Field{{Text: s}}}, make(Findings, 1), new(Known))[0]); got != want {
+	if got := marked(s, d.Resolve(record.Record{Fields: []record.Field{{Text: s}}}, make(record.Findings, 1), new(Known))[0]); got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -71,7 +71,7 @@ func TestListedPeopleAreSoughtByTheirParts(t *testing.T) {
 func TestStoredFindingsCountTheFoldedText(t *testing.T) {
 	const s = `<b>&nbsp;</b>電話\n03-0000-7741`
 	r := record.Record{Fields: []record.Field{{Text: s}}}
-	stored := Findings{{{Start: 17, End: 29, Label: record.Phone, Score: 1, Reason: record.Rule("phone")}}}
+	stored := record.Findings{{{Start: 17, End: 29, Label: record.Phone, Score: 1, Reason: record.Rule("phone")}}}
 	if got := marked(s, New(Options{}).Resolve(r, stored, new(Known))[0]); got != `<b>&nbsp;</b>電話\n⟦03-0000-7741|PHONE⟧` {
 		t.Errorf("got %s", got)
 	}

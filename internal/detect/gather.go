@@ -12,13 +12,13 @@ import (
 
 // NewValue folds an identifier, and reports whether it can be sought. An age cannot,
 // since it is no one person's.
-func NewValue(written string, label record.Label, stated bool) (Value, bool) {
-	v := Value{strings.TrimSpace(ValueText(written)), label, stated}
+func NewValue(written string, label record.Label, stated bool) (record.Value, bool) {
+	v := record.Value{Text: strings.TrimSpace(ValueText(written)), Label: label, Stated: stated}
 	return v, label.IsIdentifier() && label != record.Age && strings.ContainsFunc(v.Text, text.IsWordy) && utf8.RuneCountInString(v.Text) <= longestValue
 }
 
 // Marked returns the values of a record's identifier columns and of the marks in its free text.
-func Marked(r record.Record, marks [][]record.Span) (values []Value) {
+func Marked(r record.Record, marks [][]record.Span) (values []record.Value) {
 	add := func(written string, label record.Label, stated bool) {
 		if v, ok := NewValue(written, label, stated); ok {
 			values = append(values, v)
@@ -43,7 +43,7 @@ func Marked(r record.Record, marks [][]record.Span) (values []Value) {
 
 // Guessed returns what the machine confidently found in a record's free text, but for
 // what lies inside an identifier of marks.
-func Guessed(r record.Record, findings Findings, marks [][]record.Span) (values []Value) {
+func Guessed(r record.Record, findings record.Findings, marks [][]record.Span) (values []record.Value) {
 	for i, field := range r.Fields[:min(len(r.Fields), len(findings))] {
 		if !field.Treatment.Examined() || !slices.ContainsFunc(findings[i], isWorthSeeking) {
 			continue

@@ -35,7 +35,7 @@ type Owner struct {
 	index     *Index
 	spellings hashTable[struct{}]
 	// names keeps their text, to spell them in other scripts. search is nil until Sweep needs it.
-	names    []Value
+	names    []record.Value
 	search   *search
 	distinct int
 }
@@ -77,7 +77,7 @@ func (x *Index) Len() int { return x.distinct }
 // Add takes in a value from NewValue. The owner, who takes it in too, is nil for an entry
 // of a dictionary. Of the labels of one spelling, that of the highest trust holds, then
 // that of the lowest rank, then the first. So owners may come in any order.
-func (x *Index) Add(owner *Owner, v Value, trust Trust, rank int64) {
+func (x *Index) Add(owner *Owner, v record.Value, trust Trust, rank int64) {
 	var runes []rune
 	if owner != nil {
 		runes = owner.take(v, trust)
@@ -123,10 +123,10 @@ func (x *Index) note(runes []rune, label record.Label, trust Trust, now sighting
 func (o *Owner) Len() int { return o.distinct }
 
 // Add takes in a value that the index has been given already.
-func (o *Owner) Add(v Value, trust Trust) { o.take(v, trust) }
+func (o *Owner) Add(v record.Value, trust Trust) { o.take(v, trust) }
 
 // take returns the spelling that is to be sought in other people's text too, or nil.
-func (o *Owner) take(v Value, trust Trust) []rune {
+func (o *Owner) take(v record.Value, trust Trust) []rune {
 	if v.Label == record.Date && o.addDay(v.Text, trust) {
 		return nil
 	}

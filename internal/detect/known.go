@@ -15,17 +15,8 @@ import (
 // Known gathers one subject's identifiers, to be sought in all of the subject's
 // text. The zero value is ready. Once learning is over it may be shared.
 type Known struct {
-	values []Value // sorted, since a map for each subject would take too much memory
+	values []record.Value // sorted, since a map for each subject would take too much memory
 	cached atomic.Pointer[search]
-}
-
-// A Value is an identifier that is known to belong to a subject.
-type Value struct {
-	// Text is folded.
-	Text  string
-	Label record.Label
-	// Stated is set if a column gave the value, and not the detector.
-	Stated bool
 }
 
 const (
@@ -36,21 +27,37 @@ const (
 )
 
 // Learn takes in a record's identifier columns and what was confidently found in its text.
-func (k *Known) Learn(r record.Record, findings Findings) {
+func (k *Known) Learn(r record.Record, findings record.Findings) {
 	for i, field := range r.Fields {
 		if label, ok := field.Treatment.Label(); ok && label != record.Age && label != record.Date && !lang.IsPlaceholder(field.Text) {
-			k.Add(Value{ValueText(field.Text), label, true})
+			k.Add(record.Value{Text: ValueText(field.Text), Label: label, Stated: true})
 		}
-		if !slices.ContainsFunc(findings[i], isWorthSeeking) {
+		if findings == nil || !slices.ContainsFunc(findings[i], isWorthSeeking) {
 			continue
 		}
 		p := read(field.Text, findings[i])
 		for _, span := range p.settle(nil) {
 			if isWorthSeeking(span) {
-				k.Add(Value{Text: string(p.runes[span.Start:span.End]), Label: span.Label})
+				k.Add(record.Value{Text: string(p.runes[span.Start:span.End]), Label: span.Label})
 			}
 		}
 	}
+}
+
+// Values returns what Learn would take in from one record. findings may be nil.
+func Values(r record.Record, findings record.Findings) []record.Value {
+	var known Known
+	known.Learn(r, findings)
+	return known.values
+}
+
+// KnownOf returns a Known of values, in linear time if they are in order of text.
+func KnownOf(values []record.Value) *Known {
+	known := new(Known)
+	for _, v := range values {
+		known.Add(v)
+	}
+	return known
 }
 
 func isWorthSeeking(span record.Span) bool {
@@ -58,11 +65,11 @@ func isWorthSeeking(span record.Span) bool {
 }
 
 // Add takes in one value.
-func (k *Known) Add(v Value) {
+func (k *Known) Add(v record.Value) {
 	if v.Text = strings.TrimSpace(v.Text); !strings.ContainsFunc(v.Text, text.IsWordy) || utf8.RuneCountInString(v.Text) > longestValue {
 		return
 	}
-	i, found := slices.BinarySearchFunc(k.values, v, func(a, b Value) int {
+	i, found := slices.BinarySearchFunc(k.values, v, func(a, b record.Value) int {
 		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Label, b.Label))
 	})
 	if found {
@@ -74,7 +81,7 @@ func (k *Known) Add(v Value) {
 }
 
 // Values returns what k has gathered, for storing.
-func (k *Known) Values() []Value { return k.values }
+func (k *Known) Values() []record.Value { return k.values }
 
 // search returns the search for k's values. Small ones are made anew each time,
 // so that a run does not hold one for every subject.

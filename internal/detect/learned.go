@@ -27,7 +27,7 @@ func (l *learned) add(entries []lexicon.Entry) {
 			l.protected = append(l.protected, e)
 		} else {
 			term := ValueText(e.Term)
-			l.identifiers.addValue(Value{Text: term, Label: e.Label})
+			l.identifiers.addValue(record.Value{Text: term, Label: e.Label})
 			l.identifiers.add(term, spelling{label: e.Label, marked: term})
 		}
 	}
@@ -81,7 +81,7 @@ func (l *learned) find(p *passage) []record.Span {
 
 // Unmarked returns, for each field, the learned identifiers of which marks leave a
 // letter or digit readable. One inside a longer protected term, as 橋本 in 橋本病, is none.
-func (d *Detector) Unmarked(r record.Record, findings Findings, marks [][]record.Span) [][]record.Span {
+func (d *Detector) Unmarked(r record.Record, findings record.Findings, marks [][]record.Span) [][]record.Span {
 	spans := make([][]record.Span, len(r.Fields))
 	for i, field := range r.Fields {
 		if !field.Treatment.Examined() || field.Text == "" {

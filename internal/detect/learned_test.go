@@ -20,7 +20,7 @@ func TestLearnedIdentifiersAreSoughtLikeKnownValues(t *testing.T) {
 	} {
 		r := record.Record{Fields: []record.Field{{Text: text}}}
 		var got []string
-		for _, s := range d.Unmarked(r, Findings{lexicon.Protected([]rune(text))}, [][]record.Span{nil})[0] {
+		for _, s := range d.Unmarked(r, record.Findings{lexicon.Protected([]rune(text))}, [][]record.Span{nil})[0] {
 			got = append(got, string([]rune(text)[s.Start:s.End]))
 		}
 		if strings.Join(got, " ") != want {
@@ -33,7 +33,7 @@ func TestALearnedEverydayWordIsStillProposed(t *testing.T) {
 	d := New(Options{Learned: []lexicon.Entry{{Term: "大内", Label: record.Name}, {Term: "並木", Label: record.Name}, {Term: "南", Label: record.Name}, {Term: "Will", Label: record.Name}}})
 	const want = "朝は⟦大内|NAME⟧と巡視、⟦並木|NAME⟧と⟦南|NAME⟧で交代。南病棟へ。⟦Will|NAME⟧ will call"
 	r := record.Record{Fields: []record.Field{{Text: markup.ReplaceAllString(want, "")}}}
-	if got := marked(r.Fields[0].Text, d.Unmarked(r, make(Findings, 1), [][]record.Span{nil})[0]); got != want {
+	if got := marked(r.Fields[0].Text, d.Unmarked(r, make(record.Findings, 1), [][]record.Span{nil})[0]); got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // one of them stands as a whole word, the mark itself included. It is the same
 // string after folding, not its other scripts. An everyday word in another letter
 // case, or a single character in a compound, counts only where the context suggests a name.
-func Occurrences(r record.Record, findings Findings, field int, mark record.Span) [][]record.Span {
+func Occurrences(r record.Record, findings record.Findings, field int, mark record.Span) [][]record.Span {
 	written := ValueText(string([]rune(r.Fields[field].Text)[mark.Start:mark.End]))
 	sought := spelling{runes: []rune(text.Key(written)), label: mark.Label, marked: written}
 	spans := make([][]record.Span, len(r.Fields))

@@ -15,7 +15,7 @@ func listedPeople(entries []lexicon.Entry) *search {
 			continue
 		}
 		if name := ValueText(e.Term); column.IsPersonName(name) {
-			s.addValue(Value{Text: name, Label: record.Name})
+			s.addValue(record.Value{Text: name, Label: record.Name})
 		}
 	}
 	return s

@@ -11,7 +11,7 @@ import (
 
 // Resolve returns each field's identifiers and protected terms, in order,
 // without overlaps and in code points of the original text.
-func (d *Detector) Resolve(r record.Record, findings Findings, known *Known) [][]record.Span {
+func (d *Detector) Resolve(r record.Record, findings record.Findings, known *Known) [][]record.Span {
 	spans := make([][]record.Span, len(r.Fields))
 	var search *search
 	for i, field := range r.Fields {

@@ -41,7 +41,7 @@ type spelling struct {
 	marked string
 }
 
-func newSearch(values []Value) *search {
+func newSearch(values []record.Value) *search {
 	s := &search{next: map[edge]int32{}, spellings: map[int32]spelling{}, sounds: map[string]spelling{}}
 	for _, v := range values {
 		s.addValue(v)
@@ -49,7 +49,7 @@ func newSearch(values []Value) *search {
 	return s
 }
 
-func (s *search) addValue(v Value) {
+func (s *search) addValue(v record.Value) {
 	base := spelling{label: v.Label, stated: v.Stated}
 	parts := []string{v.Text}
 	if v.Label == record.Name {

@@ -24,7 +24,7 @@ type sweep struct {
 // Sweep returns, for each field that is free text or kept, the identifiers of the record's
 // owner and of its index that marks leave readable, or nil if there are none. It does not
 // run the model, and findings may be nil.
-func (d *Detector) Sweep(owner *Owner, r record.Record, findings Findings, marks [][]record.Span) (hits [][]record.Span) {
+func (d *Detector) Sweep(owner *Owner, r record.Record, findings record.Findings, marks [][]record.Span) (hits [][]record.Span) {
 	if owner.index.Len()+owner.Len() == 0 {
 		return nil
 	}

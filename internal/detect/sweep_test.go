@@ -86,7 +86,7 @@ func TestSweepFindsWhatMarksLeaveReadable(t *testing.T) {
 }
 
 func TestAnIndexGoesByRankAndNotByOrder(t *testing.T) {
-	ranked := []Value{{Text: "橋本 太郎", Label: record.Name}, {Text: "橋本", Label: record.Facility}, {Text: "橋本", Label: record.Name}, {Text: "青葉", Label: record.Name}}
+	ranked := []record.Value{{Text: "橋本 太郎", Label: record.Name}, {Text: "橋本", Label: record.Facility}, {Text: "橋本", Label: record.Name}, {Text: "青葉", Label: record.Name}}
 	for _, order := range [][]int{{0, 1, 2, 3}, {3, 2, 1, 0}, {1, 3, 0, 2}, {2, 0, 3, 1}} {
 		var x Index
 		for _, rank := range order {

@@ -4,7 +4,7 @@ import "nanashi/internal/record"
 
 // Uncertainty says how unsure the machine is of a record. A span at even odds adds
 // 1,000, a near miss less, and a sure one next to nothing.
-func Uncertainty(findings Findings) int64 {
+func Uncertainty(findings record.Findings) int64 {
 	var sum float64
 	for _, spans := range findings {
 		for _, span := range spans {

@@ -198,7 +198,7 @@ func (w *writer) write(row *row) error {
 func (w *writer) replace(row *row, t *tally) {
 	outputs := w.scopeOf(row).Apply(row.record, row.spans)
 	t.add(row.record, outputs)
-	replace.Put(&row.record, outputs)
+	row.record.Put(outputs)
 }
 
 func (w *writer) scopeOf(row *row) *replace.Scope {

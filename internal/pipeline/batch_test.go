@@ -134,7 +134,7 @@ func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 			}
 		}
 	}
-	findings := detect.Findings{{span, span}, nil}
+	findings := record.Findings{{span, span}, nil}
 	if gotRecord, gotFindings := decode(encode(r, findings)); !reflect.DeepEqual(gotRecord, r) || !reflect.DeepEqual(gotFindings, findings) {
 		t.Errorf("got %+v and %+v", gotRecord, gotFindings)
 	}

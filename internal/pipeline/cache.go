@@ -23,12 +23,12 @@ type cellCache struct {
 	findings map[record.Field][]record.Span
 }
 
-func (c *cellCache) examine(r record.Record) detect.Findings {
+func (c *cellCache) examine(r record.Record) record.Findings {
 	if r.Heading {
 		return c.detector.Examine(r)
 	}
 	cacheable := func(f record.Field) bool { return f.Treatment.Examined() && len(f.Text)+len(f.Column) <= cachedLength }
-	findings := make(detect.Findings, len(r.Fields))
+	findings := make(record.Findings, len(r.Fields))
 	rest := r
 	rest.Fields = nil
 	var places []int

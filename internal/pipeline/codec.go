@@ -4,13 +4,12 @@ import (
 	"encoding/binary"
 	"math"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/record"
 )
 
 // encode packs a record and its findings for the spool. Gob cannot be read from
 // the middle of a file, and JSON would make it several times as large and slow.
-func encode(r record.Record, findings detect.Findings) []byte {
+func encode(r record.Record, findings record.Findings) []byte {
 	e := make(encoder, 0, r.Size()+64)
 	e.text(r.Subject)
 	e.number(r.Line)
@@ -41,7 +40,7 @@ func encode(r record.Record, findings detect.Findings) []byte {
 	return e
 }
 
-func decode(body []byte) (record.Record, detect.Findings) {
+func decode(body []byte) (record.Record, record.Findings) {
 	d := decoder{body: body}
 	r := record.Record{Subject: d.text(), Line: d.number(), Sheet: d.number(), Heading: d.number() == 1}
 	if frame := d.text(); frame != "" {
@@ -51,7 +50,7 @@ func decode(body []byte) (record.Record, detect.Findings) {
 		r.Omitted = append(r.Omitted, d.text())
 	}
 	r.Fields = make([]record.Field, d.number())
-	findings := make(detect.Findings, len(r.Fields))
+	findings := make(record.Findings, len(r.Fields))
 	for i := range r.Fields {
 		r.Fields[i] = record.Field{
 			Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text()), Typed: d.number() == 1, Subject: d.text(),

@@ -115,7 +115,7 @@ func (r *run) resolveRow(row *row) {
 	if row.endOfFile {
 		return
 	}
-	var findings detect.Findings
+	var findings record.Findings
 	row.record, findings = decode(row.entry.body)
 	if row.entry.attachment == noEntry {
 		var known detect.Known

@@ -72,7 +72,7 @@ type tally struct {
 	hidden []string
 }
 
-func (t *tally) add(r record.Record, outputs []replace.Output) {
+func (t *tally) add(r record.Record, outputs []record.Output) {
 	if t.index == nil {
 		t.index, t.replaced, t.omitted = map[columnKey]int{}, map[record.Label]int{}, map[string]int{}
 	}

@@ -83,3 +83,16 @@ func Joined(spans []Span) []Span {
 	}
 	return apart
 }
+
+// A Value is an identifier that is known to belong to a subject.
+type Value struct {
+	// Text is folded.
+	Text  string
+	Label Label
+	// Stated is set if a column gave the value, and not the detector.
+	Stated bool
+}
+
+// Findings holds, for each field of a record, all that the rules, the built-in
+// terms and the model proposed. The spans may overlap, and count runes of the folded field.
+type Findings = [][]Span

@@ -12,30 +12,12 @@ import (
 	"nanashi/internal/text"
 )
 
-// Output is a field after replacement.
-type Output struct {
-	Text         string        `json:"text"`
-	Replacements []Replacement `json:"replacements"`
-}
-
-// A Replacement ties a span of the original to what stands in its place.
-type Replacement struct {
-	Span record.Span `json:"span"`
-	// Start and End are code points of the output, and equal after a deletion.
-	Start int `json:"start"`
-	End   int `json:"end"`
-	// Doubtful is set for a number that got a tag because it may be a measurement.
-	Doubtful bool `json:"-"`
-	// Level is that to which a group plan generalised it further, if one did.
-	Level string `json:"-"`
-}
-
 // Apply returns the output of each field of r. spans[i] holds the sorted spans
 // of field i, of which only identifiers are replaced. A field whose treatment is
 // a label is replaced whole, whatever its spans; kept and dropped fields come
 // back unchanged, but for a dropped typed one, which comes back empty.
-func (s *Scope) Apply(r record.Record, spans [][]record.Span) []Output {
-	outputs := make([]Output, len(r.Fields))
+func (s *Scope) Apply(r record.Record, spans [][]record.Span) []record.Output {
+	outputs := make([]record.Output, len(r.Fields))
 	// ID columns go first, since the text before them may hold their values.
 	for i, f := range r.Fields {
 		if TakesToken(f) {
@@ -90,7 +72,7 @@ func wholeField(f record.Field) []record.Span {
 		if strings.TrimSpace(cell) == "" {
 			return nil
 		}
-	} else if lang.IsPlaceholder(cell) || label == record.Age && isAgeBelowLimit(cell) {
+	} else if lang.IsPlaceholder(cell) || label == record.Age && lang.IsAgeBelowLimit(cell) {
 		return nil
 	}
 	return trimmedField(f)
@@ -103,9 +85,9 @@ func trimmedField(f record.Field) []record.Span {
 	return []record.Span{{Start: start, End: end, Label: label, Score: 1, Reason: record.ByColumn}}
 }
 
-func rewrite(source string, spans []record.Span, replace func(string, record.Span) string) Output {
+func rewrite(source string, spans []record.Span, replace func(string, record.Span) string) record.Output {
 	var out strings.Builder
-	var replacements []Replacement
+	var replacements []record.Replacement
 	var read, written int
 	// readTo cuts off the source up to a code point.
 	readTo := func(offset int) string {
@@ -130,13 +112,13 @@ func rewrite(source string, spans []record.Span, replace func(string, record.Spa
 		start := write(readTo(span.Start))
 		original := readTo(span.End)
 		end := write(replace(original, span))
-		replacements = append(replacements, Replacement{Span: span, Start: start, End: end, Doubtful: span.IsDoubtfulNumber(original)})
+		replacements = append(replacements, record.Replacement{Span: span, Start: start, End: end, Doubtful: span.IsDoubtfulNumber(original)})
 	}
 	if replacements == nil {
-		return Output{Text: source}
+		return record.Output{Text: source}
 	}
 	out.WriteString(source)
-	return Output{out.String(), replacements}
+	return record.Output{Text: out.String(), Replacements: replacements}
 }
 
 // isJapanese decides for the whole record, so that a row's tags are alike.

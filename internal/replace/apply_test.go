@@ -166,7 +166,7 @@ func TestTextOutsideSpansIsUnchanged(t *testing.T) {
 				t.Fatalf("%q: %d replacements for %d identifiers", string(in), len(out.Replacements), len(identifiers))
 			}
 			for _, span := range identifiers {
-				if !slices.ContainsFunc(out.Replacements, func(r Replacement) bool {
+				if !slices.ContainsFunc(out.Replacements, func(r record.Replacement) bool {
 					return r.Span == span || reaches && r.Span.Start <= span.Start && r.Span.End >= span.End
 				}) {
 					t.Fatalf("%s, %q: %v is not replaced", name, string(in), span)

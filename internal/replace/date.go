@@ -21,7 +21,7 @@ func (in input) written(source string) (*calendar.Written, bool) {
 }
 
 // yearMonth keeps a date's year and month as they were written. Under a standard,
-// those that may tell an age of ageLimit or more go.
+// those that may tell an age of lang.AgeLimit or more go.
 func yearMonth(in input) (string, bool) {
 	w, ok := in.written(in.text)
 	if !ok {
@@ -33,7 +33,7 @@ func yearMonth(in input) (string, bool) {
 	return w.YearMonth()
 }
 
-// yearAlone keeps a date's year, unless someone born in it could have reached ageLimit.
+// yearAlone keeps a date's year, unless someone born in it could have reached lang.AgeLimit.
 func yearAlone(in input) (string, bool) {
 	w, ok := in.written(in.original)
 	if !ok || in.tellsHighAge(calendar.Date{Year: w.Date().Year}) {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -112,7 +113,7 @@ var (
 func (a *surroundings) isOwnName(name string) bool {
 	const reach = 8
 	f := a.record.Fields[a.field]
-	if _, whole := f.Treatment.Label(); whole && !nameHeader.MatchString(notHeaderWord.ReplaceAllString(text.Key(f.Column), "")) {
+	if _, whole := f.Treatment.Label(); whole && lang.OwnColumn(f.Column) != lang.OwnName {
 		return false
 	}
 	return a.subject().name.matches(name) &&

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -180,7 +181,7 @@ func (t *Table) addEntry(it *item, terms map[string]bool) error {
 		return &mistake{it.offset, "this string is given twice, counting width, case and spaces as equal"}
 	}
 	terms[key] = true
-	entry := Entry{strings.TrimSpace(it.name), record.Rare}
+	entry := lexicon.Entry{Term: strings.TrimSpace(it.name), Label: record.Rare}
 	if name, given := it.settings["label"]; given {
 		var err error
 		if entry.Label, err = identifierLabel(name.value, name.offset); err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
 
@@ -19,7 +20,7 @@ char = "■"
 "山田病院" = "甲病院"
 kmakabe = { label = "name" }
 `, "\n", "\r\n"))
-	if want := []Entry{{"山田病院", record.Rare}, {"kmakabe", record.Name}}; !slices.Equal(tab.Entries(), want) {
+	if want := []lexicon.Entry{{Term: "山田病院", Label: record.Rare}, {Term: "kmakabe", Label: record.Name}}; !slices.Equal(tab.Entries(), want) {
 		t.Errorf("got %v, want %v", tab.Entries(), want)
 	}
 	got := apply(tab.NewScope(NewTokens()), "{NAME:kmakabe} {RARE:山田病院} {ID:12} {PHONE:0312345678} {AGE:94歳}")

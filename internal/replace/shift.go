@@ -50,7 +50,7 @@ func daysBack(secret, subject string) int {
 
 // shiftTime moves a value of record.KindTime back, in its own form. The result is
 // empty if the value cannot be read, or if as a birth date it would tell an age
-// of ageLimit or more.
+// of lang.AgeLimit or more.
 func shiftTime(value string, days int, tellsHighAge func(calendar.Date) bool) string {
 	return rewriteTime(value, func(date time.Time, layout, rest string) string {
 		if tellsHighAge(calendar.DateOf(date)) {

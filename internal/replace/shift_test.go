@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 )
@@ -33,7 +34,7 @@ func TestAShiftedTimeKeepsItsForm(t *testing.T) {
 		"2024-03-01 真壁":                 "",
 		"不明":                            "",
 	} {
-		if got := shiftTime(in, 200, func(d calendar.Date) bool { return !d.Time().AddDate(ageLimit, 0, 0).After(now) }); got != want {
+		if got := shiftTime(in, 200, func(d calendar.Date) bool { return !d.Time().AddDate(lang.AgeLimit, 0, 0).After(now) }); got != want {
 			t.Errorf("%s gave %q, want %q", in, got, want)
 		}
 	}

@@ -1,14 +1,10 @@
 package replace
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/text"
 )
 
 // spansToReplace returns the spans of each field. Some operations reach beyond the given
@@ -20,7 +16,7 @@ func (s *Scope) spansToReplace(a *surroundings) [][]record.Span {
 	for i, f := range a.record.Fields {
 		label, whole := f.Treatment.Label()
 		switch {
-		case bands && label == record.Age && isExactAge(f.Text):
+		case bands && label == record.Age && lang.IsExactAge(f.Text):
 			all[i] = trimmedField(f)
 		case whole:
 			all[i] = wholeField(f)
@@ -78,21 +74,6 @@ func addSpans(spans, more []record.Span) []record.Span {
 		}
 	}
 	return append(merged, spans...)
-}
-
-// eachMatch visits the first group of each match in the folded, lower-case form
-// of source, with its code points in source and the folded text around it.
-func eachMatch(pattern *regexp.Regexp, source string, visit func(start, end int, before, match, after string)) {
-	const reach = 48
-	folded := text.Fold(source)
-	lower := strings.Map(unicode.ToLower, string(folded.Runes))
-	var read, first int
-	for _, m := range pattern.FindAllStringSubmatchIndex(lower, -1) {
-		first, read = first+utf8.RuneCountInString(lower[read:m[2]]), m[2]
-		match := lower[m[2]:m[3]]
-		start, end := folded.Original(first, first+utf8.RuneCountInString(match))
-		visit(start, end, lower[max(m[2]-reach, 0):m[2]], match, lower[m[3]:min(m[3]+reach, len(lower))])
-	}
 }
 
 // runes returns the code points of a field. It keeps those of the last one asked for.

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"slices"
 
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
 
@@ -35,19 +36,13 @@ func Source(name string) (string, bool) {
 // not change once parsed, and is safe for concurrent use.
 type Table struct {
 	rules    [labelCount]rule
-	entries  []Entry
+	entries  []lexicon.Entry
 	strings  substitutes
 	standard Standard
 }
 
-// An Entry is a particular string that counts as an identifier wherever it occurs.
-type Entry struct {
-	Term  string
-	Label record.Label
-}
-
 // Entries returns the table's particular strings, for the detector to find.
-func (t *Table) Entries() []Entry { return slices.Clone(t.entries) }
+func (t *Table) Entries() []lexicon.Entry { return slices.Clone(t.entries) }
 
 // A rule is an operation with its argument.
 type rule struct {

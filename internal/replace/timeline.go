@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -182,11 +183,11 @@ func (a *surroundings) isBirthDate(field int, span record.Span) bool {
 		birthAfter.MatchString(a.slice(field, span.End, span.End+reach))
 }
 
-// tellsHighAge reports whether d, as a birth date, may tell an age of ageLimit or more. That
+// tellsHighAge reports whether d, as a birth date, may tell an age of lang.AgeLimit or more. That
 // is judged at the record's own last date, or today if it has none. Safe Harbor bars every
 // year that shows such an age, and the recipient knows today's date.
 func (a *surroundings) tellsHighAge(d calendar.Date) bool {
-	reaches := d.Time().AddDate(ageLimit, 0, 0)
+	reaches := d.Time().AddDate(lang.AgeLimit, 0, 0)
 	if d.Year == 0 || reaches.After(a.key.Today) {
 		return false
 	}

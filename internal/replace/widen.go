@@ -72,7 +72,7 @@ func (s *Scope) widenDates(a *surroundings, field int, spans []record.Span, shif
 }
 
 func strays(pattern *regexp.Regexp, source string) (found []record.Span) {
-	eachMatch(pattern, source, func(start, end int, before, _, after string) {
+	text.EachMatch(pattern, source, func(start, end int, before, _, after string) {
 		if pattern == strayDay || !recursBefore.MatchString(before) && !recursAfter.MatchString(after) {
 			found = append(found, record.Span{Start: start, End: end, Label: record.Date, Score: 1, Reason: record.Rule("date")})
 		}

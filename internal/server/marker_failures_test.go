@@ -157,7 +157,7 @@ func (w *watch) runEveryJob(t *testing.T, c clinic) {
 	for _, queue := range succeed(queued.Store.Jobs(t.Context(), store.Local)).Queues {
 		kinds = append(kinds, queue.Kind)
 	}
-	if registered := inSources(`\taddWorker\(`, "jobs"); len(registered) != len(kinds) {
+	if registered := inSources(`\taddWorker\(`, "workbench/jobs"); len(registered) != len(kinds) {
 		t.Errorf("%d kinds of job are registered, and the store lists %v", len(registered), kinds)
 	}
 	succeed(0, queued.Store.Close())

@@ -61,7 +61,7 @@ func markedNotes(first, rows int) string {
 func (c caller) decide(id int64, action, more string, careless bool) {
 	c.t.Helper()
 	path := fmt.Sprintf("POST P/records/%d/", id)
-	draft := decodeReply[store.Draft](c.must(path+"open", ""))
+	draft := decodeReply[review.Draft](c.must(path+"open", ""))
 	note := &draft.Result.Spans[1]
 	if *note = []record.Span{}; !careless {
 		*note = append(*note, record.Span{End: utf8.RuneCountInString(marked("@さん")), Label: record.Name, Score: 1, Reason: record.ByReviewer})

@@ -298,7 +298,7 @@ func (w *watch) sendOutsideAPI(options Options) func(*testing.T, clinic) {
 	return func(t *testing.T, c clinic) {
 		s := w.open(t, c.place.Copy(t), options)
 		patterns := []string{"GET /api/openapi.json", "GET /api/openapi.yaml"}
-		for _, match := range inSources(`\.Handle(?:Func)?\(([^,]+),`, "server", "ops") {
+		for _, match := range inSources(`\.Handle(?:Func)?\(([^,]+),`, "server", "workbench/ops") {
 			patterns = append(patterns, strings.NewReplacer(`"+openid.CallbackPath`, openid.CallbackPath, `"`, "", "{$}", "", "{file}", "app.js").Replace(match[1]))
 		}
 		if !slices.Contains(patterns, "GET /metrics") || !slices.Contains(patterns, "GET /healthz") {

@@ -14,6 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 	"nanashi/internal/testkit/storetest"
 	"nanashi/internal/workbench/ingest"
@@ -98,7 +99,7 @@ func TestUnforeseenFailuresHaveAnIDAndOutagesARetry(t *testing.T) {
 	s := newSite(t, Options{})
 	route(s.Server, http.MethodGet, "/fails", "", func(context.Context, store.Actor, *struct{}) (*struct{}, error) { return nil, errors.New("no") }, public)
 	route(s.Server, http.MethodGet, "/away", "", func(ctx context.Context, _ store.Actor, _ *struct{}) (*struct{}, error) {
-		_, err := store.Connect(ctx, "postgres://nobody@"+listener.Addr().String(), false)
+		_, err := store.Connect(ctx, "postgres://nobody@"+listener.Addr().String(), false, pipeline.Facts{})
 		return nil, err
 	}, public)
 	failed := s.call("GET /api/fails", "").wantProblem(http.StatusInternalServerError, "internal")

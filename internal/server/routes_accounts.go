@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/account"
 )
 
 type (
@@ -37,7 +38,7 @@ type (
 
 func (s *Server) signInRoutes() {
 	route(s, http.MethodPost, "/sign-in", "Sign in", func(ctx context.Context, _ store.Actor, in *jsonBody[signInRequest]) (*jsonBody[store.User], error) {
-		return s.startSession(ctx, store.UserName(in.Body.Name), func() (store.Session, error) {
+		return s.startSession(ctx, account.Name(in.Body.Name), func() (store.Session, error) {
 			return s.Store.SignIn(ctx, in.Body.Name, in.Body.Password)
 		})
 	}, public)

@@ -8,7 +8,6 @@ import (
 	"nanashi/internal/format/termlist"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
@@ -66,7 +65,7 @@ func (s *Server) projectRoutes() {
 	}) (*jsonBody[store.Project], error) {
 		err := s.Store.Require(ctx, actor, in.Project, store.Manager)
 		if err == nil && in.Body.Table != "" {
-			err = s.Store.UseTable(ctx, actor, in.Project, in.Body.Table)
+			err = s.Tables.Use(ctx, actor, in.Project, in.Body.Table)
 		}
 		if err != nil {
 			return nil, err
@@ -78,24 +77,24 @@ func (s *Server) projectRoutes() {
 func (s *Server) tableRoutes() {
 	const tables = "/projects/{project}/tables"
 	route(s, http.MethodGet, tables, "List replacement tables", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[[]store.Table], error) {
-		return respond(s.Store.Tables(ctx, actor, in.Project))
+		return respond(s.Tables.List(ctx, actor, in.Project))
 	})
 	route(s, http.MethodPut, tables, "Save a replacement table", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
 		Body tableToSave
 	}) (*jsonBody[store.Table], error) {
-		return respond(s.Store.SaveTable(ctx, actor, in.Project, in.Body.Name, in.Body.Source))
+		return respond(s.Tables.Save(ctx, actor, in.Project, in.Body.Name, in.Body.Source))
 	})
 	route(s, http.MethodDelete, tables+"/{name}", "Delete a replacement table", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
 		Name string `path:"name"`
 	}) (*struct{}, error) {
-		return nil, s.Store.DeleteTable(ctx, actor, in.Project, in.Name)
+		return nil, s.Tables.Delete(ctx, actor, in.Project, in.Name)
 	})
 	route(s, http.MethodPost, tables+"/preview", "Try a replacement table on a text", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
 		Body tableTrial
-	}) (*jsonBody[replace.Output], error) {
+	}) (*jsonBody[record.Output], error) {
 		return respond(s.Release.TryTable(ctx, actor, in.Project, in.Body.Source, in.Body.Text))
 	})
 }

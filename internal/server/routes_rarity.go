@@ -5,12 +5,12 @@ import (
 	"net/http"
 
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 type (
 	rarityState struct {
-		Settings rarity.Settings     `json:"settings"`
+		Settings rareterm.Settings   `json:"settings"`
 		Analysis *store.RareAnalysis `json:"analysis,omitempty" doc:"Absent until the terms are counted."`
 	}
 	rareSearch struct {
@@ -34,7 +34,7 @@ func (s *Server) rarityRoutes() {
 	})
 	route(s, http.MethodPut, path+"/settings", "Set k and the columns whose values are counted", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
-		Body rarity.Settings
+		Body rareterm.Settings
 	}) (*struct{}, error) {
 		return nil, s.Store.SetRareSettings(ctx, actor, in.Project, in.Body)
 	})

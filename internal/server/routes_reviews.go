@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
@@ -41,12 +40,12 @@ type Skipping struct {
 }
 
 type confirmation struct {
-	store.Draft
+	review.Draft
 	Skipping
 }
 
 type holding struct {
-	store.Draft
+	review.Draft
 	Skipping
 	Reason string `json:"reason"`
 }
@@ -66,7 +65,7 @@ type previewRequest struct {
 }
 
 type previewAnswer struct {
-	Outputs []replace.Output `json:"outputs" nullable:"false"`
+	Outputs []record.Output `json:"outputs" nullable:"false"`
 }
 
 type markedString struct {
@@ -106,7 +105,7 @@ func (s *Server) reviewRoutes() {
 		}
 		return respond(s.Store.Settings(ctx, a, in.Project))
 	})
-	route(s, http.MethodPut, one+"/draft", "Save a draft", func(ctx context.Context, a store.Actor, in *recordCall[store.Draft]) (*jsonBody[draftVersion], error) {
+	route(s, http.MethodPut, one+"/draft", "Save a draft", func(ctx context.Context, a store.Actor, in *recordCall[review.Draft]) (*jsonBody[draftVersion], error) {
 		version, err := s.Store.SaveDraft(ctx, a, in.Project, in.Record, in.Body)
 		return respond(draftVersion{version}, err)
 	})

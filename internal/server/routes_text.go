@@ -14,6 +14,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
 )
 
 // maxTextLength bounds a stateless call, in characters. Longer texts go in as files.
@@ -45,9 +46,9 @@ func (s *Server) textRoutes() {
 		spans, err := spansOf(in.Body.Text, nil)
 		return respond(detectResponse{append([]record.Span{}, spans...)}, err)
 	})
-	route(s, http.MethodPost, "/anonymize", "Replace a text's identifiers", func(_ context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[replace.Output], error) {
+	route(s, http.MethodPost, "/anonymize", "Replace a text's identifiers", func(_ context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[record.Output], error) {
 		builtin, _ := replace.Source(cmp.Or(strings.ToLower(strings.TrimSpace(in.Body.Table)), replace.Names()[0]))
-		table, err := store.ParseTable(cmp.Or(builtin, in.Body.Table))
+		table, err := project.ParseTable(cmp.Or(builtin, in.Body.Table))
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +62,7 @@ func (s *Server) textRoutes() {
 		}
 		text := record.Record{Fields: []record.Field{{Text: in.Body.Text}}}
 		output := table.NewScope(replace.NewTokens()).Apply(text, [][]record.Span{spans})[0]
-		output.Replacements = append([]replace.Replacement{}, output.Replacements...)
+		output.Replacements = append([]record.Replacement{}, output.Replacements...)
 		return respond(output, nil)
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 )
 
 func TestStatelessCalls(t *testing.T) {
@@ -24,7 +23,7 @@ func TestStatelessCalls(t *testing.T) {
 	}
 	outputs := map[string]bool{}
 	for _, table := range []string{"", "Symbols"} {
-		output := decodeReply[replace.Output](s.call("POST /api/anonymize", "{"+text+`,"table":"`+table+`"}`, cookie).want(http.StatusOK))
+		output := decodeReply[record.Output](s.call("POST /api/anonymize", "{"+text+`,"table":"`+table+`"}`, cookie).want(http.StatusOK))
 		if strings.Contains(output.Text, "4172") || !strings.Contains(output.Text, "連絡先は") || outputs[output.Text] {
 			t.Errorf("table %q: %s", table, output.Text)
 		}

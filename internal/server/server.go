@@ -44,6 +44,7 @@ type Options struct {
 type Server struct {
 	Store    *store.Store
 	Projects *project.Cache
+	Tables   project.Tables
 	Release  *release.Service
 	Desk     *desk.Service
 	Ingest   *ingest.Service
@@ -60,7 +61,7 @@ type Server struct {
 
 // New returns the server of a workspace.
 func New(st *store.Store, options Options) *Server {
-	s := &Server{Store: st, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	s := &Server{Store: st, Tables: project.Tables{Store: st}, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
 
 	s.Projects = project.NewCache(st, options.Model)
 	s.Release = release.New(st, s.Projects)

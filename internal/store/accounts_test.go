@@ -29,18 +29,6 @@ func TestSecretsAreStoredOnlyAsHashes(t *testing.T) {
 	}
 }
 
-func TestPasswordHashedAtAnotherCostStillMatches(t *testing.T) {
-	stored, err := passwordCost{memoryKiB: 64, passes: 1, lanes: 2}.hash(t.Context(), "old", []byte("sixteen byte salt"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for password, want := range map[string]bool{"old": true, "new": false} {
-		if got, err := passwordMatches(t.Context(), password, stored); got != want || err != nil {
-			t.Errorf("%s: %t, %v", password, got, err)
-		}
-	}
-}
-
 func TestAuditLogPagesAndOnlyGrows(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
 	project, err := s.CreateProject(ctx, Local, "a")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"nanashi/internal/workbench/account"
 	"nanashi/internal/workbench/audit"
 )
 
@@ -123,7 +124,7 @@ func (t *tx) auditSearch(a Actor, log int64, f AuditFilter) (*auditSearch, error
 	if action := strings.ToLower(strings.TrimSpace(f.Action)); action != "" {
 		s.keys = append(s.keys, auditKey{"action", action})
 	}
-	if UserName(f.User) != "" {
+	if account.Name(f.User) != "" {
 		user, err := t.userNamed(f.User)
 		if err != nil {
 			return nil, err

@@ -95,36 +95,3 @@ const (
 func entryInto(e *storedEntry) []any {
 	return []any{&e.ID, &e.ProjectID, &e.Seq, &e.At, &e.UserID, &e.User, &e.Action, &e.RecordID, &e.Detail, &e.sum}
 }
-
-// sealingMigration adds the hashes. sealAudit finishes it, in its transaction.
-const sealingMigration = 18
-
-// sealAudit chains the entries that a SQLite workspace had before there were hashes.
-// No workspace on PostgreSQL is that old.
-func (t *tx) sealAudit() error {
-	heads := map[int64]audit.Head{}
-	for after := int64(0); ; {
-		page, err := list(t, entryInto, `SELECT `+entryColumns+` FROM audit a`+entryUser+`WHERE a.id > $1 ORDER BY a.id LIMIT 2000`, after)
-		if err != nil {
-			return err
-		}
-		if len(page) == 0 {
-			break
-		}
-		for _, e := range page {
-			head := heads[e.ProjectID]
-			e.Seq = head.Seq + 1
-			sum := e.Sum(head.Hash)
-			if err := t.exec(`UPDATE audit SET seq = $1, hash = $2 WHERE id = $3`, e.Seq, sum, e.ID); err != nil {
-				return err
-			}
-			heads[e.ProjectID], after = audit.Head{Seq: e.Seq, Hash: audit.HashOf(sum)}, e.ID
-		}
-	}
-	for project, head := range heads {
-		if err := t.exec(`INSERT INTO audit_heads (project_id, seq, hash) VALUES ($1, $2, $3)`, project, head.Seq, string(head.Hash)); err != nil {
-			return err
-		}
-	}
-	return t.exec(`CREATE TRIGGER audit_refuses_update BEFORE UPDATE ON audit BEGIN SELECT RAISE(ABORT, 'the table is append-only'); END`)
-}

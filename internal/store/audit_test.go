@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/workbench/account"
 	"nanashi/internal/workbench/audit"
 )
 
@@ -208,20 +209,6 @@ func TestAuditChainsTakeConcurrentWriters(t *testing.T) {
 	}
 }
 
-func TestAuditEntriesOfOlderVersionsAreSealed(t *testing.T) {
-	s, err := Create(t.Context(), t.TempDir())
-	l := logbook{t, s}
-	l.ok(err)
-	defer func() { l.ok(s.Close()) }()
-	l.run(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4500)
-		INSERT INTO audit (at, user_id, action, project_id, record_id, detail) SELECT i, 0, 'view', i % 3, i, '' FROM n`, `DROP TRIGGER audit_refuses_update`)
-	l.ok(s.write(t.Context(), (*tx).sealAudit))
-	l.ok(l.views(1, 1))
-	if report, err := s.VerifyAudit(t.Context(), Local, WholeLog, nil); err != nil || len(report.Problems) > 0 || report.Entries != 4501 {
-		t.Errorf("%+v, %v", report, err)
-	}
-}
-
 func TestAuditSearchAndExportFindWhatAScanFinds(t *testing.T) {
 	l := newLogbook(t)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -242,7 +229,7 @@ func TestAuditSearchAndExportFindWhatAScanFinds(t *testing.T) {
 		var want, got []int64
 		l.ok(l.read(t.Context(), func(t *tx) error {
 			return each(t, entryInto, func(e storedEntry) error {
-				if cmp.Or(UserName(f.User), e.User) == e.User && cmp.Or(strings.ToLower(f.Action), e.Action) == e.Action && cmp.Or(f.Project, e.ProjectID) == e.ProjectID &&
+				if cmp.Or(account.Name(f.User), e.User) == e.User && cmp.Or(strings.ToLower(f.Action), e.Action) == e.Action && cmp.Or(f.Project, e.ProjectID) == e.ProjectID &&
 					cmp.Or(f.Record, e.RecordID) == e.RecordID && e.At >= f.From && (f.Until == 0 || e.At < f.Until) {
 					want = append(want, e.ID)
 				}

@@ -12,13 +12,14 @@ import (
 	"testing"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 )
 
 func testKey(t testing.TB) *Key {
 	file, err := replace.ParseKey(replace.NewKeyFile())
 	noError(t, err)
-	return NewKey(file)
+	return NewKey(file.Secret, file.Fingerprint())
 }
 
 func noError(t testing.TB, err error) {
@@ -30,7 +31,7 @@ func noError(t testing.TB, err error) {
 
 func openFolder(t testing.TB, f Folder) *Store {
 	t.Helper()
-	s, err := f.Create(t.Context())
+	s, err := f.Create(t.Context(), pipeline.Facts{})
 	noError(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	return s
@@ -247,7 +248,7 @@ func TestNewerFolderIsLeftUntouched(t *testing.T) {
 		noError(t, s.Close())
 		before, err := os.ReadFile(folder.database().path)
 		noError(t, err)
-		if _, err := folder.Open(t.Context()); !fault.Is(err, fault.Conflict) || !strings.Contains(err.Error(), "upgrade nanashi") {
+		if _, err := folder.Open(t.Context(), pipeline.Facts{}); !fault.Is(err, fault.Conflict) || !strings.Contains(err.Error(), "upgrade nanashi") {
 			t.Errorf("got %v", err)
 		}
 		after, err := os.ReadFile(folder.database().path)

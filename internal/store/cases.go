@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,10 +17,9 @@ type docket struct {
 	rules       review.Rules
 	project, id int64
 	// The state and round as they are stored.
-	storedState review.State
-	storedRound int
-	// trials is set if the project withholds candidates.
-	trials bool
+	storedState   review.State
+	storedRound   int
+	withheldShare int
 }
 
 func (t *tx) docket(project, id int64) (*docket, error) {
@@ -28,7 +28,7 @@ func (t *tx) docket(project, id int64) (*docket, error) {
 		return nil, err
 	}
 	d := &docket{project: project, id: id, rules: review.Rules{Needed: settings.Needed(id), MaxRounds: settings.MaxRounds, Now: t.now}}
-	d.trials = *settings.WithheldShare > 0
+	d.withheldShare = *settings.WithheldShare
 	if err := t.row(`SELECT r.state, c.body, k.body FROM records r JOIN contents c ON c.record_id = r.id LEFT JOIN cases k ON k.record_id = r.id
 		WHERE r.id = $1 AND r.project_id = $2`, id, project).scan(&d.storedState, asJSON(&d.rules.Record), asJSON(&d.Case)); err != nil {
 		return nil, err
@@ -36,13 +36,13 @@ func (t *tx) docket(project, id int64) (*docket, error) {
 	// Detection moves records without their cases.
 	d.State, d.storedRound = d.storedState, d.Round
 	if d.State == review.Confirmed {
-		decision, err := t.decisionRow(id)
-		if err != nil {
-			return nil, err
+		decision, err := t.decision(id)
+		if err != nil || decision == nil {
+			return nil, cmp.Or(err, error(errNotFound))
 		}
-		d.Agreed, d.Compared = &review.Seat{User: decision.user, Result: decision.result}, true
-		if !slices.Contains(d.Parties, decision.user) {
-			d.Parties = append(d.Parties, decision.user)
+		d.Agreed, d.Compared = &review.Seat{User: decision.User, Result: decision.Result}, true
+		if !slices.Contains(d.Parties, decision.User) {
+			d.Parties = append(d.Parties, decision.User)
 		}
 	}
 	for _, user := range d.Reviewers() {
@@ -86,7 +86,7 @@ func (t *tx) applyCase(a Actor, d *docket) error {
 		return err
 	}
 	d.storedState, d.storedRound = d.State, d.Round
-	if err := t.settleTrial(d); err != nil {
+	if err := t.settleWithheld(d); err != nil {
 		return err
 	}
 	// A move ends every lease and draft, though the drafts stay stored.

@@ -112,7 +112,7 @@ func TestSlotsAreLeasedAndNobodyCountsTwice(t *testing.T) {
 		r.must(r.confirm(r.ann, 1, 1, reviewMarks(5)))
 	}
 	r.nextIs(r.manager, 0)
-	r.wait(Lease)
+	r.wait(review.Lease)
 	r.nextIs(r.ann, 0)
 	r.refused(r.confirm(r.ann, 1, r.sees(r.ann, 1, reviewMarks(5), false), reviewMarks(5)), "stale-draft")
 	r.must(r.reopen(r.ann, 1))
@@ -138,7 +138,7 @@ func TestReopeningNeedsAllReviewsAgainAndLosesNothing(t *testing.T) {
 
 	// Two blind reviews that both miss a name are shown the earlier result.
 	r.must(r.reopen(r.ann, 2))
-	r.wait(Lease)
+	r.wait(review.Lease)
 	r.handsIn(r.bob, 2, reviewMarks(0))
 	r.handsIn(r.manager, 2, reviewMarks(0))
 	if d := r.opens(r.bob, 2).Dispute; d == nil || len(d.Sides) != 3 || d.Sides[2].Reviewer != "ann" {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/fault"
 	"nanashi/internal/format/column"
 	"nanashi/internal/record"
@@ -211,7 +210,7 @@ func (w *treatWriter) treatNext(id *int64) error {
 		source   int64
 		state    review.State
 		before   record.Record
-		findings detect.Findings
+		findings record.Findings
 		unread   []int
 	)
 	if err := w.t.row(`SELECT r.id, r.source_id, r.state, c.body, c.findings, c.unread FROM records r JOIN contents c ON c.record_id = r.id
@@ -249,15 +248,15 @@ func (w *treatWriter) treatNext(id *int64) error {
 		*id, asJSON(after), storedFindings, asJSON(unread)); err != nil {
 		return err
 	}
-	if err := w.moveState(*id, state, undecidedState(after, findings), after, gained); err != nil {
+	if err := w.moveState(*id, state, undecidedState(w.t.pipeline, after, findings), after, gained); err != nil {
 		return err
 	}
 	// New known values and ID numbers are added at once. The old values are cleared
 	// when all the subject's records are treated.
 	w.markStale(before.Subject)
 	w.markStale(after.Subject)
-	w.learn(after.Subject, knownFrom(after, nil))
-	w.numberIDs(*id, idsIn(after))
+	w.learn(after.Subject, w.t.pipeline.Known(after, nil))
+	w.numberIDs(*id, w.t.pipeline.IDs(after))
 	return nil
 }
 
@@ -282,7 +281,7 @@ func (w *treatWriter) moveState(id int64, state, undecided review.State, rec rec
 	case state == review.Pending:
 		state = undecided
 	}
-	if err := w.t.voidTrial(id); err != nil {
+	if err := w.t.stopWithholding(id); err != nil {
 		return err
 	}
 	// A page that still shows the old treatments must not confirm the record.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/workbench/account"
 )
 
 // How long a sign-in lasts: without use, and at most.
@@ -118,12 +119,12 @@ func (s *Store) SignIn(ctx context.Context, name, password string) (session Sess
 		return session, errPasswordsOff
 	}
 	err = s.read(ctx, func(t *tx) error {
-		return t.row(`SELECT id, password_hash FROM users WHERE name = $1`, UserName(name)).scan(&id, &hash)
+		return t.row(`SELECT id, password_hash FROM users WHERE name = $1`, account.Name(name)).scan(&id, &hash)
 	})
 	if err != nil && !errors.Is(err, errNotFound) {
 		return session, err
 	}
-	matches, err := passwordMatches(ctx, password, hash)
+	matches, err := account.PasswordMatches(ctx, password, hash)
 	if err != nil {
 		return session, err
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/dashboard"
@@ -17,7 +18,7 @@ func TestDashboardMeasuresFirstResultsAndDecisions(t *testing.T) {
 	submit := func(a Actor, id int64, result review.Result, activeMs int64) {
 		opened, err := r.s.OpenRecord(t.Context(), a, r.project, id, r.propose)
 		r.must(err)
-		r.must(r.s.Confirm(t.Context(), a, r.project, id, Draft{Version: opened.Version, Result: result, ActiveMs: activeMs}))
+		r.must(r.s.Confirm(t.Context(), a, r.project, id, review.Draft{Version: opened.Version, Result: result, ActiveMs: activeMs}))
 	}
 	submit(r.ann, 2, reviewMarks(0), 1000)
 	submit(r.bob, 2, reviewMarks(0), 2000)
@@ -43,7 +44,7 @@ func TestDashboardMeasuresFirstResultsAndDecisions(t *testing.T) {
 
 // BenchmarkDashboard measures 100,000 confirmed records, each with two reviews of ten marks.
 func BenchmarkDashboard(b *testing.B) {
-	s, err := Create(b.Context(), filepath.Join(b.TempDir(), "workspace"))
+	s, err := (Folder{Path: filepath.Join(b.TempDir(), "workspace")}).Create(b.Context(), pipeline.Facts{})
 	if err != nil {
 		b.Fatal(err)
 	}

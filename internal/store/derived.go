@@ -6,10 +6,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
-	"nanashi/internal/text"
 )
 
 // A recordWriter gathers what derives from the records that one transaction writes,
@@ -26,7 +23,7 @@ type recordWriter struct {
 
 type knownValue struct {
 	subject string
-	detect.Value
+	record.Value
 }
 
 // An idUse is the text.Key of an ID in a record or, with record 0, in a heading.
@@ -39,30 +36,7 @@ func (t *tx) recordWriter(project int64) *recordWriter {
 	return &recordWriter{t: t, project: project, known: map[knownValue]bool{}, job: DetectJob{Project: project}}
 }
 
-// knownFrom returns what a record says of its subject. findings may be nil.
-func knownFrom(rec record.Record, findings detect.Findings) []detect.Value {
-	if rec.Subject == "" {
-		return nil
-	}
-	if findings == nil {
-		findings = make(detect.Findings, len(rec.Fields))
-	}
-	var known detect.Known
-	known.Learn(rec, findings)
-	return known.Values()
-}
-
-// idsIn returns the text.Key of each value of a record's ID columns.
-func idsIn(rec record.Record) (values []string) {
-	for _, f := range rec.Fields {
-		if replace.TakesToken(f) {
-			values = append(values, text.Key(f.Text))
-		}
-	}
-	return values
-}
-
-func (w *recordWriter) learn(subject string, values []detect.Value) {
+func (w *recordWriter) learn(subject string, values []record.Value) {
 	subject = Indexable(subject)
 	for _, v := range values {
 		w.known[knownValue{subject, v}] = true
@@ -192,7 +166,7 @@ func (w *recordWriter) relearn(limit int) (int, error) {
 		return 0, err
 	}
 	err = eachGiven(w.t, g, func(s *Stored) []any { return []any{asJSON(&s.Record), asJSON(&s.Findings)} },
-		func(s Stored) error { w.learn(s.Record.Subject, knownFrom(s.Record, s.Findings)); return nil },
+		func(s Stored) error { w.learn(s.Record.Subject, w.t.pipeline.Known(s.Record, s.Findings)); return nil },
 		`SELECT c.body, c.findings FROM given CROSS JOIN records r CROSS JOIN contents c
 		WHERE r.project_id = $1 AND r.subject = given_key AND c.record_id = r.id`, w.project)
 	if err != nil {

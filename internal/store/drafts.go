@@ -2,38 +2,17 @@ package store
 
 import (
 	"context"
-	"slices"
 
-	"nanashi/internal/fault"
 	"nanashi/internal/workbench/review"
 )
 
-// A Draft is a person's work as they send it.
-type Draft struct {
-	// Version is the stored version that the work started from.
-	Version int64         `json:"version"`
-	Result  review.Result `json:"result"`
-	// ActiveMs is the time spent since the record was opened. The longest is kept.
-	ActiveMs int64 `json:"activeMs" required:"false"`
-}
-
-var (
-	errStaleDraft  = fault.New(fault.Conflict, "stale-draft", "the record has changed since it was opened here: open it again")
-	errRecordTaken = fault.New(fault.Conflict, "stale-draft", "someone else has taken the record over")
-)
-
-// SaveDraft stores the actor's work and returns its version. It also takes the
-// work of someone whose lease has passed to another, so that none is lost.
-func (s *Store) SaveDraft(ctx context.Context, a Actor, project, id int64, draft Draft) (version int64, err error) {
-	err = s.writeAs(ctx, a, project, Reviewer, func(t *tx) error {
-		work, err := t.matchDraft(a, project, id, draft)
-		if err != nil {
+// SaveDraft stores the actor's work and returns its version.
+func (s *Store) SaveDraft(ctx context.Context, a Actor, project, id int64, draft review.Draft) (version int64, err error) {
+	return draft.Version + 1, s.sit(ctx, a, project, id, func(t *tx, _ *docket, sitting *review.Sitting) error {
+		if err := sitting.Save(draft); err != nil {
 			return err
 		}
-		if work.ended {
-			return errStaleDraft
-		}
-		if version, err = t.putDraft(a, id, work); err != nil {
+		if err := t.putDraft(id, sitting, draft.ActiveMs); err != nil {
 			return err
 		}
 		if logged, err := t.auditedLately(a, "edit", id); err != nil || logged {
@@ -41,155 +20,98 @@ func (s *Store) SaveDraft(ctx context.Context, a Actor, project, id int64, draft
 		}
 		return t.audit(a, "edit", project, id, "")
 	})
-	return version, err
 }
 
 // Confirm hands in the actor's work. The record is confirmed once all its reviews agree.
-func (s *Store) Confirm(ctx context.Context, a Actor, project, id int64, draft Draft) error {
-	return s.writeAs(ctx, a, project, Reviewer, func(t *tx) error {
-		return t.submitDraft(a, project, id, draft, "")
+func (s *Store) Confirm(ctx context.Context, a Actor, project, id int64, draft review.Draft) error {
+	return s.sit(ctx, a, project, id, func(t *tx, d *docket, sitting *review.Sitting) error {
+		if fresh, err := t.handIn(id, sitting, draft, ""); err != nil || !fresh {
+			return err
+		}
+		result, err := t.keepFirstResults(d, sitting)
+		if err != nil {
+			return err
+		}
+		if err := d.Submit(a.UserID, sitting.Manager, result, d.rules); err != nil {
+			return err
+		}
+		if d.State != review.Confirmed {
+			if err := t.audit(a, "submit", project, id, ""); err != nil {
+				return err
+			}
+		}
+		return t.applyCase(a, d)
 	})
 }
 
-// Hold keeps a record out of every export, with the actor's work so far.
-func (s *Store) Hold(ctx context.Context, a Actor, project, id int64, draft Draft, reason string) error {
-	return s.writeAs(ctx, a, project, Reviewer, func(t *tx) error {
+// Hold keeps a record out of every release, with the actor's work so far.
+func (s *Store) Hold(ctx context.Context, a Actor, project, id int64, draft review.Draft, reason string) error {
+	return s.sit(ctx, a, project, id, func(t *tx, d *docket, sitting *review.Sitting) error {
 		reason, err := review.HoldReason(reason)
 		if err != nil {
 			return err
 		}
-		return t.submitDraft(a, project, id, draft, reason)
+		if fresh, err := t.handIn(id, sitting, draft, reason); err != nil || !fresh {
+			return err
+		}
+		if err := t.putDecision(id, a.UserID, sitting.Work.Draft, reason); err != nil {
+			return err
+		}
+		d.Hold(a.UserID)
+		if err := t.applyCase(a, d); err != nil {
+			return err
+		}
+		return t.audit(a, "hold", project, id, "")
 	})
 }
 
-// A matchedDraft is clean, and follows from the stored one.
-type matchedDraft struct {
-	Draft
-	docket *docket
-	// repeated is set if it is stored already: the answer to it was lost.
-	repeated bool
-	// ended is set if the record no longer waits for this work.
-	ended       bool
-	leasedUntil int64
-	// withholding is set if the record's trial must be put back before the work is handed in.
-	withholding bool
-	// restored is the trial that was put back into repeated work.
-	restored review.Trial
-}
-
-func (t *tx) matchDraft(a Actor, project, id int64, draft Draft) (matchedDraft, error) {
-	d, err := t.docket(project, id)
-	if err != nil {
-		return matchedDraft{}, err
-	}
-	own, err := t.reviewRow(a, id)
-	if err != nil {
-		return matchedDraft{}, err
-	}
-	work := matchedDraft{Draft: draft, docket: d, ended: own.closed || !d.State.InReview(), withholding: own.withholding}
-	work.repeated = draft.Version == own.version-1 && own.version == own.lastSaved
-	if own.version == 0 || draft.Version != own.version && !work.repeated {
-		return work, errStaleDraft
-	}
-	work.Result, err = draft.Result.Clean(d.rules.Record)
-	if work.repeated && err == nil && own.restoredVersion == own.version {
-		tr, err := t.trialOf(id)
+// sit runs work in one transaction, with the actor before a record.
+func (s *Store) sit(ctx context.Context, a Actor, project, id int64, work func(*tx, *docket, *review.Sitting) error) error {
+	return s.writeAs(ctx, a, project, Reviewer, func(t *tx) error {
+		d, err := t.docket(project, id)
 		if err != nil {
-			return work, err
-		}
-		work.restored, work.Result = tr.Trial, tr.Restored(d.rules.Record, work.Result).Fitted(d.rules.Record)
-	}
-	if work.repeated && (err != nil || !work.Result.Equal(own.draft)) {
-		return work, errStaleDraft
-	}
-	if err != nil {
-		return work, err
-	}
-	work.leasedUntil, err = t.leaseFor(a, d, own)
-	return work, err
-}
-
-func (t *tx) putDraft(a Actor, id int64, work matchedDraft) (version int64, err error) {
-	version = work.Version + 1
-	return version, t.exec(`UPDATE reviews SET draft = $3, version = $4, last_saved = $4, leased_until = $6, touched = TRUE,
-		active_ms = CASE WHEN active_ms < $5 THEN $5 ELSE active_ms END WHERE record_id = $1 AND user_id = $2`, id, a.UserID, asJSON(work.Result), version, work.ActiveMs, work.leasedUntil)
-}
-
-// submitDraft holds the record if there is a reason, and otherwise gives the work to its case.
-func (t *tx) submitDraft(a Actor, project, id int64, draft Draft, holdReason string) error {
-	work, err := t.matchDraft(a, project, id, draft)
-	switch {
-	case err != nil:
-		return err
-	case work.ended:
-		return t.acceptRetry(a, work, holdReason)
-	case work.leasedUntil == 0:
-		return errRecordTaken
-	case work.withholding:
-		if err := t.restoreTrial(a, &work, holdReason != ""); err != nil {
 			return err
 		}
-	}
-	if _, err := t.putDraft(a, id, work); err != nil {
-		return err
-	}
-	if err := t.exec(`UPDATE reviews SET submitted_at = $3, closed = TRUE, asked = FALSE, leased_until = 0
-		WHERE record_id = $1 AND user_id = $2`, id, a.UserID, t.now); err != nil {
-		return err
-	}
-	if holdReason == "" {
-		return t.submitResult(a, work.docket, work.Result)
-	}
-	if err := t.putDecision(id, a.UserID, work.Result, holdReason); err != nil {
-		return err
-	}
-	work.docket.Hold(a.UserID)
-	if err := t.applyCase(a, work.docket); err != nil {
-		return err
-	}
-	return t.audit(a, "hold", project, id, "")
+		sitting, err := t.sitting(a, d)
+		if err != nil {
+			return err
+		}
+		return work(t, d, sitting)
+	})
 }
 
-func (t *tx) submitResult(a Actor, d *docket, result review.Result) error {
+func (t *tx) putDraft(id int64, s *review.Sitting, activeMs int64) error {
+	return t.exec(`UPDATE reviews SET draft = $3, version = $4, last_saved = $4, leased_until = $6, touched = TRUE,
+		active_ms = CASE WHEN active_ms < $5 THEN $5 ELSE active_ms END WHERE record_id = $1 AND user_id = $2`,
+		id, s.User, asJSON(s.Work.Draft), s.Work.Version, activeMs, s.Work.LeasedUntil)
+}
+
+func (t *tx) handIn(id int64, s *review.Sitting, draft review.Draft, holdReason string) (fresh bool, err error) {
+	lacked := s.Work.Lacking
+	outcome, fresh, err := s.HandIn(draft, holdReason)
+	if err != nil || !fresh {
+		return false, err
+	}
+	if err := t.putDraft(id, s, draft.ActiveMs); err != nil {
+		return false, err
+	}
+	return true, t.exec(`UPDATE reviews SET submitted_at = $3, closed = TRUE, asked = FALSE, leased_until = 0, withholding = FALSE,
+		restored_version = $4, outcome = CASE WHEN $5 THEN $6 ELSE outcome END WHERE record_id = $1 AND user_id = $2`,
+		id, s.User, t.now, s.Work.RestoredVersion, lacked, outcome)
+}
+
+// keepFirstResults stores what the dashboard compares, and returns the result that is being handed in.
+func (t *tx) keepFirstResults(d *docket, s *review.Sitting) (review.Result, error) {
 	if err := t.exec(`UPDATE reviews SET first_result = draft, first_at = submitted_at, first_active_ms = active_ms
-		WHERE record_id = $1 AND user_id = $2 AND NOT $3`, d.id, a.UserID, d.Compared); err != nil {
-		return err
+		WHERE record_id = $1 AND user_id = $2 AND NOT $3`, d.id, s.User, d.Compared); err != nil || s.Withheld == nil {
+		return s.Work.Draft, err
 	}
-	manager, err := t.manages(a, d.project)
-	if err != nil {
-		return err
-	}
-	if result, err = t.followFinder(a, d, result); err != nil {
-		return err
-	}
-	if err := d.Submit(a.UserID, manager, result, d.rules); err != nil {
-		return err
-	}
-	if d.State != review.Confirmed {
-		if err := t.audit(a, "submit", d.project, d.id, ""); err != nil {
-			return err
+	missed, err := list(t, integer, `SELECT user_id FROM reviews WHERE record_id = $1 AND outcome = $2`, d.id, review.Missed)
+	own, changed := s.FollowFinder(missed)
+	for _, seat := range changed {
+		if err == nil {
+			err = t.exec(`UPDATE reviews SET first_result = $3 WHERE record_id = $1 AND user_id = $2`, d.id, seat.User, asJSON(seat.Result))
 		}
 	}
-	return t.applyCase(a, d)
-}
-
-// acceptRetry refuses work that comes too late, unless it is what the actor handed in already.
-func (t *tx) acceptRetry(a Actor, work matchedDraft, holdReason string) error {
-	d := work.docket
-	decision, err := t.decisionRow(d.id)
-	if err != nil {
-		return err
-	}
-	var stored bool
-	switch d.State {
-	case review.Confirmed, review.Held:
-		stored = (decision.user == a.UserID || slices.Contains(d.Parties, a.UserID)) && decision.holdReason == holdReason &&
-			len(review.Differences(d.rules.Record, []review.Result{decision.result, work.restored.Following(d.rules.Record, work.Result, decision.result)})) == 0
-	default:
-		stored = holdReason == "" && !d.Asks(a.UserID, false) && slices.Contains(d.Reviewers(), a.UserID)
-	}
-	if !work.repeated || !stored {
-		return errStaleDraft
-	}
-	return nil
+	return own, err
 }

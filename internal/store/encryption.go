@@ -17,7 +17,6 @@ import (
 	"lukechampine.com/adiantum/hbsh"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/replace"
 )
 
 // A Key encrypts a SQLite workspace, its log, its temporary files and its backups.
@@ -30,14 +29,14 @@ type Key struct {
 	vfs string
 }
 
-// NewKey derives keys that tell nothing about the tokens that the same file would give.
-func NewKey(file replace.Key) *Key {
+// NewKey derives keys that tell nothing about the tokens that the same key file would give.
+func NewKey(secret, fingerprint string) *Key {
 	derive := func(purpose string) []byte {
-		mac := hmac.New(sha256.New, []byte(file.Secret))
+		mac := hmac.New(sha256.New, []byte(secret))
 		mac.Write([]byte("nanashi at rest: " + purpose))
 		return mac.Sum(nil)
 	}
-	k := &Key{fingerprint: file.Fingerprint(), pages: derive("pages"), backups: derive("backups"), vfs: "nanashi-" + rand.Text()}
+	k := &Key{fingerprint: fingerprint, pages: derive("pages"), backups: derive("backups"), vfs: "nanashi-" + rand.Text()}
 	vfs.Register(k.vfs, encrypting.Wrap(vfs.Find(""), pageCipher(k.pages)))
 	return k
 }

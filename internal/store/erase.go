@@ -8,7 +8,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 	"nanashi/internal/workbench/erasure"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 	"nanashi/internal/workbench/review"
 )
 
@@ -90,7 +90,7 @@ type eraser struct {
 	people  erasure.People
 	// listed holds the strings of the dictionaries and the tables, and traces what the records held.
 	listed, traces erasure.Traces
-	// decided and rare are the same for the decisions on rare terms, by rarity.Key.
+	// decided and rare are the same for the decisions on rare terms, by rareterm.Key.
 	decided, rare erasure.Traces
 	// pointers are cut from the titles, paths and notes that stay.
 	pointers *erasure.Traces
@@ -172,7 +172,7 @@ func (e *eraser) noteTraces(id int64) error {
 		return err
 	}
 	e.traces.AddListed(&e.listed, search)
-	e.rare.AddListed(&e.decided, rarity.Key(search))
+	e.rare.AddListed(&e.decided, rareterm.Key(search))
 	results, err := list(e.tx, func(r *review.Result) []any { return []any{asJSON(r)} },
 		`SELECT result FROM decisions WHERE record_id = $1 UNION ALL SELECT draft FROM reviews WHERE record_id = $1
 		UNION ALL SELECT candidates FROM reviews WHERE record_id = $1`, id)

@@ -3,7 +3,6 @@ package store
 import (
 	"fmt"
 
-	"nanashi/internal/replace/surrogate"
 	"nanashi/internal/workbench/erasure"
 	"nanashi/internal/workbench/release/manifest"
 )
@@ -21,8 +20,8 @@ func (e *eraser) rewriteReleases() error {
 		return err
 	}
 	for _, k := range releases {
-		k.recipe.Avoided = surrogate.Without(k.recipe.Avoided, e.pointers.All())
-		if k.recipe.Table, err = e.traces.Table(k.recipe.Table); err != nil {
+		k.recipe.Avoided = e.pipeline.Forget(k.recipe.Avoided, e.pointers.All())
+		if k.recipe.Table, err = e.traces.Table(k.recipe.Table, e.pipeline.TableStrings); err != nil {
 			return err
 		}
 		if err := e.exec(`UPDATE exports SET recipe = $2 WHERE id = $1`, k.id, asJSON(k.recipe)); err != nil {

@@ -6,7 +6,7 @@ import (
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
 	"nanashi/internal/workbench/erasure"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 func (e *eraser) readListed() error {
@@ -15,11 +15,11 @@ func (e *eraser) readListed() error {
 		return err
 	}
 	for _, own := range tables {
-		table, err := ParseTable(own.Source)
+		entries, err := e.pipeline.TableStrings(own.Source)
 		if err != nil {
 			return err
 		}
-		for _, entry := range table.Entries() {
+		for _, entry := range entries {
 			e.listed.Add(entry.Term, entry.Label)
 		}
 	}
@@ -58,7 +58,7 @@ func (e *eraser) spareOthers() error {
 			return nil
 		}
 		if e.traces.Spare(r.search); !e.rare.Empty() {
-			e.rare.Spare(rarity.Key(r.search))
+			e.rare.Spare(rareterm.Key(r.search))
 		}
 		return nil
 	}, `SELECT r.id, c.search FROM records r JOIN contents c ON c.record_id = r.id WHERE r.project_id = $1`, e.project)
@@ -204,7 +204,7 @@ func (e *eraser) rewriteTables() error {
 		return err
 	}
 	for _, table := range tables {
-		source, err := e.traces.Table(table.Source)
+		source, err := e.traces.Table(table.Source, e.pipeline.TableStrings)
 		if err != nil {
 			return fault.New(fault.Conflict, "table-names-subject", "a replacement table names the subject, and %v: remove the string from it first", err)
 		}

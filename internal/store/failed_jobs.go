@@ -54,7 +54,7 @@ const (
 	failedJobsListed = 100
 	attemptsOfARetry = 3
 	stalledAfter     = time.Minute
-	// causePrefix tells a Cause from the whole messages that earlier versions stored.
+	// causePrefix tells a Cause from the messages that River stores itself.
 	causePrefix = "cause: "
 )
 

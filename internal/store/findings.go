@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/workbench/review"
 )
@@ -15,12 +14,12 @@ import (
 // An Examination is a record on its way through a detection job.
 type Examination struct {
 	Record   record.Record
-	Findings detect.Findings
+	Findings record.Findings
 	// Model is the version that made the findings.
 	Model int64
-	// Known is set if people began on the record before a column became free text.
+	// Known is not nil if people began on the record before a column became free text.
 	// The job then gives Candidates too, of which that column's join their drafts.
-	Known      *detect.Known
+	Known      []record.Value
 	Candidates [][]record.Span
 
 	id, revision int64
@@ -48,20 +47,16 @@ func (s *Store) Unexamined(ctx context.Context, job DetectJob) (batch []Examinat
 	return batch, err
 }
 
-func (t *tx) knownForExamination(project int64, subject string) (*detect.Known, error) {
-	values, err := list(t, func(v *detect.Value) []any { return []any{&v.Text, &v.Label, &v.Stated} },
-		`SELECT value, label, stated FROM known_values WHERE project_id = $1 AND subject = $2`, project, Indexable(subject))
-	known := new(detect.Known)
-	for _, v := range values {
-		known.Add(v)
-	}
-	return known, err
+func (t *tx) knownForExamination(project int64, subject string) ([]record.Value, error) {
+	values, err := list(t, func(v *record.Value) []any { return []any{&v.Text, &v.Label, &v.Stated} },
+		`SELECT value, label, stated FROM known_values WHERE project_id = $1 AND subject = $2 ORDER BY value, label`, project, Indexable(subject))
+	return append([]record.Value{}, values...), err
 }
 
 // SaveFindings passes records on to the reviewers. It skips one that was
 // examined, treated otherwise or removed in the meantime.
 func (s *Store) SaveFindings(ctx context.Context, project int64, batch []Examination) error {
-	ready, err := readyToSave(batch)
+	ready, err := s.readyToSave(batch)
 	if err != nil {
 		return err
 	}
@@ -97,17 +92,17 @@ type readyExamination struct {
 	findings    string
 	uncertainty int64
 	state       review.State
-	known       []detect.Value
+	known       []record.Value
 }
 
-func readyToSave(batch []Examination) ([]readyExamination, error) {
+func (s *Store) readyToSave(batch []Examination) ([]readyExamination, error) {
 	ready := make([]readyExamination, len(batch))
 	for i, e := range batch {
 		findings, err := json.Marshal(e.Findings)
 		if err != nil {
 			return nil, err
 		}
-		ready[i] = readyExamination{e, string(findings), int64(detect.Uncertainty(e.Findings)), undecidedState(e.Record, e.Findings), knownFrom(e.Record, e.Findings)}
+		ready[i] = readyExamination{e, string(findings), s.pipeline.Uncertainty(e.Findings), undecidedState(s.pipeline, e.Record, e.Findings), s.pipeline.Known(e.Record, e.Findings)}
 	}
 	return ready, nil
 }
@@ -138,8 +133,8 @@ func (w *recordWriter) saveFindings(batch []readyExamination, condition string) 
 }
 
 // undecidedState is the state of an examined record that nobody has decided.
-func undecidedState(rec record.Record, findings detect.Findings) review.State {
-	if detect.NeedsReading(rec, findings) {
+func undecidedState(p Pipeline, rec record.Record, findings record.Findings) review.State {
+	if p.NeedsReading(rec, findings) {
 		return review.Pending
 	}
 	return review.Automatic

@@ -7,6 +7,7 @@ import (
 
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/release/manifest"
 	"nanashi/internal/workbench/review"
 )
@@ -102,22 +103,11 @@ func (t *tx) noteSeen(project, id int64, result review.Result) error {
 	if err != nil {
 		return err
 	}
-	kept := map[bounds]bool{}
-	for field, spans := range result.Spans {
-		for _, span := range spans {
-			kept[bounds{field, span.Start, span.End}] = span.Label.IsIdentifier()
-		}
-	}
 	for _, candidates := range proposals {
-		for field, spans := range candidates.Spans {
-			for _, span := range spans {
-				if span.Reason != record.ByLearned || kept[bounds{field, span.Start, span.End}] {
-					continue
-				}
-				if err := t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, dismissed) VALUES ($1, $2, $3, $4, $5, $6, TRUE)
-					ON CONFLICT (record_id, field, span_start, span_end) DO UPDATE SET dismissed = TRUE`, project, id, field, span.Start, span.End, span.Label); err != nil {
-					return err
-				}
+		for _, m := range learning.Seen(candidates, result) {
+			if err := t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, dismissed) VALUES ($1, $2, $3, $4, $5, $6, TRUE)
+				ON CONFLICT (record_id, field, span_start, span_end) DO UPDATE SET dismissed = TRUE`, project, id, m.Field, m.Start, m.End, m.Label); err != nil {
+				return err
 			}
 		}
 	}
@@ -126,7 +116,7 @@ func (t *tx) noteSeen(project, id int64, result review.Result) error {
 
 // MarkFlags adds a reopened record's flagged occurrences to the actor's draft, and
 // returns the draft as it is stored.
-func (s *Store) MarkFlags(ctx context.Context, a Actor, project, id int64, draft Draft) (Draft, error) {
+func (s *Store) MarkFlags(ctx context.Context, a Actor, project, id int64, draft review.Draft) (review.Draft, error) {
 	var rows []flagRow
 	err := s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
 		e, err := t.examinedRecord(project, id)

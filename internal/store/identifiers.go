@@ -1,7 +1,6 @@
 package store
 
 import (
-	"nanashi/internal/detect"
 	"nanashi/internal/record"
 )
 
@@ -67,15 +66,15 @@ func (v *View) HeadingSubjects() (map[string]bool, error) {
 }
 
 // GuessesOf returns what Guesses has for one subject.
-func (v *View) GuessesOf(subject string) ([]detect.Value, error) {
+func (v *View) GuessesOf(subject string) ([]record.Value, error) {
 	return fromPage(&v.page, &v.page.guesses, Indexable(subject), func(s Stored) []string {
 		// A subject that began on an earlier page has been asked about.
 		if s.Record.Subject == v.page.records[0].Record.Subject {
 			return nil
 		}
 		return []string{Indexable(s.Record.Subject)}
-	}, func(subjects []string) (map[string][]detect.Value, error) {
-		values := map[string][]detect.Value{}
+	}, func(subjects []string) (map[string][]record.Value, error) {
+		values := map[string][]record.Value{}
 		return values, eachGiven(v.t, givenKeys(subjects), func(k *knownValue) []any { return []any{&k.subject, &k.Text, &k.Label} },
 			func(k knownValue) error { values[k.subject] = append(values[k.subject], k.Value); return nil },
 			`SELECT subject, value, label FROM given CROSS JOIN known_values WHERE project_id = $1 AND subject = given_key AND NOT stated ORDER BY subject, value, label`, v.project)
@@ -83,10 +82,10 @@ func (v *View) GuessesOf(subject string) ([]detect.Value, error) {
 }
 
 // Guesses visits what the machine took for an identifier in each subject's free text.
-func (v *View) Guesses(visit func(subject string, guess detect.Value)) error {
+func (v *View) Guesses(visit func(subject string, guess record.Value)) error {
 	type guess struct {
 		subject string
-		detect.Value
+		record.Value
 	}
 	return viewEach(v, func(g *guess) []any { return []any{&g.subject, &g.Text, &g.Label} },
 		func(g guess) error { visit(g.subject, g.Value); return nil },
@@ -95,9 +94,9 @@ func (v *View) Guesses(visit func(subject string, guess detect.Value)) error {
 
 // ListedIdentifiers visits the identifier dictionary, whose values are Stated, and
 // the learned identifiers. Their text is not folded.
-func (v *View) ListedIdentifiers(visit func(detect.Value)) error {
-	return viewEach(v, func(d *detect.Value) []any { return []any{&d.Text, &d.Label, &d.Stated} },
-		func(d detect.Value) error { visit(d); return nil },
+func (v *View) ListedIdentifiers(visit func(record.Value)) error {
+	return viewEach(v, func(d *record.Value) []any { return []any{&d.Text, &d.Label, &d.Stated} },
+		func(d record.Value) error { visit(d); return nil },
 		`SELECT term, label, TRUE FROM terms WHERE project_id = $1 AND dictionary = $2
 		UNION ALL SELECT term, label, FALSE FROM lessons WHERE project_id = $1 AND dictionary = $2 ORDER BY 1, 2, 3`, v.project, Identifiers)
 }

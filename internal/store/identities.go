@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/workbench/account"
 )
 
 const (
@@ -136,9 +137,9 @@ func (t *tx) addIdentity(id Identity) (User, error) {
 			return '?'
 		}
 		return r
-	}, UserName(id.Name)))
+	}, account.Name(id.Name)))
 	for n, suffix := 2, ""; ; n, suffix = n+1, fmt.Sprintf(" (%d)", n) {
-		user, err := t.addUser(Local, string(visible[:min(len(visible), maxUserNameLength-len(suffix))])+suffix, "", false)
+		user, err := t.addUser(Local, string(visible[:min(len(visible), account.MaxNameLength-len(suffix))])+suffix, "", false)
 		if errors.Is(err, errNameTaken) {
 			continue
 		} else if err != nil {

@@ -37,7 +37,7 @@ type ImportRow struct {
 
 // AddParts stores parts of files, in order and one of each, together with the job that examines their new records.
 func (s *Store) AddParts(ctx context.Context, run *ImportRun, parts []*FilePart) error {
-	rows, err := incomingRows(parts)
+	rows, err := s.incomingRows(parts)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -15,22 +14,22 @@ type incoming struct {
 	part         *FilePart
 	position     int64
 	body, search string
-	known        []detect.Value
+	known        []record.Value
 	ids          []string
 	// added is set once the row has turned out to be a new record, and present if the project had it.
 	added, present *identity
 }
 
-func incomingRows(parts []*FilePart) (rows []incoming, err error) {
+func (s *Store) incomingRows(parts []*FilePart) (rows []incoming, err error) {
 	for _, part := range parts {
 		for i, row := range part.Rows {
 			body, err := json.Marshal(row.Record)
 			if err != nil {
 				return nil, err
 			}
-			in := incoming{ImportRow: row, part: part, position: part.Position + int64(i), body: string(body), ids: idsIn(row.Record)}
+			in := incoming{ImportRow: row, part: part, position: part.Position + int64(i), body: string(body), ids: s.pipeline.IDs(row.Record)}
 			if !row.Record.Heading {
-				in.search, in.known = searchText(row.Record), knownFrom(row.Record, nil)
+				in.search, in.known = searchText(row.Record), s.pipeline.Known(row.Record, nil)
 			}
 			rows = append(rows, in)
 		}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -102,7 +101,7 @@ func (s *Store) ScanHolding(ctx context.Context, project int64, term string, vis
 }
 
 // KnownOf returns what the records of a subject say about them.
-func (s *Store) KnownOf(ctx context.Context, project int64, subject string) (known *detect.Known, err error) {
+func (s *Store) KnownOf(ctx context.Context, project int64, subject string) (known []record.Value, err error) {
 	err = s.View(ctx, Local, project, Reviewer, func(v *View) error {
 		known, err = v.Known(subject)
 		return err

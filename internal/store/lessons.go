@@ -11,7 +11,7 @@ import (
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/review"
 )
 
@@ -66,8 +66,7 @@ func (t *tx) takeLessons(project, id int64) error {
 	}
 	if settings.Learning {
 		for _, candidates := range proposals {
-			identifiers, protected := training.Lessons(rec, candidates, result)
-			for _, e := range append(identifiers, protected...) {
+			for _, e := range learning.Lessons(rec, candidates, result) {
 				if err := t.addLesson(project, id, e); err != nil {
 					return err
 				}
@@ -104,8 +103,7 @@ func (t *tx) dropUntaught(id int64, rec record.Record, result review.Result) err
 		return err
 	}
 	marked := map[lexicon.Entry]bool{}
-	identifiers, protected := training.Lessons(rec, review.Result{}, result)
-	for _, e := range append(identifiers, protected...) {
+	for _, e := range learning.Lessons(rec, review.Result{}, result) {
 		marked[lexicon.Entry{Term: termKey(e.Term), Label: e.Label}] = true
 	}
 	for _, lesson := range taught {

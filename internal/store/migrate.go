@@ -43,9 +43,6 @@ var (
 
 const newerWorkspace = "newer-workspace"
 
-// sqliteFinishes do for older workspaces what a migration cannot say in SQL.
-var sqliteFinishes = map[int64]func(*tx) error{sealingMigration: (*tx).sealAudit, digestingMigration: (*tx).digestLongKeys}
-
 // knownFormat is the number of the last migration.
 var knownFormat = sync.OnceValues(func() (int64, error) {
 	files, err := migrationFiles.ReadDir("migrations")
@@ -95,9 +92,6 @@ func (s *Store) migrate(ctx context.Context) error {
 				}
 			}
 			_, err := transaction.ExecContext(ctx, d.types.Replace(d.foreign.ReplaceAllString(string(script), "")))
-			if finish := sqliteFinishes[version]; err == nil && finish != nil && !s.postgres {
-				err = finish(&tx{ctx: ctx, sql: transaction, compiled: map[string]*sql.Stmt{}})
-			}
 			return err
 		}}, nil))
 	}
@@ -108,6 +102,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	current, latest, err := provider.GetVersions(ctx)
 	if err != nil {
 		return err
+	}
+	if current > 0 && current < migrations[0].Version {
+		return fault.New(fault.Conflict, "unreleased-workspace", "it was written by a build from before the first release (format %d): open it once with commit 8d1ad16", current)
 	}
 	if current > latest {
 		return fault.New(fault.Conflict, newerWorkspace, "it was written by a newer nanashi (format %d, and this one knows %d): upgrade nanashi", current, latest)

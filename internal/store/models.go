@@ -8,7 +8,7 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 )
 
 // Models is where a project's learning stands.
@@ -31,7 +31,7 @@ type ModelVersion struct {
 	Records   int   `json:"records"`
 	// Baseline is the version that the gate compared it with.
 	Baseline int64           `json:"baseline"`
-	Report   training.Report `json:"report"`
+	Report   learning.Report `json:"report"`
 	// Erased says that its weights were destroyed, with records that they may have learned from.
 	Erased bool `json:"erased"`
 }
@@ -180,7 +180,7 @@ func (s *Store) MissExcerpts(ctx context.Context, a Actor, project, version int6
 	excerpts = []MissExcerpt{}
 	seen := map[int64]record.Record{}
 	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		var report training.Report
+		var report learning.Report
 		if err := t.row(`SELECT report FROM models WHERE project_id = $1 AND version = $2`, project, version).scan(asJSON(&report)); err != nil {
 			return err
 		}

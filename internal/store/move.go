@@ -29,7 +29,7 @@ func (f Folder) checkNotMoved() error {
 // MoveTo copies the workspace into an empty PostgreSQL database, wholly or not at
 // all, and closes the folder to further use. It returns the number of rows.
 func (f Folder) MoveTo(ctx context.Context, address string) (rows int64, err error) {
-	s, err := f.Open(ctx)
+	s, err := f.Open(ctx, nil)
 	if err != nil {
 		return 0, err
 	}
@@ -66,7 +66,7 @@ func (f Folder) MoveTo(ctx context.Context, address string) (rows int64, err err
 
 // copyToDatabase logs the action in the copy, and runs beforeCommit once nothing else can fail.
 func copyToDatabase(from *tx, address, action string, beforeCommit func() error) (rows int64, err error) {
-	target, err := Connect(from.ctx, address, true)
+	target, err := Connect(from.ctx, address, true, nil)
 	if err != nil {
 		return 0, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/testkit/pgtest"
 )
 
@@ -24,7 +25,7 @@ func emptyDatabase(t testing.TB) string {
 
 func openDatabase(t testing.TB, address string) *Store {
 	t.Helper()
-	s, err := Connect(t.Context(), address, false)
+	s, err := Connect(t.Context(), address, false, pipeline.Facts{})
 	noError(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	return s
@@ -71,7 +72,7 @@ func TestMoveKeepsValuesNumbersAndJobs(t *testing.T) {
 	if rows, err := folder.MoveTo(t.Context(), database); err != nil || rows < 500 {
 		t.Fatal(rows, err)
 	}
-	if _, err := folder.Open(t.Context()); !fault.Is(err, fault.Conflict) {
+	if _, err := folder.Open(t.Context(), pipeline.Facts{}); !fault.Is(err, fault.Conflict) {
 		t.Errorf("the old folder still opens: %v", err)
 	}
 	moved, home := openDatabase(t, database), Folder{Path: t.TempDir()}
@@ -139,7 +140,7 @@ func TestMoveIsAllOrNothing(t *testing.T) {
 
 func TestNewerDatabaseIsLeftUntouched(t *testing.T) {
 	database := emptyDatabase(t)
-	s, err := Connect(t.Context(), database, true)
+	s, err := Connect(t.Context(), database, true, pipeline.Facts{})
 	noError(t, err)
 	defer s.Close() //nolint:errcheck // A test.
 	// River's last migration is missing, so that there is something to touch.
@@ -147,7 +148,7 @@ func TestNewerDatabaseIsLeftUntouched(t *testing.T) {
 		`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)`)
 	const state = `SELECT (SELECT COUNT(*) FROM river_migration) + (SELECT COUNT(*) FROM goose_db_version) + (SELECT COUNT(*) FROM pg_class)`
 	before := number(t, s, state)
-	if _, err := Connect(t.Context(), database, true); !fault.Is(err, fault.Conflict) || !strings.Contains(err.Error(), "upgrade nanashi") {
+	if _, err := Connect(t.Context(), database, true, pipeline.Facts{}); !fault.Is(err, fault.Conflict) || !strings.Contains(err.Error(), "upgrade nanashi") {
 		t.Errorf("got %v", err)
 	}
 	if number(t, s, state) != before {

@@ -1,7 +1,7 @@
 package store
 
 import (
-	"nanashi/internal/detect"
+	"nanashi/internal/record"
 	"nanashi/internal/workbench/review"
 )
 
@@ -11,8 +11,8 @@ type page struct {
 	records []Stored
 	// at is the one that is being visited.
 	at        int
-	guesses   map[string][]detect.Value
-	known     map[string][]detect.Value
+	guesses   map[string][]record.Value
+	known     map[string][]record.Value
 	numbers   map[string]int64
 	drafts    map[int64][]review.Result
 	dismissed map[int64][]Place
@@ -74,29 +74,24 @@ func inState(state review.State) func(Stored) []int64 {
 const ManyValues = 32
 
 // Known returns what the records of a subject say about them. It is empty without a subject.
-func (v *View) Known(subject string) (*detect.Known, error) {
-	known := new(detect.Known)
+func (v *View) Known(subject string) ([]record.Value, error) {
 	if subject == "" {
-		return known, nil
+		return nil, nil
 	}
-	values, err := fromPage(&v.page, &v.page.known, Indexable(subject), func(s Stored) []string {
+	return fromPage(&v.page, &v.page.known, Indexable(subject), func(s Stored) []string {
 		if key := Indexable(s.Record.Subject); s.State == review.Pending && key != "" && !v.wellKnown[key] {
 			return []string{key}
 		}
 		return nil
 	}, v.knownValues)
-	for _, value := range values {
-		known.Add(value)
-	}
-	return known, err
 }
 
-func (v *View) knownValues(subjects []string) (map[string][]detect.Value, error) {
+func (v *View) knownValues(subjects []string) (map[string][]record.Value, error) {
 	const mostRemembered = 10_000
 	if len(v.wellKnown) > mostRemembered {
 		clear(v.wellKnown)
 	}
-	values := map[string][]detect.Value{}
+	values := map[string][]record.Value{}
 	return values, eachGiven(v.t, givenKeys(subjects), func(k *knownValue) []any { return []any{&k.subject, &k.Text, &k.Label, &k.Stated} },
 		func(k knownValue) error {
 			if values[k.subject] = append(values[k.subject], k.Value); len(values[k.subject]) == ManyValues {
@@ -112,7 +107,7 @@ func (v *View) knownValues(subjects []string) (map[string][]detect.Value, error)
 func (v *View) IDNumber(value string) (int, error) {
 	value = Indexable(value)
 	number, err := fromPage(&v.page, &v.page.numbers, value, func(s Stored) []string {
-		values := idsIn(s.Record)
+		values := v.t.pipeline.IDs(s.Record)
 		for i := range values {
 			values[i] = Indexable(values[i])
 		}
@@ -142,7 +137,7 @@ func (v *View) draftsOf(records []int64) (map[int64][]review.Result, error) {
 	type draft struct {
 		record   int64
 		result   review.Result
-		withheld review.Trial
+		withheld review.Withheld
 	}
 	drafts := map[int64][]review.Result{}
 	return drafts, eachGiven(v.t, givenKeys(records), func(d *draft) []any { return []any{&d.record, asJSON(&d.result), asJSON(&d.withheld)} },

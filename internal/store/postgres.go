@@ -31,12 +31,13 @@ const (
 
 // Connect opens the workspace in a PostgreSQL database, bringing it up to this
 // version. Only with create does it make one in an empty database.
-func Connect(ctx context.Context, address string, create bool) (*Store, error) {
+func Connect(ctx context.Context, address string, create bool, p Pipeline) (*Store, error) {
 	config, err := postgresConfig(address)
 	if err != nil {
 		return nil, err
 	}
 	s := emptyStore()
+	s.pipeline = p
 	s.postgres, s.readers = true, openPostgres(config, maxReaders, "")
 	// A process that freezes while it writes must not keep its lock.
 	s.writer = openPostgres(config, maxWriters, `SET idle_in_transaction_session_timeout = '1min'`)

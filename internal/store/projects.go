@@ -28,8 +28,8 @@ type Project struct {
 
 const maxTitleRunes = 100
 
-// checkedTitle trims the name of a project or table, which must fit on one line.
-func checkedTitle(name string) (string, error) {
+// CheckedTitle trims the name of a project or table, which must fit on one line.
+func CheckedTitle(name string) (string, error) {
 	name = strings.TrimSpace(name)
 	if name == "" || utf8.RuneCountInString(name) > maxTitleRunes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return "", fault.New(fault.Invalid, "bad-name", "a name needs 1 to %d characters on one line", maxTitleRunes)
@@ -42,7 +42,7 @@ func (s *Store) CreateProject(ctx context.Context, a Actor, name string) (p Proj
 	if err := a.requireAdmin(); err != nil {
 		return p, err
 	}
-	if name, err = checkedTitle(name); err != nil {
+	if name, err = CheckedTitle(name); err != nil {
 		return p, err
 	}
 	err = s.write(ctx, func(t *tx) error {

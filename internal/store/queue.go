@@ -6,13 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"nanashi/internal/workbench/review"
 )
-
-// Lease is how long a record stays with a reviewer after they open or save it.
-const Lease = 30 * time.Minute
 
 // leasedByOthers counts the people but user $2 who hold record r at time $3.
 const leasedByOthers = `(SELECT COUNT(*) FROM reviews other WHERE other.record_id = r.id AND other.user_id <> $2 AND other.leased_until > $3)`
@@ -125,7 +121,7 @@ func (q queue) first(part string, args ...any) (int64, error) {
 			part+` LIMIT `+strconv.Itoa(limit), append([]any{q.project, q.user, q.t.now}, args...)...)
 		for _, w := range head {
 			_, skipped := slices.BinarySearch(q.skip, w.id)
-			if !skipped && (q.manager || w.state != review.Escalated) && hasRoom(w.state, q.settings.Needed(w.id), strings.Count(w.set, "<"), w.leased) {
+			if !skipped && (q.manager || w.state != review.Escalated) && review.HasRoom(w.state, q.settings.Needed(w.id), strings.Count(w.set, "<"), w.leased) {
 				return w.id, nil
 			}
 		}
@@ -135,28 +131,7 @@ func (q queue) first(part string, args ...any) (int64, error) {
 	}
 }
 
-// hasRoom reports whether one more person can take a record that so many others hold.
-func hasRoom(state review.State, needed, reviews, leased int) bool {
-	return state == review.Disputed || leased == 0 || state == review.Pending && leased < review.FreeSlots(needed, reviews)
-}
-
 func (t *tx) manages(a Actor, project int64) (bool, error) {
 	role, err := t.roleIn(a, project)
 	return role.Includes(Manager), err
-}
-
-// leaseFor returns when a lease that the actor took now would end, or 0 if the
-// record does not ask for them or others have its slots.
-func (t *tx) leaseFor(a Actor, d *docket, own reviewRow) (until int64, err error) {
-	manager, err := t.manages(a, d.project)
-	if err != nil || !d.Asks(a.UserID, manager) {
-		return 0, err
-	}
-	var leased int
-	err = t.row(`SELECT `+leasedByOthers+` FROM records r WHERE r.id = $1`, d.id, a.UserID, t.now).scan(&leased)
-	// A running lease holds even if the project has since lowered its number of reviewers.
-	if err != nil || own.leasedUntil <= t.now && !hasRoom(d.State, d.rules.Needed, len(d.Seats), leased) {
-		return 0, err
-	}
-	return t.now + Lease.Milliseconds(), nil
 }

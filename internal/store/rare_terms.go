@@ -8,20 +8,20 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 // A RareTerm is a row of the analysis.
 type RareTerm struct {
-	Term string      `json:"term"`
-	Kind rarity.Kind `json:"kind"`
+	Term string        `json:"term"`
+	Kind rareterm.Kind `json:"kind"`
 	// Subjects hold the term in the project, and Released would show it in the release.
-	Subjects int           `json:"subjects"`
-	Released int           `json:"released"`
-	Reason   rarity.Reason `json:"reason"`
-	Status   rarity.Status `json:"status"`
-	Record   int64         `json:"record"`
-	Excerpt  *Excerpt      `json:"excerpt,omitempty"`
+	Subjects int             `json:"subjects"`
+	Released int             `json:"released"`
+	Reason   rareterm.Reason `json:"reason"`
+	Status   rareterm.Status `json:"status"`
+	Record   int64           `json:"record"`
+	Excerpt  *Excerpt        `json:"excerpt,omitempty"`
 
 	number int64
 	place  Place
@@ -29,10 +29,10 @@ type RareTerm struct {
 
 // A RareFilter narrows the analysis. What is empty narrows nothing.
 type RareFilter struct {
-	Query  string        `json:"query,omitempty" maxLength:"500" doc:"Part of the term."`
-	Kind   rarity.Kind   `json:"kind,omitempty" enum:"disease,drug,facility,value,other"`
-	Reason rarity.Reason `json:"reason,omitempty" enum:"rare-list,few-in-project,few-in-release,accepted-earlier"`
-	Status rarity.Status `json:"status,omitempty" enum:"undecided,accepted,cleared,replaced,unreleased"`
+	Query  string          `json:"query,omitempty" maxLength:"500" doc:"Part of the term."`
+	Kind   rareterm.Kind   `json:"kind,omitempty" enum:"disease,drug,facility,value,other"`
+	Reason rareterm.Reason `json:"reason,omitempty" enum:"rare-list,few-in-project,few-in-release,accepted-earlier"`
+	Status rareterm.Status `json:"status,omitempty" enum:"undecided,accepted,cleared,replaced,unreleased"`
 }
 
 const (
@@ -44,7 +44,7 @@ const (
 )
 
 func (f RareFilter) of(project int64, more ...any) []any {
-	return append([]any{project, "%" + termPattern.Replace(rarity.Key(f.Query)) + "%", f.Kind, f.Reason, f.Status}, more...)
+	return append([]any{project, "%" + termPattern.Replace(rareterm.Key(f.Query)) + "%", f.Kind, f.Reason, f.Status}, more...)
 }
 
 func rareInto(r *RareTerm) []any {
@@ -102,15 +102,15 @@ func (s *Store) EachRareTerm(ctx context.Context, a Actor, project int64, filter
 
 // A RareDecision settles listed terms: those named, or all that match a filter.
 type RareDecision struct {
-	Status   rarity.Status `json:"status" enum:"accepted,cleared,undecided" doc:"undecided takes a decision back."`
-	Terms    []string      `json:"terms,omitempty" maxItems:"10000"`
-	Matching *RareFilter   `json:"matching,omitempty"`
-	Analysis int64         `json:"analysis,omitempty" doc:"If given, the decision is refused unless this analysis is still the latest."`
+	Status   rareterm.Status `json:"status" enum:"accepted,cleared,undecided" doc:"undecided takes a decision back."`
+	Terms    []string        `json:"terms,omitempty" maxItems:"10000"`
+	Matching *RareFilter     `json:"matching,omitempty"`
+	Analysis int64           `json:"analysis,omitempty" doc:"If given, the decision is refused unless this analysis is still the latest."`
 }
 
 // DecideRare records a manager's decision, and counts the terms that it settles.
 func (s *Store) DecideRare(ctx context.Context, a Actor, project int64, d RareDecision) (decided int, err error) {
-	action := map[rarity.Status]string{rarity.Accept: "accept-rare", rarity.Clear: "clear-rare", rarity.Undecided: "undo-rare"}[d.Status]
+	action := map[rareterm.Status]string{rareterm.Accept: "accept-rare", rareterm.Clear: "clear-rare", rareterm.Undecided: "undo-rare"}[d.Status]
 	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		if action == "" || (d.Matching == nil) == (len(d.Terms) == 0) {
 			return fault.New(fault.Invalid, "bad-request", "a decision needs a status, and either terms or a filter")
@@ -151,7 +151,7 @@ func (t *tx) termsOf(project int64, d RareDecision) ([]keyedTerm, error) {
 	}
 	found := map[string]bool{}
 	for _, term := range d.Terms {
-		found[rarity.Key(term)] = false
+		found[rareterm.Key(term)] = false
 	}
 	terms = slices.DeleteFunc(terms, func(k keyedTerm) bool {
 		_, named := found[k.key]
@@ -160,17 +160,17 @@ func (t *tx) termsOf(project int64, d RareDecision) ([]keyedTerm, error) {
 		}
 		return !named
 	})
-	if i := slices.IndexFunc(d.Terms, func(term string) bool { return !found[rarity.Key(term)] }); i >= 0 {
+	if i := slices.IndexFunc(d.Terms, func(term string) bool { return !found[rareterm.Key(term)] }); i >= 0 {
 		return nil, fault.New(fault.Invalid, "not-listed", "term %d is not listed: to decide on a term that occurs, add it to the rare list", i+1)
 	}
 	return terms, nil
 }
 
-func (t *tx) putRareDecisions(project int64, terms []keyedTerm, status rarity.Status) error {
+func (t *tx) putRareDecisions(project int64, terms []keyedTerm, status rareterm.Status) error {
 	query := `INSERT INTO rare_decisions (project_id, term_key, term, status) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (project_id, term_key) DO UPDATE SET status = excluded.status`
 	arguments := 4
-	if status == rarity.Undecided {
+	if status == rareterm.Undecided {
 		query, arguments = `DELETE FROM rare_decisions WHERE project_id = $1 AND term_key = $2`, 2
 	}
 	var err error

@@ -13,7 +13,7 @@ import (
 	"nanashi/internal/fault"
 	"nanashi/internal/format/column"
 	"nanashi/internal/text"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 // RareList holds the terms that count as rare however many subjects have them.
@@ -29,14 +29,14 @@ type RareAnalysis struct {
 	Unreviewed bool `json:"unreviewed"`
 	Records    int  `json:"records"`
 	// Stale is set once a record, a dictionary or a setting has changed.
-	Stale  bool                  `json:"stale"`
-	Counts map[rarity.Status]int `json:"counts"`
+	Stale  bool                    `json:"stale"`
+	Counts map[rareterm.Status]int `json:"counts"`
 	// Plan is a digest of the release's records.
 	Plan string `json:"-"`
 }
 
 // RareSettings returns what a project counts, for its managers.
-func (s *Store) RareSettings(ctx context.Context, a Actor, project int64) (settings rarity.Settings, err error) {
+func (s *Store) RareSettings(ctx context.Context, a Actor, project int64) (settings rareterm.Settings, err error) {
 	err = s.View(ctx, a, project, Manager, func(v *View) error {
 		settings, _, err = v.RareSettings()
 		return err
@@ -45,13 +45,13 @@ func (s *Store) RareSettings(ctx context.Context, a Actor, project int64) (setti
 }
 
 // RareSettings also returns a number that rises when they or a decision change.
-func (v *View) RareSettings() (s rarity.Settings, revision int64, err error) {
+func (v *View) RareSettings() (s rareterm.Settings, revision int64, err error) {
 	err = v.t.row(`SELECT rare_k, rare_columns, rare_revision FROM projects WHERE id = $1`, v.project).scan(&s.K, asJSON(&s.Columns), &revision)
 	return s, revision, err
 }
 
 // SetRareSettings changes what a project counts.
-func (s *Store) SetRareSettings(ctx context.Context, a Actor, project int64, to rarity.Settings) error {
+func (s *Store) SetRareSettings(ctx context.Context, a Actor, project int64, to rareterm.Settings) error {
 	const leastK, mostK = 2, 1000
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		if to.K < leastK || to.K > mostK {
@@ -61,7 +61,7 @@ func (s *Store) SetRareSettings(ctx context.Context, a Actor, project int64, to 
 		if err != nil {
 			return err
 		}
-		headers := rarity.Columns{}
+		headers := rareterm.Columns{}
 		for i, header := range to.Columns {
 			at := slices.IndexFunc(columns, func(c column.Column) bool { return text.Key(c.Header) == text.Key(header) })
 			if at < 0 || text.Key(header) == "" {
@@ -84,7 +84,7 @@ func (v *View) texts(query string, args ...any) ([]string, error) {
 
 // AcceptedTerms returns the terms that a manager accepted as rare.
 func (v *View) AcceptedTerms() ([]string, error) {
-	return v.texts(`SELECT term FROM rare_decisions WHERE project_id = $1 AND status = $2 ORDER BY term_key`, v.project, rarity.Accept)
+	return v.texts(`SELECT term FROM rare_decisions WHERE project_id = $1 AND status = $2 ORDER BY term_key`, v.project, rareterm.Accept)
 }
 
 // RareListTerms returns the project's rare list.
@@ -143,9 +143,9 @@ func (v *View) RareAnalysis() (*RareAnalysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	analysis.Stale, analysis.Counts = now != basis, map[rarity.Status]int{}
+	analysis.Stale, analysis.Counts = now != basis, map[rareterm.Status]int{}
 	type count struct {
-		status rarity.Status
+		status rareterm.Status
 		terms  int
 	}
 	return &analysis, viewEach(v, func(c *count) []any { return []any{&c.status, &c.terms} },
@@ -155,19 +155,19 @@ func (v *View) RareAnalysis() (*RareAnalysis, error) {
 
 // SaveRareAnalysis replaces the stored analysis with one made of this view, and returns it
 // with its counts. Those go by the view's decisions, which are the ones that its output follows.
-func (v *View) SaveRareAnalysis(analysis RareAnalysis, terms []rarity.Term) (*RareAnalysis, error) {
+func (v *View) SaveRareAnalysis(analysis RareAnalysis, terms []rareterm.Term) (*RareAnalysis, error) {
 	basis, err := v.rareBasis()
 	if err != nil {
 		return nil, err
 	}
-	decided := map[string]rarity.Status{}
+	decided := map[string]rareterm.Status{}
 	err = viewEach(v, func(d *[2]string) []any { return []any{&d[0], &d[1]} },
-		func(d [2]string) error { decided[d[0]] = rarity.Status(d[1]); return nil },
+		func(d [2]string) error { decided[d[0]] = rareterm.Status(d[1]); return nil },
 		`SELECT term_key, status FROM rare_decisions WHERE project_id = $1`, v.project)
 	if err != nil {
 		return nil, err
 	}
-	analysis.Counts = map[rarity.Status]int{}
+	analysis.Counts = map[rareterm.Status]int{}
 	err = v.store.writeAs(v.t.ctx, v.actor, v.project, Manager, func(t *tx) error {
 		for _, table := range []string{"rare_terms", "rare_analyses"} {
 			if err := t.exec(`DELETE FROM `+table+` WHERE project_id = $1`, v.project); err != nil {
@@ -178,7 +178,7 @@ func (v *View) SaveRareAnalysis(analysis RareAnalysis, terms []rarity.Term) (*Ra
 		const insert = `INSERT INTO rare_terms (project_id, number, term, term_key, kind, reason, status, subjects, released, record_id, field, span_start, span_end)
 			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, id, $11, $12, $13 FROM records WHERE id = $10`
 		for i, term := range terms {
-			key, at := rarity.Key(term.Text), term.Example
+			key, at := rareterm.Key(term.Text), term.Example
 			if err := t.exec(insert, v.project, i+1, term.Text, key, term.Kind, term.Reason, term.Status,
 				term.Subjects, term.Released, at.Record, at.Field, at.Start, at.End); err != nil {
 				return err

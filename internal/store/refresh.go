@@ -56,7 +56,7 @@ func (s *Store) Outdated(ctx context.Context, job RefreshJob) (batch []Examinati
 // SaveRefreshed replaces the findings of the records that are still unopened, and
 // queues the job's remainder. It does neither if another model has gone live.
 func (s *Store) SaveRefreshed(ctx context.Context, job RefreshJob, batch []Examination) error {
-	ready, err := readyToSave(batch)
+	ready, err := s.readyToSave(batch)
 	if err != nil {
 		return err
 	}

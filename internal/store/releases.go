@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/replace"
 	"nanashi/internal/workbench/release/groups"
 	"nanashi/internal/workbench/release/manifest"
 )
@@ -23,8 +22,6 @@ const (
 	ReleaseStarted ReleaseState = "started"
 	ReleaseFailed  ReleaseState = "failed"
 	ReleaseWritten ReleaseState = "written"
-	// ReleaseEarlier is an export of a version that kept only its records.
-	ReleaseEarlier ReleaseState = "earlier"
 )
 
 // A Release is one export of anonymized records.
@@ -34,7 +31,7 @@ type Release struct {
 	Records int          `json:"records"`
 	// Unreviewed counts those of the records that no person checked.
 	Unreviewed int              `json:"unreviewed"`
-	Standard   replace.Standard `json:"standard"`
+	Standard   string           `json:"standard"`
 	Key        manifest.KeyKind `json:"key"`
 	// Fingerprint is that of a key file.
 	Fingerprint string `json:"fingerprint"`
@@ -82,16 +79,6 @@ func (t *tx) release(project, id int64) (r Release, err error) {
 }
 
 func exportNumber(id int64) string { return "#" + strconv.FormatInt(id, 10) }
-
-// TableInUse returns the project's table.
-func (v *View) TableInUse() (table Table, err error) {
-	if err := v.t.row(`SELECT table_name FROM projects WHERE id = $1`, v.project).scan(&table.Name); err != nil {
-		return table, err
-	}
-	_, table.Builtin = replace.Source(table.Name)
-	table.Source, err = v.t.tableSource(v.project, table.Name)
-	return table, err
-}
 
 // LastDecided returns the time of the project's last decision.
 func (v *View) LastDecided() (at int64, err error) {
@@ -213,8 +200,6 @@ func (t *tx) manifest(project, id int64) (r Release, m *manifest.Manifest, err e
 	switch r, err = t.release(project, id); {
 	case err != nil:
 		return r, nil, err
-	case r.State == ReleaseEarlier:
-		return r, nil, fault.New(fault.Conflict, "release-earlier", "release %d was made by an earlier version, which kept no manifest: make a new release", id)
 	case r.State != ReleaseWritten:
 		return r, nil, fault.New(fault.Conflict, "release-unfinished", "release %d was not written to its end: make a new release", id)
 	}

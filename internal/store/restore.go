@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,6 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/format/output"
-	"nanashi/internal/replace"
 )
 
 // A Backup is a file that Store.Backup wrote.
@@ -57,7 +57,7 @@ func (b Backup) RestoreToDatabase(ctx context.Context, address string) error {
 	if _, err := postgresConfig(address); err != nil {
 		return err
 	}
-	draft, err := b.unpack(ctx, os.TempDir(), NewKey(replace.NewKey(replace.Linked)))
+	draft, err := b.unpack(ctx, os.TempDir(), NewKey(rand.Text(), ""))
 	defer draft.remove()
 	if err != nil {
 		return err

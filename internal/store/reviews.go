@@ -35,32 +35,13 @@ type Opened struct {
 	// Dispute is set only if the actor is to settle it now.
 	Dispute *Dispute
 	// Withheld is what Result lacks. Nothing that is shown may point to it.
-	Withheld review.Trial
-	// Trials is set if the project withholds candidates, whether or not from this record.
-	Trials bool
+	Withheld review.Withheld
+	// Withholding is set if the project withholds candidates, whether or not from this record.
+	Withholding bool
 }
 
 // Propose returns the machine's candidates for a record. It runs outside any transaction.
 type Propose func(Examined) (review.Result, error)
-
-// A reviewRow is one person's work on one record. Version 0 means that there is none.
-type reviewRow struct {
-	candidates, draft  review.Result
-	version, lastSaved int64
-	leasedUntil        int64
-	touched, closed    bool
-	// withholding is set while draft lacks the record's trial.
-	withholding     bool
-	restoredVersion int64
-}
-
-// A decisionRow outlives a reopening, as the draft for whoever comes next.
-type decisionRow struct {
-	exists     bool
-	user       int64
-	result     review.Result
-	holdReason string
-}
 
 // OpenRecord shows a record. One that waits and is free becomes the actor's, with
 // the candidates as their first draft.
@@ -127,37 +108,36 @@ func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, prop
 }
 
 func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Result, chance func(int) int) error {
-	decision, err := t.decisionRow(d.id)
+	s, err := t.sitting(a, d)
 	if err != nil {
 		return err
 	}
-	own, err := t.reviewRow(a, d.id)
-	if err != nil {
-		return err
+	draw, before, until := review.Draw{Share: d.withheldShare, Chance: chance}, *s, s.LeasedUntil()
+	if s.Joins() {
+		if err := t.row(`SELECT COUNT(*), EXISTS (SELECT 1 FROM reviews WHERE record_id = $4)
+			FROM (SELECT 1 FROM reviews WHERE project_id = $1 AND user_id = $2 AND submitted_at IS NOT NULL LIMIT $3) done`,
+			d.project, a.UserID, review.FirstRecords, d.id).scan(&draw.Done, &draw.Begun); err != nil {
+			return err
+		}
 	}
-	until, err := t.leaseFor(a, d, own)
-	if err != nil {
-		return err
+	*opened = Opened{Examined: opened.Examined, Version: s.Work.Version, Editable: until != 0, Submitted: d.Submitted(a.UserID), Withholding: draw.Share > 0}
+	opened.State, opened.Result = d.State, s.Open(candidates, opened.Preset != nil, draw)
+	if s.Work.Lacking {
+		opened.Withheld = s.Withheld
 	}
-	*opened = Opened{Examined: opened.Examined, Version: own.version, Editable: until != 0, Submitted: d.Submitted(a.UserID), Trials: d.trials}
-	tr, err := t.trialFor(a, d, opened, own, candidates, chance)
-	if err != nil {
-		return err
-	}
-	own = own.resumed(opened.Record, candidates, tr, d.startFor(a.UserID, opened.Editable, decision), t.now)
-	if own.withholding {
-		opened.Withheld = tr.Trial
-	}
-	opened.State, opened.Result = d.State, own.draft.Fitted(opened.Record)
-	if d.State == review.Held {
-		opened.HoldReason = decision.holdReason
-	}
-	if d.State == review.Confirmed || d.State == review.Held && d.rules.Needed == 1 {
-		opened.Result = decision.result.Fitted(opened.Record)
+	if d.State == review.Held && s.Decision != nil {
+		opened.HoldReason = s.Decision.HoldReason
 	}
 	if opened.Editable {
-		opened.Version = own.version
-		if err := t.claimReview(a, d, own, until); err != nil {
+		opened.Version = s.Work.Version
+		if err := t.saveWithheld(d, &before, s); err != nil {
+			return err
+		}
+		if err := t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until, withholding)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10)
+			ON CONFLICT (record_id, user_id) DO UPDATE SET candidates = excluded.candidates, draft = excluded.draft, version = excluded.version,
+			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL, asked = $9, withholding = excluded.withholding`,
+			d.id, a.UserID, d.project, asJSON(s.Work.Candidates), asJSON(s.Work.Draft), s.Work.Version, s.Work.Touched, until, d.State == review.Disputed, s.Work.Lacking); err != nil {
 			return err
 		}
 	}
@@ -169,59 +149,23 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 	return t.audit(a, "view", d.project, d.id, "")
 }
 
-// startFor returns the work of others, if any, that a person may start from.
-// With several reviewers it is only what they know already, or are to decide on.
-func (d *docket) startFor(user int64, editable bool, decision decisionRow) *review.Result {
-	seat := slices.Index(d.Reviewers(), user)
-	switch {
-	case d.State == review.Escalated && editable:
-		return &d.Seats[max(seat, 0)].Result
-	case seat >= 0 || d.State == review.Disputed || d.State == review.Escalated:
-		return nil
-	case d.Resumed && d.Compared && editable && len(d.Seats) > 0:
-		// The hold broke off a dispute. Whatever anybody hid stays hidden until this person decides.
-		start := decision.result
-		for _, side := range d.Sides() {
-			start = start.Hiding(side.Result)
-		}
-		return &start
-	case d.rules.Needed == 1 && decision.exists:
-		return &decision.result
-	case slices.Contains(d.Parties, user) && d.Agreed != nil:
-		return &d.Agreed.Result
+func (t *tx) sitting(a Actor, d *docket) (s *review.Sitting, err error) {
+	s = &review.Sitting{Case: &d.Case, Rules: d.rules, User: a.UserID}
+	w := &s.Work
+	err = t.row(`SELECT candidates, draft, version, last_saved, leased_until, touched, closed, withholding, restored_version FROM reviews WHERE record_id = $1 AND user_id = $2`,
+		d.id, a.UserID).scan(asJSON(&w.Candidates), asJSON(&w.Draft), &w.Version, &w.LastSaved, &w.LeasedUntil, &w.Touched, &w.Closed, &w.Lacking, &w.RestoredVersion)
+	if err != nil && !errors.Is(err, errNotFound) {
+		return nil, err
 	}
-	return nil
-}
-
-// resumed returns the work that a person takes up on opening a record.
-func (r reviewRow) resumed(rec record.Record, candidates review.Result, tr trial, start *review.Result, now int64) reviewRow {
-	shown := candidates
-	if tr.running {
-		shown = tr.Hidden(rec, candidates)
+	if err := t.row(`SELECT `+leasedByOthers+`, w.mentions, COALESCE(w.state = 'running', FALSE) FROM records r LEFT JOIN trials w ON w.record_id = r.id WHERE r.id = $1`,
+		d.id, a.UserID, t.now).scan(&s.Leased, asJSON(&s.Withheld), &s.Withholds); err != nil {
+		return nil, err
 	}
-	switch isNew := r.version == 0; {
-	case start != nil && (isNew || r.closed):
-		if isNew {
-			r.candidates = candidates
-		}
-		r.draft, r.touched, r.withholding = *start, true, false
-	case isNew, !r.touched && r.leasedUntil <= now && !r.draft.Equal(shown):
-		r.candidates, r.draft, r.withholding = candidates, shown, tr.running
-	case r.withholding && !tr.running:
-		r.draft, r.withholding = tr.Restored(rec, r.draft), false
-	case !r.closed:
-		return r
+	if s.Decision, err = t.decision(d.id); err != nil {
+		return nil, err
 	}
-	r.version++
-	return r
-}
-
-func (t *tx) claimReview(a Actor, d *docket, r reviewRow, until int64) error {
-	return t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until, withholding)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10)
-		ON CONFLICT (record_id, user_id) DO UPDATE SET candidates = excluded.candidates, draft = excluded.draft, version = excluded.version,
-			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL, asked = $9, withholding = excluded.withholding`,
-		d.id, a.UserID, d.project, asJSON(r.candidates), asJSON(r.draft), r.version, r.touched, until, d.State == review.Disputed, r.withholding)
+	s.Manager, err = t.manages(a, d.project)
+	return s, err
 }
 
 func (t *tx) reopenReview(a Actor, d *docket) error {
@@ -290,7 +234,7 @@ func (t *tx) auditedLately(a Actor, action string, id int64) (logged bool, err e
 	}
 	// Only the record's index is to serve: a user or an action may have millions of entries.
 	err = t.row(`SELECT EXISTS (SELECT 1 FROM audit WHERE record_id = $1 AND user_id + 0 = $2 AND action || '' = $3 AND at > $4)`,
-		id, a.UserID, action, t.now-Lease.Milliseconds()).scan(&logged)
+		id, a.UserID, action, t.now-review.Lease.Milliseconds()).scan(&logged)
 	return logged, err
 }
 
@@ -304,20 +248,12 @@ func (t *tx) examinedRecord(project, id int64) (e Examined, err error) {
 	return e, err
 }
 
-func (t *tx) reviewRow(a Actor, id int64) (r reviewRow, err error) {
-	err = t.row(`SELECT candidates, draft, version, last_saved, leased_until, touched, closed, withholding, restored_version FROM reviews WHERE record_id = $1 AND user_id = $2`,
-		id, a.UserID).scan(asJSON(&r.candidates), asJSON(&r.draft), &r.version, &r.lastSaved, &r.leasedUntil, &r.touched, &r.closed, &r.withholding, &r.restoredVersion)
+// decision returns nil if a record has had none.
+func (t *tx) decision(id int64) (*review.Decision, error) {
+	var d review.Decision
+	err := t.row(`SELECT user_id, result, hold_reason FROM decisions WHERE record_id = $1`, id).scan(&d.User, asJSON(&d.Result), &d.HoldReason)
 	if errors.Is(err, errNotFound) {
-		return r, nil
+		return nil, nil
 	}
-	return r, err
-}
-
-func (t *tx) decisionRow(id int64) (d decisionRow, err error) {
-	err = t.row(`SELECT TRUE, user_id, result, hold_reason FROM decisions WHERE record_id = $1`, id).
-		scan(&d.exists, &d.user, asJSON(&d.result), &d.holdReason)
-	if errors.Is(err, errNotFound) {
-		return d, nil
-	}
-	return d, err
+	return &d, err
 }

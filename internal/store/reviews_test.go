@@ -93,7 +93,7 @@ func (r *reviewRoom) nextIs(a Actor, want int64, skip ...int64) map[review.State
 }
 
 func (r *reviewRoom) save(a Actor, id, version int64, result review.Result) error {
-	saved, err := r.s.SaveDraft(r.Context(), a, r.project, id, Draft{Version: version, Result: result})
+	saved, err := r.s.SaveDraft(r.Context(), a, r.project, id, review.Draft{Version: version, Result: result})
 	if err == nil && saved != version+1 {
 		r.Errorf("version %d follows %d", saved, version)
 	}
@@ -101,7 +101,7 @@ func (r *reviewRoom) save(a Actor, id, version int64, result review.Result) erro
 }
 
 func (r *reviewRoom) confirm(a Actor, id, version int64, result review.Result) error {
-	return r.s.Confirm(r.Context(), a, r.project, id, Draft{Version: version, Result: result})
+	return r.s.Confirm(r.Context(), a, r.project, id, review.Draft{Version: version, Result: result})
 }
 
 func (r *reviewRoom) reopen(a Actor, id int64) error {
@@ -151,9 +151,9 @@ func TestQueueReadsIndexesInOrder(t *testing.T) {
 func TestAbandonedRecordComesBackAndItsDraftStays(t *testing.T) {
 	r := newReviewRoom(t, 2)
 	r.sees(r.ann, 1, r.candidates, true)
-	r.wait(Lease - time.Minute)
+	r.wait(review.Lease - time.Minute)
 	r.must(r.save(r.ann, 1, 1, reviewMarks(0, 5)))
-	r.wait(Lease - time.Minute)
+	r.wait(review.Lease - time.Minute)
 	r.nextIs(r.bob, 2)
 	r.wait(time.Minute)
 	r.nextIs(r.bob, 1)
@@ -163,7 +163,7 @@ func TestAbandonedRecordComesBackAndItsDraftStays(t *testing.T) {
 	r.must(r.save(r.ann, 1, 2, reviewMarks(5)))
 	r.refused(r.confirm(r.ann, 1, 3, reviewMarks(5)), "stale-draft")
 	r.sees(r.ann, 1, reviewMarks(5), false)
-	r.wait(Lease)
+	r.wait(review.Lease)
 	r.must(r.confirm(r.ann, 1, r.sees(r.ann, 1, reviewMarks(5), true), reviewMarks(5)))
 	r.refused(r.confirm(r.bob, 1, 1, r.candidates), "stale-draft")
 }
@@ -175,7 +175,7 @@ func TestOnlyAnUntouchedDraftIsRefreshed(t *testing.T) {
 	r.must(r.save(r.ann, 2, r.sees(r.ann, 2, first, true), first))
 	r.candidates = reviewMarks(0, 5)
 	r.sees(r.ann, 1, first, true)
-	r.wait(Lease)
+	r.wait(review.Lease)
 	r.sees(r.ann, 1, r.candidates, true)
 	r.refused(r.confirm(r.ann, 1, 1, first), "stale-draft")
 	r.sees(r.ann, 2, first, true)
@@ -194,7 +194,7 @@ func TestOlderTabChangesNothingButARetrySucceeds(t *testing.T) {
 	for version := range int64(5) {
 		r.refused(r.save(r.ann, 1, version, reviewMarks(5)), "stale-draft")
 		r.refused(r.confirm(r.ann, 1, version, reviewMarks(5)), "stale-draft")
-		r.refused(r.s.Hold(t.Context(), r.ann, r.project, 1, Draft{Version: version, Result: reviewMarks(0, 5)}, "why"), "stale-draft")
+		r.refused(r.s.Hold(t.Context(), r.ann, r.project, 1, review.Draft{Version: version, Result: reviewMarks(0, 5)}, "why"), "stale-draft")
 	}
 	r.sees(r.bob, 1, reviewMarks(0, 5), false)
 }
@@ -209,7 +209,7 @@ func TestVersionRaisedByAColumnChangeIsNoRetry(t *testing.T) {
 func TestReopenedDecisionIsTheDraftOfWhoeverComesNext(t *testing.T) {
 	r := newReviewRoom(t, 1)
 	r.must(r.save(r.bob, 1, r.sees(r.bob, 1, r.candidates, true), reviewMarks()))
-	r.wait(Lease)
+	r.wait(review.Lease)
 	decided := reviewMarks(0, 5)
 	r.must(r.confirm(r.ann, 1, r.sees(r.ann, 1, r.candidates, true), decided))
 	r.refused(r.reopen(r.bob, 1), "forbidden")
@@ -218,7 +218,7 @@ func TestReopenedDecisionIsTheDraftOfWhoeverComesNext(t *testing.T) {
 	r.refused(r.save(r.bob, 1, 2, reviewMarks()), "stale-draft")
 	r.nextIs(r.bob, 0)
 	for _, a := range []Actor{r.manager, r.bob} {
-		r.wait(Lease)
+		r.wait(review.Lease)
 		r.nextIs(a, 1)
 		r.sees(a, 1, decided, true)
 	}
@@ -228,7 +228,7 @@ func TestReopenedDecisionIsTheDraftOfWhoeverComesNext(t *testing.T) {
 
 func TestHeldRecordNeedsAReasonAndIsAnyonesToPickUp(t *testing.T) {
 	r := newReviewRoom(t, 2)
-	draft := Draft{Version: r.sees(r.ann, 1, r.candidates, true), Result: reviewMarks(5)}
+	draft := review.Draft{Version: r.sees(r.ann, 1, r.candidates, true), Result: reviewMarks(5)}
 	r.refused(r.s.Hold(t.Context(), r.ann, r.project, 1, draft, " 　"), "reason-needed")
 	r.must(r.s.Hold(t.Context(), r.ann, r.project, 1, draft, " 稀な職業 "))
 	r.nextIs(r.ann, 2)

@@ -2,17 +2,14 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"nanashi/internal/lang/lexicon"
-	"nanashi/internal/replace"
 )
 
 // A Setup is all that a project's detector and table are built from.
 type Setup struct {
-	Revision int64
-	// Table is the TOML of the table in use.
-	Table                  string
+	Revision               int64
+	Table                  Table
 	Protected, Identifiers []lexicon.Entry
 }
 
@@ -27,11 +24,10 @@ func (s *Store) Revision(ctx context.Context, project int64) (revision int64, er
 // Setup reads a project's dictionaries and current table, for the machine's own use.
 func (s *Store) Setup(ctx context.Context, project int64) (setup Setup, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		var name string
-		if err := t.row(`SELECT revision, table_name FROM projects WHERE id = $1`, project).scan(&setup.Revision, &name); err != nil {
+		if err := t.row(`SELECT revision FROM projects WHERE id = $1`, project).scan(&setup.Revision); err != nil {
 			return err
 		}
-		if setup.Table, err = t.tableSource(project, name); err != nil {
+		if setup.Table, err = t.tableInUse(project); err != nil {
 			return err
 		}
 		if setup.Protected, err = t.termEntries(project, Protected); err != nil {
@@ -49,13 +45,4 @@ func (t *tx) reviseSetup(a Actor, project int64, action, detail string) error {
 		return err
 	}
 	return t.audit(a, action, project, 0, detail)
-}
-
-// tableSource prefers the project's own table, which may be older than the built-in one of its name.
-func (t *tx) tableSource(project int64, name string) (source string, err error) {
-	err = t.row(`SELECT source FROM replacement_tables WHERE project_id = $1 AND name = $2`, project, name).scan(&source)
-	if source, builtin := replace.Source(name); builtin && errors.Is(err, errNotFound) {
-		return source, nil
-	}
-	return source, err
 }

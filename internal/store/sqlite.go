@@ -30,26 +30,18 @@ type Folder struct {
 	Key *Key
 }
 
-// Open is Folder.Open without encryption.
-func Open(ctx context.Context, folder string) (*Store, error) { return Folder{Path: folder}.Open(ctx) }
-
-// Create is Folder.Create without encryption.
-func Create(ctx context.Context, folder string) (*Store, error) {
-	return Folder{Path: folder}.Create(ctx)
-}
-
 func (f Folder) database() sqliteFile { return sqliteFile{filepath.Join(f.Path, databaseFile), f.Key} }
 
 // Open opens the workspace, bringing it up to this version.
-func (f Folder) Open(ctx context.Context) (*Store, error) {
+func (f Folder) Open(ctx context.Context, p Pipeline) (*Store, error) {
 	if _, err := os.Stat(f.database().path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.New(fault.NotFound, "no-workspace", "there is no workspace in %s: import or serve makes one, and --workspace names another", f.Path)
 	}
-	return f.Create(ctx)
+	return f.Create(ctx, p)
 }
 
 // Create is like Open, but first makes a workspace that only its owner can read if there is none.
-func (f Folder) Create(ctx context.Context) (*Store, error) {
+func (f Folder) Create(ctx context.Context, p Pipeline) (*Store, error) {
 	if err := os.MkdirAll(f.Path, 0o700); err != nil {
 		return nil, err
 	}
@@ -70,6 +62,7 @@ func (f Folder) Create(ctx context.Context) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.pipeline = p
 	// A move holds the database until it has left its note, so the note is sought afterwards.
 	if err = s.migrate(ctx); err == nil {
 		err = f.checkNotMoved()

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 )
 
@@ -16,7 +17,7 @@ func TestCommandsCanMakeAWorkspaceAtOnce(t *testing.T) {
 	var commands errgroup.Group
 	for range 4 {
 		commands.Go(func() error {
-			st, err := store.Create(t.Context(), folder)
+			st, err := (store.Folder{Path: folder}).Create(t.Context(), pipeline.Facts{})
 			if err != nil {
 				return err
 			}
@@ -33,7 +34,7 @@ func TestAnEmptiedDatabaseIsNotMadeAnew(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "nanashi.db"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := store.Open(t.Context(), folder); !fault.Is(err, fault.Conflict) {
+	if _, err := (store.Folder{Path: folder}).Open(t.Context(), pipeline.Facts{}); !fault.Is(err, fault.Conflict) {
 		t.Errorf("got %v", err)
 	}
 }

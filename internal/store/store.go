@@ -16,6 +16,7 @@ type Store struct {
 	// SQLite has one writer at a time, so writes queue here and not in a busy loop.
 	writer, readers *sql.DB
 	postgres        bool
+	pipeline        Pipeline
 	// turns has a *semaphore.Weighted for each of PostgreSQL's write locks.
 	turns sync.Map
 	// away is set while the database does not answer.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/testkit/pgtest"
 )
 
@@ -16,9 +17,9 @@ func newStore(t testing.TB) (s *Store) {
 	t.Helper()
 	var err error
 	if database := pgtest.Database(t); database != "" {
-		s, err = Connect(t.Context(), database, true)
+		s, err = Connect(t.Context(), database, true, pipeline.Facts{})
 	} else {
-		s, err = Create(t.Context(), t.TempDir())
+		s, err = (Folder{Path: t.TempDir()}).Create(t.Context(), pipeline.Facts{})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +33,7 @@ func TestWorkspaceIsPrivate(t *testing.T) {
 		t.Skip("Windows has no permission bits")
 	}
 	folder := filepath.Join(t.TempDir(), "作業 #1 50%+?")
-	s, err := Create(t.Context(), folder)
+	s, err := (Folder{Path: folder}).Create(t.Context(), pipeline.Facts{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +54,7 @@ func TestWorkspaceIsPrivate(t *testing.T) {
 
 func TestNewerWorkspaceIsRefused(t *testing.T) {
 	folder := t.TempDir()
-	s, err := Create(t.Context(), folder)
+	s, err := (Folder{Path: folder}).Create(t.Context(), pipeline.Facts{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +62,7 @@ func TestNewerWorkspaceIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = s.Close()
-	if _, err := Open(t.Context(), folder); !fault.Is(err, fault.Conflict) {
+	if _, err := (Folder{Path: folder}).Open(t.Context(), pipeline.Facts{}); !fault.Is(err, fault.Conflict) {
 		t.Errorf("got %v", err)
 	}
 }

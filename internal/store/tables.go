@@ -2,12 +2,8 @@ package store
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"strings"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/replace"
 )
 
 // A Table is a replacement table as it is written.
@@ -17,31 +13,10 @@ type Table struct {
 	Builtin bool   `json:"builtin"`
 }
 
-// ParseTable is replace.Parse for a table that a user sent.
-func ParseTable(source string) (*replace.Table, error) {
-	table, err := replace.Parse(source)
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "bad-table", "%v", err)
-	}
-	return table, nil
-}
-
-// BuiltinTables lists the tables that every project has, the default first.
-func BuiltinTables() (tables []Table) {
-	for _, name := range replace.Names() {
-		source, _ := replace.Source(name)
-		tables = append(tables, Table{name, source, true})
-	}
-	return tables
-}
-
-// Tables lists the built-in tables and then the project's own, which hide those of their name.
-func (s *Store) Tables(ctx context.Context, a Actor, project int64) (tables []Table, err error) {
+// OwnTables lists the tables that a project has saved.
+func (s *Store) OwnTables(ctx context.Context, a Actor, project int64) (tables []Table, err error) {
 	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
-		own, err := t.ownTables(project)
-		tables = append(slices.DeleteFunc(BuiltinTables(), func(builtin Table) bool {
-			return slices.ContainsFunc(own, func(table Table) bool { return table.Name == builtin.Name })
-		}), own...)
+		tables, err = t.ownTables(project)
 		return err
 	})
 	return tables, err
@@ -53,35 +28,20 @@ func (t *tx) ownTables(project int64) ([]Table, error) {
 }
 
 // SaveTable adds a table to a project, or replaces the one of that name.
-func (s *Store) SaveTable(ctx context.Context, a Actor, project int64, name, source string) (saved Table, err error) {
-	if err := s.Require(ctx, a, project, Manager); err != nil {
-		return saved, err
-	}
-	if name, err = checkedTitle(name); err != nil {
-		return saved, err
-	}
-	if strings.Trim(name, ".") == "" || strings.Contains(name, "/") {
-		return saved, fault.New(fault.Invalid, "bad-name", "a table's name cannot hold a slash or be only dots")
-	}
-	if _, err := ParseTable(source); err != nil {
-		return saved, err
-	}
-	return Table{Name: name, Source: source}, s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if err := t.refuseBuiltinTable(project, name); err != nil {
-			return err
-		}
+func (s *Store) SaveTable(ctx context.Context, a Actor, project int64, table Table) error {
+	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		if err := t.exec(`INSERT INTO replacement_tables (project_id, name, source) VALUES ($1, $2, $3)
-			ON CONFLICT (project_id, name) DO UPDATE SET source = excluded.source`, project, name, source); err != nil {
+			ON CONFLICT (project_id, name) DO UPDATE SET source = excluded.source`, project, table.Name, table.Source); err != nil {
 			return err
 		}
 		return t.reviseSetup(a, project, "save-table", "")
 	})
 }
 
-// UseTable makes a built-in or saved table the project's own.
-func (s *Store) UseTable(ctx context.Context, a Actor, project int64, name string) error {
+// UseTable makes a table the project's. It must be saved, unless it is built in.
+func (s *Store) UseTable(ctx context.Context, a Actor, project int64, name string, builtin bool) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if _, err := t.tableSource(project, name); err != nil {
+		if err := t.row(`SELECT 1 WHERE $3 OR EXISTS (SELECT 1 FROM replacement_tables WHERE project_id = $1 AND name = $2)`, project, name, builtin).scan(new(int64)); err != nil {
 			return err
 		}
 		if err := t.exec(`UPDATE projects SET table_name = $2 WHERE id = $1`, project, name); err != nil {
@@ -94,9 +54,6 @@ func (s *Store) UseTable(ctx context.Context, a Actor, project int64, name strin
 // DeleteTable removes a saved table that is not in use.
 func (s *Store) DeleteTable(ctx context.Context, a Actor, project int64, name string) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if err := t.refuseBuiltinTable(project, name); err != nil {
-			return err
-		}
 		var current string
 		if err := t.row(`SELECT table_name FROM projects WHERE id = $1`, project).scan(&current); err != nil {
 			return err
@@ -111,14 +68,12 @@ func (s *Store) DeleteTable(ctx context.Context, a Actor, project int64, name st
 	})
 }
 
-// refuseBuiltinTable lets by a table that the project saved before its name was built in.
-func (t *tx) refuseBuiltinTable(project int64, name string) error {
-	if !slices.Contains(replace.Names(), strings.ToLower(name)) {
-		return nil
-	}
-	err := t.row(`SELECT name FROM replacement_tables WHERE project_id = $1 AND name = $2`, project, name).scan(&name)
-	if errors.Is(err, errNotFound) {
-		return fault.New(fault.Conflict, "builtin-table", "a built-in table cannot be changed: save a copy under another name")
-	}
-	return err
+// tableInUse has no source for a built-in table.
+func (t *tx) tableInUse(project int64) (table Table, err error) {
+	err = t.row(`SELECT p.table_name, COALESCE(r.source, ''), r.name IS NULL FROM projects p
+		LEFT JOIN replacement_tables r ON r.project_id = p.id AND r.name = p.table_name WHERE p.id = $1`, project).scan(&table.Name, &table.Source, &table.Builtin)
+	return table, err
 }
+
+// TableInUse returns the project's table, of which the source is left out if it is built in.
+func (v *View) TableInUse() (Table, error) { return v.t.tableInUse(v.project) }

@@ -9,7 +9,7 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/review"
 )
 
@@ -162,7 +162,7 @@ type Trained struct {
 	// Baseline is the version that the gate compared it with.
 	Baseline int64
 	// Report's misses give a record's ID and the number of its field.
-	Report  training.Report
+	Report  learning.Report
 	Weights []byte
 	// Removals is that of the TrainingSet.
 	Removals int64

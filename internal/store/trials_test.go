@@ -41,7 +41,7 @@ func (r *reviewRoom) trialEnds(want review.Result, state string) {
 
 func (r *reviewRoom) told(a Actor, version int64, want review.Outcome) {
 	r.Helper()
-	if got, err := r.s.Outcome(r.Context(), a, r.project, tried, Draft{Version: version}); err != nil || got != want {
+	if got, err := r.s.Outcome(r.Context(), a, r.project, tried, review.Draft{Version: version}); err != nil || got != want {
 		r.Errorf("told %q, want %q (%v)", got, want, err)
 	}
 }
@@ -98,7 +98,7 @@ func TestATrialSurvivesEveryPath(t *testing.T) {
 	}{
 		"hold and reopen": {1, "void", func(r *reviewRoom, version int64) {
 			for range 2 {
-				r.must(r.s.Hold(r.Context(), r.ann, r.project, tried, Draft{Version: version, Result: reviewMarks(5)}, "unsure"))
+				r.must(r.s.Hold(r.Context(), r.ann, r.project, tried, review.Draft{Version: version, Result: reviewMarks(5)}, "unsure"))
 			}
 			r.must(r.reopen(r.bob, tried))
 			r.must(r.confirm(r.bob, tried, r.sees(r.bob, tried, whole, true), whole))
@@ -112,7 +112,7 @@ func TestATrialSurvivesEveryPath(t *testing.T) {
 			if len(exported) != 1 || !exported[0].Equal(whole) {
 				r.Errorf("an export would use %v", exported)
 			}
-			r.wait(2 * Lease)
+			r.wait(2 * review.Lease)
 			r.must(r.confirm(r.bob, tried, r.sees(r.bob, tried, reviewMarks(5), true), reviewMarks(5)))
 		}},
 		"a newcomer joins": {2, "void", func(r *reviewRoom, version int64) {

@@ -15,6 +15,7 @@ type tx struct {
 	ctx      context.Context
 	sql      *sql.Tx
 	postgres bool
+	pipeline Pipeline
 	// now is the time at which it began, in Unix milliseconds.
 	now int64
 	// compiled holds SQLite's statements, which take longer to compile than to run.
@@ -56,7 +57,7 @@ func (s *Store) read(ctx context.Context, work func(*tx) error) error {
 }
 
 func (s *Store) transact(ctx context.Context, db *sql.DB, lock writeLock, work func(*tx) error) error {
-	t := &tx{ctx: ctx, postgres: s.postgres, compiled: map[string]*sql.Stmt{}}
+	t := &tx{ctx: ctx, postgres: s.postgres, pipeline: s.pipeline, compiled: map[string]*sql.Stmt{}}
 	defer t.rest(time.Now())
 	done, err := s.takeTurn(ctx, lock)
 	if err != nil {

@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/workbench/account"
 )
 
 // A User is an account. It is disabled rather than deleted, since the audit log names it.
@@ -30,14 +26,7 @@ const selectUsers = `SELECT id, name, admin, disabled, issuer <> '' FROM users`
 
 func userColumns(u *User) []any { return []any{&u.ID, &u.Name, &u.Admin, &u.Disabled, &u.FromProvider} }
 
-const maxUserNameLength = 64
-
 var errNameTaken = fault.New(fault.Conflict, "name-taken", "there is already a user of that name")
-
-// UserName returns the one spelling under which a name is stored and looked up.
-func UserName(typed string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(typed)), " "))
-}
 
 // requireUser admits anyone with an account.
 func (a Actor) requireUser() error {
@@ -81,7 +70,7 @@ func (s *Store) UserNamed(ctx context.Context, a Actor, name string) (user User,
 }
 
 func (t *tx) userNamed(name string) (user User, err error) {
-	err = t.row(selectUsers+` WHERE name = $1`, UserName(name)).scan(userColumns(&user)...)
+	err = t.row(selectUsers+` WHERE name = $1`, account.Name(name)).scan(userColumns(&user)...)
 	if errors.Is(err, errNotFound) {
 		err = fault.New(fault.Invalid, "unknown-user", "there is no user of that name")
 	}
@@ -105,12 +94,12 @@ func (s *Store) AddUser(ctx context.Context, a Actor, name, password string, adm
 }
 
 func (t *tx) addUser(a Actor, name, passwordHash string, admin bool) (User, error) {
-	user := User{Name: UserName(name), Admin: admin}
-	invisible := func(r rune) bool { return !unicode.IsGraphic(r) }
-	if user.Name == "" || utf8.RuneCountInString(user.Name) > maxUserNameLength || strings.ContainsFunc(user.Name, invisible) {
-		return User{}, fault.New(fault.Invalid, "bad-name", "a name has 1 to %d visible characters", maxUserNameLength)
+	name, err := account.NewName(name)
+	if err != nil {
+		return User{}, err
 	}
-	err := t.row(`INSERT INTO users (name, password_hash, admin, disabled, created_at) VALUES ($1, $2, $3, FALSE, $4)
+	user := User{Name: name, Admin: admin}
+	err = t.row(`INSERT INTO users (name, password_hash, admin, disabled, created_at) VALUES ($1, $2, $3, FALSE, $4)
 		ON CONFLICT (name) DO NOTHING RETURNING id`, user.Name, passwordHash, admin, t.now).scan(&user.ID)
 	if errors.Is(err, errNotFound) {
 		return User{}, errNameTaken
@@ -194,7 +183,7 @@ func (s *Store) ChangePassword(ctx context.Context, a Actor, current, password, 
 	if err != nil {
 		return err
 	}
-	if matches, err := passwordMatches(ctx, current, oldHash); err != nil {
+	if matches, err := account.PasswordMatches(ctx, current, oldHash); err != nil {
 		return err
 	} else if !matches {
 		return ErrWrongPassword
@@ -211,4 +200,11 @@ func (s *Store) ChangePassword(ctx context.Context, a Actor, current, password, 
 		}
 		return t.audit(a, "change-password", 0, 0, "")
 	})
+}
+
+func (s *Store) hashNewPassword(ctx context.Context, password string) (string, error) {
+	if s.PasswordsOff {
+		return "", errPasswordsOff
+	}
+	return account.HashPassword(ctx, password)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/workbench/review"
 )
@@ -68,7 +67,7 @@ type Stored struct {
 	State    review.State
 	Record   record.Record
 	// Findings is nil until the machine has examined the record.
-	Findings detect.Findings
+	Findings record.Findings
 	// Preset, if any, takes the place of the machine's candidates.
 	Preset *review.Result
 	// Decision is set for a confirmed record.

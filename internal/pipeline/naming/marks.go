@@ -56,7 +56,7 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 	m := make(marks, len(runes))
 	// What the file's own text calls a word outranks the model's guess at it alone.
 	whole := record.Record{Fields: []record.Field{{Text: name}}}
-	for _, s := range detector.Resolve(whole, make(detect.Findings, 1), known)[0] {
+	for _, s := range detector.Resolve(whole, make(record.Findings, 1), known)[0] {
 		if s.Label.IsIdentifier() {
 			m.add(s.Start, s.End, s.Label)
 		}

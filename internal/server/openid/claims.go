@@ -9,6 +9,7 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/account"
 )
 
 var (
@@ -33,7 +34,7 @@ func (p *Provider) identify(ctx context.Context, found *endpoints, token *oauth2
 		}
 	}
 	name, _ := said[nameClaim].(string)
-	if store.UserName(name) == "" {
+	if account.Name(name) == "" {
 		return store.Identity{}, errNoName
 	}
 	groups, err := namesIn(said[groupsClaim])

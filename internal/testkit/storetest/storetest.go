@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 	"nanashi/internal/testkit/pgtest"
 )
@@ -33,9 +34,9 @@ func (p Place) Open(t testing.TB) (st *store.Store) {
 	t.Helper()
 	var err error
 	if p.Database != "" {
-		st, err = store.Connect(t.Context(), p.Database, true)
+		st, err = store.Connect(t.Context(), p.Database, true, pipeline.Facts{})
 	} else {
-		st, err = store.Create(t.Context(), p.Folder)
+		st, err = (store.Folder{Path: p.Folder}).Create(t.Context(), pipeline.Facts{})
 	}
 	check(t, err)
 	t.Cleanup(func() { _ = st.Close() })

@@ -3,13 +3,14 @@ package demo
 import (
 	"testing"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
 )
 
 func TestFillImportsEverySampleAndLetsItsUserIn(t *testing.T) {
 	ctx := t.Context()
-	st, err := store.Create(ctx, t.TempDir())
+	st, err := (store.Folder{Path: t.TempDir()}).Create(ctx, pipeline.Facts{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -52,7 +51,7 @@ func fullNames(rec record.Record) (names []string) {
 	var part string
 	for _, f := range rec.Fields {
 		value := strings.TrimSpace(f.Text)
-		if f.Kind == record.KindKey || !replace.IsOwnNameHeader(f.Column) || lang.IsPlaceholder(value) {
+		if f.Kind == record.KindKey || lang.OwnColumn(f.Column) != lang.OwnName || lang.IsPlaceholder(value) {
 			continue
 		}
 		switch {

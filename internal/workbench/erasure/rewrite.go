@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -42,13 +42,13 @@ func (t *Traces) Heading(heading *record.Record) (changed bool) {
 }
 
 // Table removes the lines of a replacement table that list a trace among its strings.
-func (t *Traces) Table(source string) (string, error) {
-	table, err := replace.Parse(source)
+func (t *Traces) Table(source string, stringsOf func(source string) ([]lexicon.Entry, error)) (string, error) {
+	entries, err := stringsOf(source)
 	if err != nil {
 		return "", err
 	}
 	var gone []string
-	kept := slices.DeleteFunc(table.Entries(), func(e replace.Entry) bool {
+	kept := slices.DeleteFunc(entries, func(e lexicon.Entry) bool {
 		if t.Is(e.Term) {
 			gone = append(gone, text.Key(e.Term))
 		}
@@ -61,7 +61,7 @@ func (t *Traces) Table(source string) (string, error) {
 		term, _, _ := strings.Cut(line, "=")
 		return slices.Contains(gone, text.Key(strings.Trim(term, "\"' \t")))
 	}), "")
-	if table, err = replace.Parse(source); err != nil || !slices.Equal(table.Entries(), kept) {
+	if entries, err = stringsOf(source); err != nil || !slices.Equal(entries, kept) {
 		return "", errors.New("it does not give each string a line of its own")
 	}
 	return source, nil

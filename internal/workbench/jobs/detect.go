@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 
+	"nanashi/internal/detect"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/ops"
 	"nanashi/internal/workbench/project"
@@ -29,8 +30,9 @@ func (x examiner) work(ctx context.Context, job store.DetectJob) error {
 		e := &batch[i]
 		tools.Examine(e)
 		if e.Known != nil {
-			e.Known.Learn(e.Record, e.Findings)
-			e.Candidates = tools.Detector.Resolve(e.Record, e.Findings, e.Known)
+			known := detect.KnownOf(e.Known)
+			known.Learn(e.Record, e.Findings)
+			e.Candidates = tools.Detector.Resolve(e.Record, e.Findings, known)
 		}
 	}
 	if err = x.store.SaveFindings(ctx, job.Project, batch); err == nil {

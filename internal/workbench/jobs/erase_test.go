@@ -12,7 +12,9 @@ import (
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release/rareterm"
+	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
 )
 
@@ -37,8 +39,8 @@ func newErasable(t *testing.T) ward {
 	for _, term := range []string{"kkirara", "鈴木", "出番のない職員"} {
 		must(w.store.AddTerm(w.ctx, store.Local, w.project, store.Identifiers, lexicon.Entry{Term: term, Label: record.Name}))
 	}
-	must(w.store.SaveTable(w.ctx, store.Local, w.project, "ours", "[strings]\n\"西雲荘\" = \"甲荘\"\n\"北病院\" = \"乙病院\"\n"))
-	w.check(w.store.UseTable(w.ctx, store.Local, w.project, "ours"))
+	must((project.Tables{Store: w.store}).Save(w.ctx, store.Local, w.project, "ours", "[strings]\n\"西雲荘\" = \"甲荘\"\n\"北病院\" = \"乙病院\"\n"))
+	w.check((project.Tables{Store: w.store}).Use(w.ctx, store.Local, w.project, "ours"))
 	must(w.store.AddUpload(w.ctx, store.Local, w.project, "next.csv", strings.NewReader(rows)))
 	w.confirm(1, 1, func(_ string, candidates []record.Span) []record.Span { return candidates })
 	w.confirm(2, 2, func(note string, candidates []record.Span) []record.Span {
@@ -47,10 +49,10 @@ func newErasable(t *testing.T) ward {
 		return append(slices.DeleteFunc(candidates, nickname.Overlaps), nickname)
 	})
 	held := must(w.desk.Open(w.ctx, w.reviewer, w.project, 83))
-	w.check(w.store.Hold(w.ctx, w.reviewer, w.project, 83, store.Draft{Version: held.Version, Result: held.Result}, "本人の希望で保留"))
+	w.check(w.store.Hold(w.ctx, w.reviewer, w.project, 83, review.Draft{Version: held.Version, Result: held.Result}, "本人の希望で保留"))
 	w.check(w.store.SaveModel(w.ctx, store.TrainJob{Project: w.project, Version: 1}, accepted()))
 	must(w.release.CountRare(w.ctx, store.Local, w.project, true))
-	must(w.store.DecideRare(w.ctx, store.Local, w.project, store.RareDecision{Status: rarity.Accept, Terms: []string{"ファブリー病"}}))
+	must(w.store.DecideRare(w.ctx, store.Local, w.project, store.RareDecision{Status: rareterm.Accept, Terms: []string{"ファブリー病"}}))
 	w.exported()
 	if w.place.Database != "" {
 		must(w.place.SQL(t).ExecContext(w.ctx, `ANALYZE`)) // As autovacuum does, which keeps samples.

@@ -177,7 +177,7 @@ func (b *bench) confirmNext(edit func(*review.Result)) *desk.Review {
 	b.wait()
 	r := must(desk.New(b.store, b.release).Next(b.ctx, store.Local, b.project, nil)).Review
 	edit(&r.Result)
-	if err := b.store.Confirm(b.ctx, store.Local, b.project, r.ID, store.Draft{Version: r.Version, Result: r.Result}); err != nil {
+	if err := b.store.Confirm(b.ctx, store.Local, b.project, r.ID, review.Draft{Version: r.Version, Result: r.Result}); err != nil {
 		b.Fatal(err)
 	}
 	return r

@@ -10,12 +10,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
 )
@@ -68,7 +67,7 @@ func (w ward) confirm(first, last int64, decide func(note string, candidates []r
 	for id := first; id <= last; id++ {
 		r := must(w.desk.Open(w.ctx, w.reviewer, w.project, id))
 		r.Result.Spans[noteField] = decide(r.Fields[noteField].Text, r.Result.Spans[noteField])
-		w.check(w.store.Confirm(w.ctx, w.reviewer, w.project, id, store.Draft{Version: r.Version, Result: r.Result}))
+		w.check(w.store.Confirm(w.ctx, w.reviewer, w.project, id, review.Draft{Version: r.Version, Result: r.Result}))
 	}
 }
 
@@ -115,7 +114,7 @@ func accepted() store.Trained {
 	if err := tagger.Builtin().Save(&weights); err != nil {
 		panic(err)
 	}
-	return store.Trained{Report: training.Report{Accepted: true}, Weights: weights.Bytes()}
+	return store.Trained{Report: learning.Report{Accepted: true}, Weights: weights.Bytes()}
 }
 
 func TestTrainingGoesLiveRefreshesAndRollsBack(t *testing.T) {
@@ -123,7 +122,7 @@ func TestTrainingGoesLiveRefreshesAndRollsBack(t *testing.T) {
 	w := newWard(t, last)
 	w.configure(func(s *review.Settings) { s.Learning, s.TrainEvery = true, confirmed })
 	held := must(w.desk.Open(w.ctx, w.reviewer, w.project, opened+1))
-	w.check(w.store.Hold(w.ctx, w.reviewer, w.project, held.ID, store.Draft{Version: held.Version, Result: held.Result}, "unsure"))
+	w.check(w.store.Hold(w.ctx, w.reviewer, w.project, held.ID, review.Draft{Version: held.Version, Result: held.Result}, "unsure"))
 	w.open(opened)
 	before := w.findings()
 	masked := func(findings map[int64][]record.Span) (records int) {
@@ -221,7 +220,7 @@ func TestRefreshSparesARecordOpenedMeanwhile(t *testing.T) {
 	job := store.RefreshJob{Project: w.project, Model: 1, Last: math.MaxInt64}
 	batch := must(w.store.Outdated(w.ctx, job))
 	for i, score := range []float64{0.5, 0.99, 0.4} {
-		batch[i].Model, batch[i].Findings = 1, detect.Findings{nil, {{End: 2, Label: record.Name, Score: score, Reason: record.ByModel, Model: 1}}}
+		batch[i].Model, batch[i].Findings = 1, record.Findings{nil, {{End: 2, Label: record.Name, Score: score, Reason: record.ByModel, Model: 1}}}
 	}
 	w.confirm(1, 1, careful)
 	w.check(w.store.SaveRefreshed(w.ctx, job, batch))
@@ -240,8 +239,8 @@ func TestRefreshSparesARecordOpenedMeanwhile(t *testing.T) {
 
 func TestMissesOutliveTheirRecords(t *testing.T) {
 	w := newWard(t, 1)
-	miss := training.Miss{Case: 1, Document: noteField, Span: record.Span{End: 2, Label: record.Name}}
-	w.check(w.store.SaveModel(w.ctx, store.TrainJob{Project: w.project, Version: 1}, store.Trained{Report: training.Report{NewlyMissed: []training.Miss{miss}}}))
+	miss := learning.Miss{Case: 1, Document: noteField, Span: record.Span{End: 2, Label: record.Name}}
+	w.check(w.store.SaveModel(w.ctx, store.TrainJob{Project: w.project, Version: 1}, store.Trained{Report: learning.Report{NewlyMissed: []learning.Miss{miss}}}))
 	got := must(w.store.MissExcerpts(w.ctx, w.reviewer, w.project, 1))
 	if len(got) != 1 || got[0].Text != "佐藤" || !strings.HasPrefix(got[0].After, "さんに") {
 		t.Errorf("%+v", got)

@@ -8,7 +8,6 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/fault"
-	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
 )
@@ -59,11 +58,11 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := store.ParseTable(setup.Table)
+	table, err := ParseTable(Source(setup.Table))
 	if err != nil {
 		return nil, err
 	}
-	setup.Identifiers = append(setup.Identifiers, Particulars(table)...)
+	setup.Identifiers = append(setup.Identifiers, table.Entries()...)
 	detector := detect.New(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers})
 	e.revision, e.tools = setup.Revision, &Tools{Detector: detector, Table: table}
 	e.lessons = store.LessonMark{}
@@ -87,12 +86,3 @@ func (c *Cache) ForgetErased(ctx context.Context) error {
 
 // Base returns version 0 of every project's model.
 func (c *Cache) Base() *tagger.Model { return c.model }
-
-// Particulars returns the strings that a table names, for a detector to find.
-func Particulars(table *replace.Table) []lexicon.Entry {
-	var entries []lexicon.Entry
-	for _, entry := range table.Entries() {
-		entries = append(entries, lexicon.Entry(entry))
-	}
-	return entries
-}

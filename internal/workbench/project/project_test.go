@@ -127,7 +127,10 @@ func TestCacheFollowsChanges(t *testing.T) {
 func TestTablesAreGuarded(t *testing.T) {
 	st, id := newProject(t)
 	ctx, a := t.Context(), store.Local
-	save := func(name, source string) error { _, err := st.SaveTable(ctx, a, id, name, source); return err }
+	save := func(name, source string) error {
+		_, err := (Tables{Store: st}).Save(ctx, a, id, name, source)
+		return err
+	}
 	const source = "[labels]\nNAME = \"letter\"\n"
 	for i, step := range []struct {
 		err  error
@@ -135,14 +138,14 @@ func TestTablesAreGuarded(t *testing.T) {
 	}{
 		{save("Tags", source), fault.Conflict},
 		{save("site", "[labels"), fault.Invalid},
-		{st.UseTable(ctx, a, id, "site"), fault.NotFound},
+		{(Tables{Store: st}).Use(ctx, a, id, "site"), fault.NotFound},
 		{save("site", source), 0},
-		{st.UseTable(ctx, a, id, "site"), 0},
-		{st.DeleteTable(ctx, a, id, "site"), fault.Conflict},
-		{st.UseTable(ctx, a, id, "letters"), 0},
-		{st.DeleteTable(ctx, a, id, "tags"), fault.Conflict},
-		{st.DeleteTable(ctx, a, id, "site"), 0},
-		{st.DeleteTable(ctx, a, id, "site"), fault.NotFound},
+		{(Tables{Store: st}).Use(ctx, a, id, "site"), 0},
+		{(Tables{Store: st}).Delete(ctx, a, id, "site"), fault.Conflict},
+		{(Tables{Store: st}).Use(ctx, a, id, "letters"), 0},
+		{(Tables{Store: st}).Delete(ctx, a, id, "tags"), fault.Conflict},
+		{(Tables{Store: st}).Delete(ctx, a, id, "site"), 0},
+		{(Tables{Store: st}).Delete(ctx, a, id, "site"), fault.NotFound},
 	} {
 		if (step.err != nil || step.want != 0) && !fault.Is(step.err, step.want) {
 			t.Errorf("step %d: %v", i+1, step.err)

@@ -90,7 +90,7 @@ func TestAnUnrelatedReleaseRepeatsAfterAnErasure(t *testing.T) {
 		rows += "P" + string(rune('A'+i)) + "," + name + " 一郎,\n"
 	}
 	f := newFixture(t, map[string]string{"a.csv": rows})
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "surrogate"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "surrogate"))
 	first := files{}
 	made := must(f.Make(t.Context(), f.actor, f.project, release.Options{}, first))
 	f.read(map[string]string{"b.csv": "患者ID,氏名,記録\nQ1,不破 慧,\n"}, "")

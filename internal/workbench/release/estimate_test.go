@@ -9,7 +9,6 @@ import (
 
 	"nanashi/internal/format/column"
 	"nanashi/internal/record"
-	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
 )
@@ -63,7 +62,7 @@ func TestEstimateFindsWhatSimulatedReviewersLeave(t *testing.T) {
 				added += i / 3
 			}
 		}
-		if next = must(f.desk.Confirm(t.Context(), f.actor, f.project, r.ID, store.Draft{Version: r.Version, Result: r.Result}, nil)); next.Verdict != nil {
+		if next = must(f.desk.Confirm(t.Context(), f.actor, f.project, r.ID, review.Draft{Version: r.Version, Result: r.Result}, nil)); next.Verdict != nil {
 			verdicts[next.Verdict.Outcome]++
 		}
 	}

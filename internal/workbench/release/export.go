@@ -18,7 +18,6 @@ import (
 	"nanashi/internal/format"
 	"nanashi/internal/pipeline/naming"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/release/manifest"
 )
@@ -122,7 +121,7 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 		if err := writeSharedBefore(s.Position); err != nil {
 			return err
 		}
-		var outputs []replace.Output
+		var outputs []record.Output
 		if s.ID != 0 {
 			outputs, err = e.recordOutputs(s)
 		} else {
@@ -136,7 +135,7 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 		if err = cmp.Or(err, e.err); err != nil {
 			return err
 		}
-		replace.Put(&s.Record, outputs)
+		s.Record.Put(outputs)
 		return writer.Write(s.Record)
 	})
 	if err == nil {
@@ -149,7 +148,7 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 	return buffer.Flush()
 }
 
-func (e *exporter) headingOutputs(s store.Stored, inFile *detect.Known) []replace.Output {
+func (e *exporter) headingOutputs(s store.Stored, inFile *detect.Known) []record.Output {
 	return e.Table.NewScope(e).Apply(e.rare.Mark(e.withHitsMasked(s, e.headingSpans(s, inFile))))
 }
 

@@ -171,8 +171,8 @@ func TestDictionariesAndTablesReachTheOutput(t *testing.T) {
 	if got := must(f.TryTable(t.Context(), f.actor, f.project, table, "星見の会に参加。")); got.Text != want {
 		t.Errorf("tried: %q", got.Text)
 	}
-	must(f.store.SaveTable(t.Context(), f.actor, f.project, "site", table))
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "site"))
+	must(f.tables().Save(t.Context(), f.actor, f.project, "site", table))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "site"))
 	if written, _ := f.export(true); !strings.HasSuffix(written["a.txt"], want) {
 		t.Errorf("exported: %q", written)
 	}

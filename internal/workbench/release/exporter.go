@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/learning/flagging"
@@ -87,7 +88,7 @@ func (e *exporter) eachRecord(visit func(store.Stored) error) error {
 }
 
 // eachOutput is eachRecord with what would be written for each.
-func (e *exporter) eachOutput(visit func(store.Stored, []replace.Output) error) error {
+func (e *exporter) eachOutput(visit func(store.Stored, []record.Output) error) error {
 	clear(e.scopes)
 	defer clear(e.scopes)
 	return e.eachRecord(func(s store.Stored) error {
@@ -111,7 +112,7 @@ func (e *exporter) reviewedResult(s store.Stored) (review.Result, error) {
 	return result, e.view.Drafts(s.ID, func(draft review.Result) { addIdentifiers(result, draft) })
 }
 
-func (e *exporter) recordOutputs(s store.Stored) ([]replace.Output, error) {
+func (e *exporter) recordOutputs(s store.Stored) ([]record.Output, error) {
 	result, err := e.reviewedResult(s)
 	if err != nil {
 		return nil, err

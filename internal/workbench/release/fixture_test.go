@@ -92,7 +92,7 @@ func (f *fixture) open(id int64) *desk.Review {
 }
 
 // marked opens a record and marks words of its last field as names.
-func (f *fixture) marked(id int64, words ...string) store.Draft {
+func (f *fixture) marked(id int64, words ...string) review.Draft {
 	r := f.open(id)
 	last := len(r.Fields) - 1
 	for _, word := range words {
@@ -101,7 +101,7 @@ func (f *fixture) marked(id int64, words ...string) store.Draft {
 		mark := record.Span{Start: start, End: start + utf8.RuneCountInString(word), Label: record.Name, Reason: record.ByReviewer}
 		r.Result.Spans[last] = append(slices.DeleteFunc(r.Result.Spans[last], mark.Overlaps), mark)
 	}
-	return store.Draft{Version: r.Version, Result: r.Result}
+	return review.Draft{Version: r.Version, Result: r.Result}
 }
 
 func (f *fixture) confirm(id int64, overrides ...review.Override) {
@@ -129,3 +129,5 @@ func (f *fixture) export(unreviewed bool) (files, release.Summary) {
 	f.ok(err)
 	return written, summary
 }
+
+func (f *fixture) tables() project.Tables { return project.Tables{Store: f.store} }

@@ -9,7 +9,6 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/text"
 	"nanashi/internal/workbench/release/groups"
@@ -87,7 +86,7 @@ func refuseEmpty(f groups.Figures) error {
 // countGroups also returns, for each column, the first record that has it.
 func (e *exporter) countGroups(columns []groups.Choice) (_ *groups.Data, firstRecords []int64, err error) {
 	counter, firstRecords := groups.NewCounter(columns), make([]int64, len(columns))
-	err = e.eachOutput(func(s store.Stored, outputs []replace.Output) error {
+	err = e.eachOutput(func(s store.Stored, outputs []record.Output) error {
 		err := counter.Add(ownerOf(s.Record.Subject, s.ID), s.Record, outputs)
 		for at, first := range firstRecords {
 			if first == 0 && counter.Met(at) {

@@ -106,7 +106,7 @@ func TestKHoldsInTheExportedFiles(t *testing.T) {
 		f.treat("商品", record.Keep)
 		f.treat("性別", record.Keep)
 		f.examine()
-		f.ok(f.store.UseTable(t.Context(), store.Local, f.project, []string{"letters", "letters", "letters", "tags"}[seed%4]))
+		f.ok(f.tables().Use(t.Context(), store.Local, f.project, []string{"letters", "letters", "letters", "tags"}[seed%4]))
 
 		trial := release.GroupTrial{Plan: groups.Plan{K: 2 + random.IntN(4)}}
 		for _, i := range random.Perm(5)[:2+random.IntN(3)] {

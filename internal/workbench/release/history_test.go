@@ -21,7 +21,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/ingest"
-	"nanashi/internal/workbench/learning/training"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/review"
 )
@@ -260,7 +260,7 @@ func (h *history) train() {
 	h.ok(tagger.Builtin().Save(&weights))
 	job := store.TrainJob{Project: h.project, Version: 1}
 	read := must(h.store.TrainingRecords(h.Context(), job))
-	h.ok(h.store.SaveModel(h.Context(), job, store.Trained{Report: training.Report{Accepted: true}, Weights: weights.Bytes(), Removals: read.Removals}))
+	h.ok(h.store.SaveModel(h.Context(), job, store.Trained{Report: learning.Report{Accepted: true}, Weights: weights.Bytes(), Removals: read.Removals}))
 	h.trained = true
 	h.did("train")
 }

@@ -11,7 +11,7 @@ import (
 
 // An identifier is one that the project knows of, with where it comes from.
 type identifier struct {
-	detect.Value
+	record.Value
 	// subject is empty for an entry of a dictionary, and in a record that names none.
 	subject string
 	// record is 0 unless one record gave the value.
@@ -23,7 +23,7 @@ type identifier struct {
 // release or not: those of columns, decisions, imported labels, the identifier dictionary
 // and lessons, and the machine's guesses but for those that reviewers removed. Values are
 // folded and may repeat. Dates are among them, and ages are not.
-func (r *renderer) eachIdentifier(visit func(subject string, v detect.Value)) error {
+func (r *renderer) eachIdentifier(visit func(subject string, v record.Value)) error {
 	_, err := r.eachSource(func(id identifier) { visit(id.subject, id.Value) })
 	return err
 }
@@ -34,8 +34,8 @@ type removals struct {
 	texts map[uint64]bool
 }
 
-func (r removals) add(v detect.Value)      { r.texts[maphash.String(r.seed, v.Text)] = true }
-func (r removals) has(v detect.Value) bool { return r.texts[maphash.String(r.seed, v.Text)] }
+func (r removals) add(v record.Value)      { r.texts[maphash.String(r.seed, v.Text)] = true }
+func (r removals) has(v record.Value) bool { return r.texts[maphash.String(r.seed, v.Text)] }
 
 // marksOf returns what people marked in a record, here or before its import.
 func marksOf(s store.Stored) [][]record.Span {
@@ -65,12 +65,12 @@ func (r *renderer) eachSource(visit func(identifier)) (removals, error) {
 	if err != nil {
 		return removed, err
 	}
-	guess := func(subject string, id int64, v detect.Value) {
+	guess := func(subject string, id int64, v record.Value) {
 		if !removed.has(v) {
 			visit(identifier{v, subject, id, detect.ByGuess})
 		}
 	}
-	if err := r.view.Guesses(func(subject string, v detect.Value) { guess(subject, 0, v) }); err != nil {
+	if err := r.view.Guesses(func(subject string, v record.Value) { guess(subject, 0, v) }); err != nil {
 		return removed, err
 	}
 	err = r.view.UndecidedWithoutSubject(func(s store.Stored) error {
@@ -82,7 +82,7 @@ func (r *renderer) eachSource(visit func(identifier)) (removals, error) {
 	if err != nil {
 		return removed, err
 	}
-	return removed, r.view.ListedIdentifiers(func(listed detect.Value) {
+	return removed, r.view.ListedIdentifiers(func(listed record.Value) {
 		if v, ok := detect.NewValue(listed.Text, listed.Label, listed.Stated); ok {
 			visit(identifier{Value: v, trust: trustOf(v, detect.ByList)})
 		}
@@ -90,7 +90,7 @@ func (r *renderer) eachSource(visit func(identifier)) (removals, error) {
 }
 
 // trustOf returns ifStated for a stated value. Any other comes from a mark.
-func trustOf(v detect.Value, ifStated detect.Trust) detect.Trust {
+func trustOf(v record.Value, ifStated detect.Trust) detect.Trust {
 	if v.Stated {
 		return ifStated
 	}

@@ -57,7 +57,7 @@ func (n *inventory) enter(source int64) {
 	}
 }
 
-func (n *inventory) addHeading(rec record.Record, outputs []replace.Output) {
+func (n *inventory) addHeading(rec record.Record, outputs []record.Output) {
 	if n == nil {
 		return
 	}
@@ -68,7 +68,7 @@ func (n *inventory) addHeading(rec record.Record, outputs []replace.Output) {
 	}
 }
 
-func (n *inventory) addRecord(rec record.Record, spans [][]record.Span, outputs []replace.Output) {
+func (n *inventory) addRecord(rec record.Record, spans [][]record.Span, outputs []record.Output) {
 	if n == nil {
 		return
 	}
@@ -103,7 +103,7 @@ func (n *inventory) addRecord(rec record.Record, spans [][]record.Span, outputs 
 // tagged is how a tag, which any operation falls back on, starts.
 var tagged = regexp.MustCompile(`^\[[\pL-]+\d+\]`)
 
-func (n *inventory) addForms(f record.Field, o replace.Output) {
+func (n *inventory) addForms(f record.Field, o record.Output) {
 	var runes []rune
 	for _, r := range o.Replacements {
 		switch label, level := r.Span.Label, groups.Level(r.Level); {
@@ -118,7 +118,7 @@ func (n *inventory) addForms(f record.Field, o replace.Output) {
 	}
 }
 
-func (n *inventory) addText(spans []record.Span, made []replace.Replacement) {
+func (n *inventory) addText(spans []record.Span, made []record.Replacement) {
 	for _, span := range spans {
 		if span.Label.IsProtected() && !isReplaced(span, made) {
 			n.Protected[span.Label]++
@@ -132,14 +132,14 @@ func (n *inventory) addText(spans []record.Span, made []replace.Replacement) {
 }
 
 // isReplaced is true of a protected term that the sweep or a rare term has overruled.
-func isReplaced(span record.Span, made []replace.Replacement) bool {
-	i, _ := slices.BinarySearchFunc(made, span.Start+1, func(r replace.Replacement, end int) int { return r.Span.End - end })
+func isReplaced(span record.Span, made []record.Replacement) bool {
+	i, _ := slices.BinarySearchFunc(made, span.Start+1, func(r record.Replacement, end int) int { return r.Span.End - end })
 	return i < len(made) && made[i].Span.Overlaps(span)
 }
 
 // addColumn leaves unnamed a header that holds a heading or JSON key with an identifier,
 // since that may not be found again outside its place.
-func (n *inventory) addColumn(f record.Field, rec record.Record, outputs []replace.Output) {
+func (n *inventory) addColumn(f record.Field, rec record.Record, outputs []record.Output) {
 	column := manifest.Column{Header: f.Column, Treatment: cmp.Or(f.Treatment, record.FreeText)}
 	switch {
 	case f.Column == "":

@@ -11,6 +11,7 @@ import (
 	"nanashi/internal/fault"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release/manifest"
 )
 
@@ -105,7 +106,8 @@ func (m *maker) make() (err error) {
 func (e *exporter) useTableOfView() (store.Table, error) {
 	table, err := e.view.TableInUse()
 	if err == nil {
-		e.Table, err = store.ParseTable(table.Source)
+		table.Source = project.Source(table)
+		e.Table, err = project.ParseTable(table.Source)
 	}
 	return table, err
 }
@@ -134,7 +136,7 @@ func (m *maker) finalisedAtOnce() bool {
 }
 
 func (m *maker) begin() (err error) {
-	r := store.Release{Records: m.records.Len(), Unreviewed: m.Unreviewed, Standard: m.Table.Standard(), Key: m.manifest.Key.Kind}
+	r := store.Release{Records: m.records.Len(), Unreviewed: m.Unreviewed, Standard: string(m.Table.Standard()), Key: m.manifest.Key.Kind}
 	if r.Key == manifest.FileKey {
 		r.Fingerprint = m.key.Fingerprint()
 	}
@@ -196,7 +198,7 @@ func (m *maker) describe() (err error) {
 	d.Records = manifest.Records{Confirmed: m.Confirmed, Automatic: m.Automatic, Unreviewed: m.Unreviewed, Repeated: m.Repeated,
 		Subjects: m.last.Len(), WithoutSubject: m.inventory.withoutSubject}
 	d.LeftOut = m.describeLeftOut()
-	d.Table = manifest.Table{Standard: m.Table.Standard(), Labels: m.inventory.rules(m.Table), TypedDates: m.Table.TypedDateOperation(), Strings: len(m.Table.Entries())}
+	d.Table = manifest.Table{Standard: string(m.Table.Standard()), Labels: m.inventory.rules(m.Table), TypedDates: m.Table.TypedDateOperation(), Strings: len(m.Table.Entries())}
 	if m.table.Builtin {
 		d.Table.Builtin = m.table.Name
 	}

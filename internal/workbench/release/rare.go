@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/release/rareterm"
 	"nanashi/internal/workbench/release/rarity"
 )
 
@@ -33,7 +34,7 @@ func (e *exporter) rarityFigures() (RarityFigures, error) {
 	if err != nil || analysis == nil {
 		return RarityFigures{}, err
 	}
-	f := RarityFigures{Done: true, K: analysis.K, Accepted: analysis.Counts[rarity.Accept], Cleared: analysis.Counts[rarity.Clear], Undecided: analysis.Counts[rarity.Undecided]}
+	f := RarityFigures{Done: true, K: analysis.K, Accepted: analysis.Counts[rareterm.Accept], Cleared: analysis.Counts[rareterm.Clear], Undecided: analysis.Counts[rareterm.Undecided]}
 	f.Listed = f.Accepted + f.Cleared + f.Undecided
 	return f, nil
 }

@@ -8,10 +8,10 @@ import (
 	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
-func (f *fixture) decideRare(status rarity.Status, terms ...string) {
+func (f *fixture) decideRare(status rareterm.Status, terms ...string) {
 	must(f.store.DecideRare(f.Context(), f.actor, f.project, store.RareDecision{Status: status, Terms: terms}))
 }
 
@@ -21,7 +21,7 @@ func TestAnAcceptedTermIsReplacedEverywhereUntilItIsTakenBack(t *testing.T) {
 	must(f.store.ChangeColumns(t.Context(), f.actor, f.project, column.Rules{Treatments: map[string]record.Treatment{"区分": record.Keep}}))
 	f.confirm(1)
 	must(f.CountRare(t.Context(), f.actor, f.project, false))
-	f.decideRare(rarity.Accept, "ﾌｧﾌﾞﾘｰ病")
+	f.decideRare(rareterm.Accept, "ﾌｧﾌﾞﾘｰ病")
 
 	pending := f.open(2)
 	if spans := pending.Result.Spans[2]; len(spans) != 1 || spans[0].Label != record.Rare {
@@ -37,7 +37,7 @@ func TestAnAcceptedTermIsReplacedEverywhereUntilItIsTakenBack(t *testing.T) {
 		t.Errorf("accepted: %s", all)
 	}
 
-	f.decideRare(rarity.Undecided, "ファブリー病")
+	f.decideRare(rareterm.Undecided, "ファブリー病")
 	written, _ = f.export(false)
 	if all := fmt.Sprint(written); !strings.Contains(all, "ファブリー病のため") || !strings.Contains(all, "古典型ファブリー病だと") {
 		t.Errorf("taken back: %s", all)
@@ -51,7 +51,7 @@ func TestOnlyTheSubjectsOfAReleaseHideATerm(t *testing.T) {
 	}
 	f := newFixture(t, map[string]string{"notes.csv": notes})
 	undecided := func(unreviewed bool) int {
-		return must(f.CountRare(t.Context(), f.actor, f.project, unreviewed)).Counts[rarity.Undecided]
+		return must(f.CountRare(t.Context(), f.actor, f.project, unreviewed)).Counts[rareterm.Undecided]
 	}
 	if n := undecided(true); n != 0 {
 		t.Errorf("%d terms are rare among five", n)
@@ -64,10 +64,10 @@ func TestOnlyTheSubjectsOfAReleaseHideATerm(t *testing.T) {
 		t.Errorf("%d terms are rare in a release of one", n)
 	}
 	page := must(f.store.SearchRareTerms(t.Context(), f.actor, f.project, store.RareFilter{Query: "肺炎"}, 0))
-	if term := page.Terms[0]; term.Subjects != 5 || term.Released != 1 || term.Reason != rarity.FewInRelease || term.Excerpt.Text != "間質性肺炎" {
+	if term := page.Terms[0]; term.Subjects != 5 || term.Released != 1 || term.Reason != rareterm.FewInRelease || term.Excerpt.Text != "間質性肺炎" {
 		t.Errorf("%+v", term)
 	}
-	if _, err := f.store.DecideRare(t.Context(), f.actor, f.project, store.RareDecision{Status: rarity.Clear, Matching: &store.RareFilter{}, Analysis: 1}); err == nil {
+	if _, err := f.store.DecideRare(t.Context(), f.actor, f.project, store.RareDecision{Status: rareterm.Clear, Matching: &store.RareFilter{}, Analysis: 1}); err == nil {
 		t.Error("a decision on an earlier list settles the new one")
 	}
 }
@@ -80,17 +80,17 @@ func BenchmarkCountRare(b *testing.B) {
 	}
 	f := newFixture(b, map[string]string{"notes.csv": notes.String()})
 	for k := 2; b.Loop(); k++ {
-		f.ok(f.store.SetRareSettings(b.Context(), f.actor, f.project, rarity.Settings{K: k}))
+		f.ok(f.store.SetRareSettings(b.Context(), f.actor, f.project, rareterm.Settings{K: k}))
 		must(f.CountRare(b.Context(), f.actor, f.project, true))
 	}
 }
 
 func TestATermThatBecameRareBlocksATokumeiRelease(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,本文\n1001,間質性肺炎のため通院を続けている。\n1002,シトリン欠損症のため通院を続けている。\n"})
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "tokumei"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "tokumei"))
 	f.confirm(1)
 	must(f.CountRare(t.Context(), f.actor, f.project, false))
-	f.decideRare(rarity.Accept, "間質性肺炎")
+	f.decideRare(rareterm.Accept, "間質性肺炎")
 	undecided := func() int { return must(f.Readiness(t.Context(), f.actor, f.project, false)).Rarity.Undecided }
 	if n := undecided(); n != 0 {
 		t.Errorf("%d undecided before the second record is confirmed", n)

@@ -49,7 +49,7 @@ func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64
 
 // Candidates settles a record's findings against what is known of its subject and
 // the project's dictionaries as they are now. It checks nobody's access.
-func (s *Service) Candidates(ctx context.Context, projectID int64, rec record.Record, findings detect.Findings) (result review.Result, err error) {
+func (s *Service) Candidates(ctx context.Context, projectID int64, rec record.Record, findings record.Findings) (result review.Result, err error) {
 	err = s.render(ctx, store.Local, projectID, store.Reviewer, func(r *renderer) error {
 		if result, err = r.candidates(rec, findings); err == nil {
 			_, result.Spans = r.rare.Mark(rec, result.Spans)
@@ -62,7 +62,7 @@ func (s *Service) Candidates(ctx context.Context, projectID int64, rec record.Re
 
 // Preview returns what an export would write for a record if it were confirmed
 // now with that result. A nil table is the project's.
-func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, recordID int64, rec record.Record, result review.Result, table *replace.Table) (outputs []replace.Output, err error) {
+func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, recordID int64, rec record.Record, result review.Result, table *replace.Table) (outputs []record.Output, err error) {
 	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
 		if table != nil {
 			r.Table = table
@@ -92,22 +92,22 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 }
 
 // TryTable anonymizes a sample text with a project's dictionaries and a table that need not be saved.
-func (s *Service) TryTable(ctx context.Context, actor store.Actor, projectID int64, source, sample string) (output replace.Output, err error) {
+func (s *Service) TryTable(ctx context.Context, actor store.Actor, projectID int64, source, sample string) (output record.Output, err error) {
 	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
-		table, err := store.ParseTable(source)
+		table, err := project.ParseTable(source)
 		if err != nil {
 			return err
 		}
 		rec := record.Record{Fields: []record.Field{{Text: sample}}}
 		result := review.Result{Spans: [][]record.Span{r.Detector.Detect(sample)}}
 		// The project's detector knows the particular strings of the saved table only.
-		if particular := project.Particulars(table); len(particular) > 0 {
+		if particular := table.Entries(); len(particular) > 0 {
 			found := detect.New(detect.Options{Identifiers: particular}).Detect(sample)
 			found = slices.DeleteFunc(found, func(s record.Span) bool { return s.Reason != record.ByIdentifiers })
 			addIdentifiers(result, review.Result{Spans: [][]record.Span{found}})
 		}
 		output = table.NewScope(replace.NewTokens()).Apply(rec, result.Spans)[0]
-		output.Replacements = append([]replace.Replacement{}, output.Replacements...)
+		output.Replacements = append([]record.Replacement{}, output.Replacements...)
 		return nil
 	})
 	return output, err

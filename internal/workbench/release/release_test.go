@@ -21,7 +21,7 @@ import (
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/release/groups"
 	"nanashi/internal/workbench/release/manifest"
-	"nanashi/internal/workbench/release/rarity"
+	"nanashi/internal/workbench/release/rareterm"
 	"nanashi/internal/workbench/review"
 )
 
@@ -79,7 +79,7 @@ func TestRepeatIsNotDisturbedByLaterWork(t *testing.T) {
 	if now, _ := f.export(false); !strings.Contains(now["visits.csv"], "甲医師が") {
 		t.Fatalf("the override does not reach the released record, so this tests nothing: %q", now)
 	}
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "letters"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "letters"))
 	f.repeats(m.Release, nil, first)
 }
 
@@ -138,8 +138,8 @@ func TestKeyFileIsUsedAndNeverStored(t *testing.T) {
 	f.repeats(m.Release, &key, keyed)
 	f.wantFault(f.store.FinaliseRelease(t.Context(), f.actor, f.project, m.Release), "release-shares-key")
 
-	must(f.store.SaveTable(t.Context(), f.actor, f.project, "ours", "standard = \"safe-harbor\"\n[labels]\nNAME = \"tag\""))
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "ours"))
+	must(f.tables().Save(t.Context(), f.actor, f.project, "ours", "standard = \"safe-harbor\"\n[labels]\nNAME = \"tag\""))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "ours"))
 	_, err := f.Make(t.Context(), f.actor, f.project, release.Options{Key: &key}, files{})
 	f.wantFault(err, "key-not-allowed")
 	one, _ := f.export(false)
@@ -181,18 +181,15 @@ type fullDisk struct{ files }
 
 func (fullDisk) Add(string, func(io.Writer) error) error { return io.ErrShortWrite }
 
-func TestFailedAndEarlierReleasesAreListedAsSuch(t *testing.T) {
+func TestAFailedReleaseIsListedAsSuch(t *testing.T) {
 	f := newFixture(t, map[string]string{"visits.csv": visits})
-	// What an earlier version wrote gets the new columns' defaults.
-	must(f.place.SQL(t).ExecContext(t.Context(), `INSERT INTO exports (project_id, user_id, kind, created_at) VALUES (1, 0, 'export', 1)`))
 	if _, err := f.Make(t.Context(), f.actor, f.project, release.Options{}, fullDisk{}); !errors.Is(err, io.ErrShortWrite) {
 		t.Fatal(err)
 	}
-	if got := f.releases(); len(got) != 2 || got[0].State != store.ReleaseFailed || got[1].State != store.ReleaseEarlier {
+	if got := f.releases(); len(got) != 1 || got[0].State != store.ReleaseFailed {
 		t.Errorf("got %+v", got)
 	}
-	f.refusesRepeat(1, nil, "release-earlier")
-	f.refusesRepeat(2, nil, "release-unfinished")
+	f.refusesRepeat(1, nil, "release-unfinished")
 }
 
 func TestOpenHitRefusesBeforeAnythingIsRecorded(t *testing.T) {
@@ -214,8 +211,8 @@ func TestPapersCountAndHoldNoIdentifier(t *testing.T) {
 		"山田太郎.csv":   "患者ID,氏名,病棟,記録（山田太郎さん）\nP001,山田太郎,東,山田さんは橋本病。電話は03-1234-5678。\nP002,鈴木花子,西,著変なし。\n",
 		"calls.json": `[{"patient_id":"P003","calls":{"hanako@example.com":"不在"}}]`,
 	})
-	must(f.store.SaveTable(t.Context(), f.actor, f.project, "鈴木用", "[labels]\nPHONE = { op = \"fixed\", text = \"佐藤へ\" }\n[strings]\n\"kmakabe\" = \"甲\"\n"))
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "鈴木用"))
+	must(f.tables().Save(t.Context(), f.actor, f.project, "鈴木用", "[labels]\nPHONE = { op = \"fixed\", text = \"佐藤へ\" }\n[strings]\n\"kmakabe\" = \"甲\"\n"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "鈴木用"))
 	f.confirm(2)
 	written, m := f.makeRelease(release.Options{Unreviewed: true})
 	for _, name := range []string{manifest.JSONName, manifest.ReportName, manifest.SumsName} {
@@ -236,7 +233,7 @@ func TestPapersCountAndHoldNoIdentifier(t *testing.T) {
 
 func TestRepeatKeepsItsSurrogatesWhenTheyBecomeReal(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,氏名\nP001,山田 太郎\n"})
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "surrogate"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "surrogate"))
 	name := func(written files) string { return strings.Split(strings.TrimSpace(written["a.csv"]), ",")[2] }
 	// The second release has had to avoid the first one's name, and the third both.
 	var kept []files
@@ -260,7 +257,7 @@ func TestTokumeiNeedsRarityAndRepeatsWithItsOwnGroups(t *testing.T) {
 		rows += fmt.Sprintf("P%d,男,著変なし。\n", i+1)
 	}
 	f := newFixture(t, map[string]string{"a.csv": rows})
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "tokumei"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "tokumei"))
 	for id := range int64(4) {
 		f.confirm(id + 1)
 	}
@@ -274,7 +271,7 @@ func TestTokumeiNeedsRarityAndRepeatsWithItsOwnGroups(t *testing.T) {
 	if len(f.releases()) > 0 {
 		t.Fatal("a refused release was recorded")
 	}
-	must(f.store.DecideRare(t.Context(), f.actor, f.project, store.RareDecision{Status: rarity.Accept, Matching: &store.RareFilter{}}))
+	must(f.store.DecideRare(t.Context(), f.actor, f.project, store.RareDecision{Status: rareterm.Accept, Matching: &store.RareFilter{}}))
 
 	f.ok(f.store.SetGroupPlan(t.Context(), f.actor, f.project, groups.Plan{K: 3, Columns: []groups.Choice{{Header: "性別", Level: groups.Exact}}}))
 	written, m := f.makeRelease(release.Options{})
@@ -294,8 +291,8 @@ func TestTokumeiNeedsRarityAndRepeatsWithItsOwnGroups(t *testing.T) {
 
 func TestErasureReachesWhatReleasesKeep(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,氏名\nP001,雲母坂一郎\nP002,鈴木花子\n"})
-	must(f.store.SaveTable(t.Context(), f.actor, f.project, "ours", "[labels]\nNAME = \"tag\"\n[strings]\n\"雲母坂一郎\" = \"甲\"\n"))
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "ours"))
+	must(f.tables().Save(t.Context(), f.actor, f.project, "ours", "[labels]\nNAME = \"tag\"\n[strings]\n\"雲母坂一郎\" = \"甲\"\n"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "ours"))
 	_, m := f.makeRelease(release.Options{})
 	must(f.store.EraseSubjects(t.Context(), f.actor, f.project, store.ErasureRequest{Subjects: []string{"P001"}}))
 	if f.inDatabaseFiles("雲母坂") {

@@ -70,7 +70,7 @@ func override(scope *replace.Scope, overrides []review.Override) error {
 }
 
 // applyOwn is scope.Apply with a record's own overrides ahead of its subject's.
-func applyOwn(scope *replace.Scope, own []review.Override, rec record.Record, spans [][]record.Span) ([]replace.Output, error) {
+func applyOwn(scope *replace.Scope, own []review.Override, rec record.Record, spans [][]record.Span) ([]record.Output, error) {
 	if len(own) > 0 {
 		defer scope.SaveOverrides()()
 	}
@@ -114,12 +114,14 @@ func confirmed(spans [][]record.Span) [][]record.Span {
 	return settled
 }
 
-func (r *renderer) candidates(rec record.Record, stored detect.Findings) (result review.Result, err error) {
+func (r *renderer) candidates(rec record.Record, stored record.Findings) (result review.Result, err error) {
 	known, findings := r.known[rec.Subject], r.findingsOf(rec, stored)
 	if known == nil {
-		if known, err = r.view.Known(rec.Subject); err != nil {
+		values, err := r.view.Known(rec.Subject)
+		if err != nil {
 			return result, err
 		}
+		known = detect.KnownOf(values)
 		r.keepKnown(rec.Subject, known)
 		known.Learn(rec, findings) // A record without a subject has nothing stored.
 	}
@@ -142,7 +144,7 @@ func (r *renderer) keepKnown(subject string, known *detect.Known) {
 }
 
 // findingsOf examines a record that has no stored findings.
-func (r *renderer) findingsOf(rec record.Record, stored detect.Findings) detect.Findings {
+func (r *renderer) findingsOf(rec record.Record, stored record.Findings) record.Findings {
 	if len(stored) == len(rec.Fields) {
 		return stored
 	}

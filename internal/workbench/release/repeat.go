@@ -10,6 +10,7 @@ import (
 	"nanashi/internal/replace"
 	"nanashi/internal/replace/surrogate"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release/manifest"
 )
 
@@ -85,7 +86,7 @@ func (r *repeater) restoreKey(given *replace.Key) error {
 
 // restorePlan plans the release's records under its table, as if no other had been confirmed since.
 func (r *repeater) restorePlan() (err error) {
-	if r.Table, err = store.ParseTable(r.kept.Recipe.Table); err != nil {
+	if r.Table, err = project.ParseTable(r.kept.Recipe.Table); err != nil {
 		return err
 	}
 	if avoided := r.kept.Recipe.Avoided; avoided != nil {

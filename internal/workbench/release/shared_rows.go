@@ -6,7 +6,6 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/text"
 )
@@ -49,7 +48,7 @@ func (e *exporter) sharedRow(at store.SharedRow, inFile *detect.Known) (record.R
 			partners[cellOf(f)] = append(partners[cellOf(f)], i)
 		}
 	}
-	outputs := make([]replace.Output, len(row.Fields))
+	outputs := make([]record.Output, len(row.Fields))
 	for i, f := range row.Fields {
 		found := partners[cellOf(f)]
 		switch {
@@ -70,7 +69,7 @@ func (e *exporter) sharedRow(at store.SharedRow, inFile *detect.Known) (record.R
 			partners[cellOf(f)] = found[1:]
 		}
 	}
-	replace.Put(&row, outputs)
+	row.Put(outputs)
 	return row, e.err
 }
 

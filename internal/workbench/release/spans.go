@@ -28,14 +28,14 @@ func identifiers(spans []record.Span) []record.Span {
 // knownInFile gathers what to seek in a file's name and headings, which no person
 // reviews: what its first records hold, and what reviewers added in any.
 func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
-	marked := map[detect.Value]bool{}
+	marked := map[record.Value]bool{}
 	note := func(rec record.Record, result review.Result, onlyAdded bool) {
 		for i, spans := range result.Spans[:min(len(result.Spans), len(rec.Fields))] {
 			runes := []rune(rec.Fields[i].Text)
 			for _, s := range identifiers(spans) {
 				added := s.Reason == record.ByReviewer
 				if (added || !onlyAdded) && s.Label != record.Age && s.Label != record.Date && s.End <= len(runes) {
-					marked[detect.Value{Text: detect.ValueText(string(runes[s.Start:s.End])), Label: s.Label, Stated: added}] = true
+					marked[record.Value{Text: detect.ValueText(string(runes[s.Start:s.End])), Label: s.Label, Stated: added}] = true
 				}
 			}
 		}
@@ -53,7 +53,7 @@ func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
 	})
 	// A Known takes many values in linear time only if they come in order.
 	values := slices.AppendSeq(opening.Values(), maps.Keys(marked))
-	slices.SortFunc(values, func(a, b detect.Value) int { return strings.Compare(a.Text, b.Text) })
+	slices.SortFunc(values, func(a, b record.Value) int { return strings.Compare(a.Text, b.Text) })
 	known := new(detect.Known)
 	for _, value := range values {
 		known.Add(value)

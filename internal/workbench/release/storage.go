@@ -8,7 +8,6 @@ import (
 	"nanashi/internal/format"
 	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 )
 
@@ -44,7 +43,7 @@ func (e *exporter) eachStorageFile(visit func(path string, r record.Record) erro
 			if err = cmp.Or(err, e.err); err != nil {
 				return err
 			}
-			replace.Put(&s.Record, outputs)
+			s.Record.Put(outputs)
 			path, err := paths.Claim(s.Record)
 			if err != nil {
 				return err

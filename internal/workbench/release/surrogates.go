@@ -3,7 +3,7 @@ package release
 import (
 	"cmp"
 
-	"nanashi/internal/detect"
+	"nanashi/internal/record"
 	"nanashi/internal/replace/surrogate"
 )
 
@@ -12,7 +12,7 @@ import (
 func (r *renderer) Real() *surrogate.Real {
 	if r.real == nil {
 		r.real = new(surrogate.Real)
-		r.err = cmp.Or(r.err, r.eachIdentifier(func(_ string, v detect.Value) { r.real.Add(v.Label, v.Text) }))
+		r.err = cmp.Or(r.err, r.eachIdentifier(func(_ string, v record.Value) { r.real.Add(v.Label, v.Text) }))
 	}
 	return r.real
 }
@@ -28,7 +28,7 @@ func (r *renderer) avoidOnly(subject string) error {
 	if err != nil {
 		return err
 	}
-	for _, v := range known.Values() {
+	for _, v := range known {
 		r.real.Add(v.Label, v.Text)
 	}
 	return nil

@@ -17,7 +17,7 @@ func TestExportedSurrogatesAvoidTheWholeProject(t *testing.T) {
 		csv += fmt.Sprintf("%d,%s 和子\n", 10000+i, surnames[i%len(surnames)])
 	}
 	f := newFixture(t, map[string]string{"patients.csv": csv})
-	f.ok(f.store.UseTable(t.Context(), store.Local, f.project, "surrogate"))
+	f.ok(f.tables().Use(t.Context(), store.Local, f.project, "surrogate"))
 	exported, _ := f.export(true)
 	if again, _ := f.export(true); !maps.Equal(exported, again) {
 		t.Error("two exports of one project differ")

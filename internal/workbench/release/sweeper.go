@@ -124,7 +124,7 @@ func (e *exporter) eachWithOwner(visit func(*detect.Owner, store.Stored) error) 
 
 // addGuesses gives the owner of a record the guesses that eachSource has for it.
 func (e *exporter) addGuesses(owner *detect.Owner, in store.Stored) (err error) {
-	var guesses []detect.Value
+	var guesses []record.Value
 	if in.Record.Subject != "" {
 		guesses, err = e.view.GuessesOf(in.Record.Subject)
 	} else if in.State != review.Confirmed && in.State != review.Automatic {

@@ -31,8 +31,8 @@ func TestAGroupPlanHoldsInFreeTextAndInTheReport(t *testing.T) {
 			i, 25+4*i+40*(i/2), i+1, []string{"漁師", "棋士", "力士", "神主"}[i], i+3)
 	}
 	f := newFixture(t, map[string]string{"a.csv": rows})
-	must(f.store.SaveTable(t.Context(), f.actor, f.project, "ours", "[labels]\nADDRESS = \"prefecture\"\nDATE = \"year-month\"\n"))
-	f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "ours"))
+	must(f.tables().Save(t.Context(), f.actor, f.project, "ours", "[labels]\nADDRESS = \"prefecture\"\nDATE = \"year-month\"\n"))
+	f.ok(f.tables().Use(t.Context(), f.actor, f.project, "ours"))
 	f.ok(f.store.SetGroupPlan(t.Context(), f.actor, f.project, groups.Plan{K: 2, Columns: []groups.Choice{
 		{Header: "年齢", Level: "band:20"}, {Header: "住所", Level: "region"}, {Header: "職業", Level: "pool:2"}, {Header: "入院日", Level: "years:1"},
 	}}))
@@ -60,7 +60,7 @@ func TestAGroupPlanKeepsWhatFHIRRefersTo(t *testing.T) {
 func TestTheReportClaimsOnlyWhatIsLeft(t *testing.T) {
 	for address, states := range map[string]bool{`"12 Elm St, Dayton, OH 45402"`: true, "12 Elm St": false} {
 		f := newFixture(t, map[string]string{"a.csv": "mrn,address\nP1," + address + "\n"})
-		f.ok(f.store.UseTable(t.Context(), f.actor, f.project, "safe-harbor"))
+		f.ok(f.tables().Use(t.Context(), f.actor, f.project, "safe-harbor"))
 		written, _ := f.released(release.Options{})
 		if report := written[manifest.ReportName]; strings.Contains(report, "ZIP") || strings.Contains(report, "<td>states") != states {
 			t.Errorf("%s gives %s", written["a.csv"], report)

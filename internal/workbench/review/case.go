@@ -53,9 +53,6 @@ var errNotAsked = fault.New(fault.Conflict, "stale-draft", "the record does not 
 // InReview reports whether a record in state s waits for people.
 func (s State) InReview() bool { return s == Pending || s == Disputed || s == Escalated }
 
-// FreeSlots returns how many people may work at once on a pending record with so many reviews in.
-func FreeSlots(needed, reviews int) int { return max(1, needed-reviews) }
-
 func (c *Case) seatOf(user int64) int {
 	return slices.IndexFunc(c.Seats, func(s Seat) bool { return s.User == user })
 }

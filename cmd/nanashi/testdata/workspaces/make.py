@@ -34,7 +34,6 @@ class Site:
     def __init__(self, binary: str, folder: Path) -> None:
         self.binary, self.folder, self.address = binary, folder, ""
         self.tokens: dict[str, str] = {}
-        self.signs = b"sweep" in subprocess.check_output([binary, "--help"])
 
     def run(self, line: str, typed: str = "") -> None:
         command = [self.binary, *line.split(), "--workspace", "workspace"]
@@ -45,8 +44,7 @@ class Site:
         self.run(f"import {name} {options}")
 
     def export(self, folder: str, project: str) -> None:
-        if self.signs:
-            self.run(f"sweep clear --all --project {project}")
+        self.run(f"sweep clear --all --project {project}")
         self.run(f"export -o {folder} --project {project}")
         for paper in (self.folder / folder).glob("nanashi-release.*"):
             paper.unlink()
@@ -95,7 +93,7 @@ class Site:
         self.call(user, f"{'PUT' if step == 'draft' else 'POST'} {path}/{step}", body)
 
 
-def work(site: Site, learns: bool) -> None:
+def work(site: Site) -> None:
     for user in USERS:
         site.sign_in(user)
     table = site.call("root", f"GET {STUDY}/tables")[1]["source"]
@@ -108,31 +106,30 @@ def work(site: Site, learns: bool) -> None:
     site.review("kudo", WARD, 35, "hold")
     site.review("kudo", WARD, 36, "draft", "連絡先")
     site.review("mori", STUDY, 46, "confirm")
-    if learns:
-        site.review("kudo", STUDY, 46, "confirm")
-        for record in [47, 48, 49]:
-            site.review("mori", STUDY, record, "confirm", "連絡先")
-        site.review("kudo", STUDY, 47, "confirm")
-        settings = site.call("root", f"GET {STUDY}/settings")
-        settings.pop("$schema", None)
-        site.call("root", f"PUT {STUDY}/settings", settings | {"maxRounds": 0})
-        site.review("kudo", STUDY, 48, "confirm")
-        site.call("root", f"PUT {STUDY}/settings", settings)
-        site.review("kudo", STUDY, 49, "confirm")
-        site.run("model train --project ward")
+    site.review("kudo", STUDY, 46, "confirm")
+    for record in [47, 48, 49]:
+        site.review("mori", STUDY, record, "confirm", "連絡先")
+    site.review("kudo", STUDY, 47, "confirm")
+    settings = site.call("root", f"GET {STUDY}/settings")
+    settings.pop("$schema", None)
+    site.call("root", f"PUT {STUDY}/settings", settings | {"maxRounds": 0})
+    site.review("kudo", STUDY, 48, "confirm")
+    site.call("root", f"PUT {STUDY}/settings", settings)
+    site.review("kudo", STUDY, 49, "confirm")
+    site.run("model train --project ward")
     site.run("user disable ueda")
     time.sleep(8)  # For the background jobs.
 
 
-def ask(site: Site, learns: bool) -> list[dict[str, Any]]:
+def ask(site: Site) -> list[dict[str, Any]]:
     questions: list[tuple[str, str, Any]] = [("root", "GET /users", None), ("kudo", "GET /me", None)]
-    reads = ["members", "tables", "columns"] + (["settings", "model", "models", "flags"] if learns else [])
-    searches = ["records", "dictionaries/protected", "dictionaries/identifiers"] + (["lessons"] if learns else [])
+    reads = ["members", "tables", "columns", "settings", "model", "models", "flags"]
+    searches = ["records", "dictionaries/protected", "dictionaries/identifiers", "lessons"]
     for project in [WARD, STUDY]:
         questions += [("root", f"GET {project}/{path}", None) for path in ["imports", *reads]]
         questions += [("root", f"POST {project}/{path}/search", {}) for path in searches]
     questions += [("kudo", f"POST {WARD}/records/{record}/open", None) for record in [3, 4, 35, 36]]
-    questions += [("mori", f"POST {STUDY}/records/{record}/open", None) for record in ([46, 49] if learns else [46])]
+    questions += [("mori", f"POST {STUDY}/records/{record}/open", None) for record in [46, 49]]
     return [{"user": u, "call": c, "body": b, "answer": site.call(u, c, b)} for u, c, b in questions]
 
 
@@ -163,10 +160,9 @@ def sign(site: Site) -> dict[str, str]:
 
 def main(binary: str, archive: str, folder: Path) -> None:
     site = Site(binary, folder)
-    learns = b"--reviewers" in subprocess.check_output([binary, "import", "--help"])
     site.load("notes.csv", notes(0, 43), "--project ward")
     site.load("labs.csv", "患者ID,記載日,HbA1c\n481500,2024/04/01,6.4\n481501,2024/04/02,7.0\n", "--project ward")
-    site.load("study.csv", notes(43, 49), "--project study" + (" --reviewers 2" if learns else ""))
+    site.load("study.csv", notes(43, 49), "--project study --reviewers 2")
     for user in USERS:
         site.run(f"user add {user}" + (" --admin" if user == "root" else ""), f"the password of {user}\n")
     for project in ["ward", "study"]:
@@ -175,20 +171,19 @@ def main(binary: str, archive: str, folder: Path) -> None:
     site.run("dict add protected 鵜飼症候群 --label DISEASE --project ward")
     site.run("dict add identifiers ひだまり荘 --label FACILITY --project ward")
     with site.serving():
-        work(site, learns)
-        answers = ask(site, learns)
+        work(site)
+        answers = ask(site)
         audit = site.call("root", "GET /audit")
     for project in ["ward", "study"]:
         site.export(f"exports/{project}", project)
-    releases = sign(site) if site.signs else None
+    releases = sign(site)
     site.load("late.csv", notes(50, 53), "--project late --no-wait")
     facts = {"tokens": site.tokens, "answers": answers, "audit": audit, "releases": releases}
     paths = ["workspace/nanashi.db", "exports", "facts.json"]
-    if site.signs:
-        site.run("backup -o plain.backup")
-        for line in ["restore plain.backup --new-key-file", "backup -o site.backup --key-file"]:
-            subprocess.run([binary, *line.split(), "tokens.key", "--workspace", "copy"], cwd=folder, check=True)
-        paths += ["releases", "tokens.key", "site.model", "site.backup", "visits.csv", "visits.kamei.csv"]
+    site.run("backup -o plain.backup")
+    for line in ["restore plain.backup --new-key-file", "backup -o site.backup --key-file"]:
+        subprocess.run([binary, *line.split(), "tokens.key", "--workspace", "copy"], cwd=folder, check=True)
+    paths += ["releases", "tokens.key", "site.model", "site.backup", "visits.csv", "visits.kamei.csv"]
     (folder / "facts.json").write_text(json.dumps(facts, ensure_ascii=False))
     with tarfile.open(archive, "w:gz") as tar:
         for path in paths:

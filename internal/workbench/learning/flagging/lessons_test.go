@@ -17,6 +17,7 @@ import (
 	"nanashi/internal/workbench/learning/flagging"
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/desk"
 )
 
@@ -87,7 +88,7 @@ func (w *ward) confirm(r *desk.Review, edits ...string) {
 			r.Result.Spans[0] = append(r.Result.Spans[0], mark)
 		}
 	}
-	w.ok(w.Store.Confirm(w.Context(), w.actor, 1, r.ID, store.Draft{Version: r.Version, Result: r.Result}))
+	w.ok(w.Store.Confirm(w.Context(), w.actor, 1, r.ID, review.Draft{Version: r.Version, Result: r.Result}))
 }
 
 func marks(r *desk.Review) (all []string) {

@@ -81,10 +81,11 @@ func (c Checker) marksOf(ctx context.Context, projectID int64, detector *detect.
 	if s.Decision != nil {
 		return s.Decision.Fitted(s.Record).Spans, nil
 	}
-	known, err := c.Store.KnownOf(ctx, projectID, s.Record.Subject)
+	values, err := c.Store.KnownOf(ctx, projectID, s.Record.Subject)
 	if err != nil {
 		return nil, err
 	}
+	known := detect.KnownOf(values)
 	known.Learn(s.Record, s.Findings)
 	return detector.Resolve(s.Record, s.Findings, known), nil
 }

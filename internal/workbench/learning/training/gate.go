@@ -11,7 +11,7 @@ import (
 
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/format/labelled"
-	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning"
 )
 
 // A Case is a confirmed record. A higher ID is taken to be a newer one.
@@ -21,39 +21,6 @@ type Case struct {
 	Subject string
 	// Documents has one document for each free-text field.
 	Documents []labelled.Document
-}
-
-// The reasons for which a model is refused.
-const (
-	TooLittleData  = "too-little-data"
-	LeaksMore      = "leaks-more"
-	MasksOrdinary  = "masks-ordinary"
-	MasksProtected = "masks-protected"
-	DropsSureMasks = "drops-sure-masks"
-	Regresses      = "regresses"
-)
-
-// A Report says why a model was accepted or refused. It holds no record text.
-type Report struct {
-	Accepted bool     `json:"accepted"`
-	Reasons  []string `json:"reasons"`
-	// Trained is the number of records that the model learned from.
-	Trained int `json:"trained"`
-	// HeldOut is scored on subjects that no model has learned from, Replay on
-	// records that the new one has, and Regression on the built-in documents.
-	HeldOut    Comparison `json:"heldOut"`
-	Replay     Comparison `json:"replay"`
-	Regression Comparison `json:"regression"`
-	// NewlyMissed lists up to 200 confirmed identifiers that only the new model leaks.
-	NewlyMissed []Miss `json:"newlyMissed"`
-}
-
-// A Miss is a confirmed identifier that a model leaks.
-type Miss struct {
-	Case int64 `json:"case"`
-	// Document is an index into the case's Documents.
-	Document int         `json:"document"`
-	Span     record.Span `json:"span"`
 }
 
 const (
@@ -68,12 +35,12 @@ const (
 // Attempt trains a model on four fifths of the subjects and judges it against
 // current, which is nil for the built-in model. It uses one core. The model is
 // returned even if it is refused, except for the reason TooLittleData.
-func Attempt(ctx context.Context, current *tagger.Model, cases []Case) (*tagger.Model, Report, error) {
+func Attempt(ctx context.Context, current *tagger.Model, cases []Case) (*tagger.Model, learning.Report, error) {
 	trained, heldOut := split(cases)
-	report := Report{Reasons: []string{}, NewlyMissed: []Miss{}}
+	report := learning.Report{Reasons: []string{}, NewlyMissed: []learning.Miss{}}
 	if len(trained) < leastTrained || len(heldOut) < leastHeldOut ||
 		countIdentifiers(trained) == 0 || countIdentifiers(heldOut) < leastHeldOutIdentifiers {
-		report.Reasons = append(report.Reasons, TooLittleData)
+		report.Reasons = append(report.Reasons, learning.TooLittleData)
 		return nil, report, nil
 	}
 	var documents []labelled.Document
@@ -82,11 +49,11 @@ func Attempt(ctx context.Context, current *tagger.Model, cases []Case) (*tagger.
 	}
 	model, err := Train(ctx, documents)
 	if err != nil {
-		return nil, Report{}, err
+		return nil, learning.Report{}, err
 	}
 	report.Trained = len(trained)
-	if err := report.judge(ctx, current, model, heldOut, sample(trained)); err != nil {
-		return nil, Report{}, err
+	if err := judge(ctx, &report, current, model, heldOut, sample(trained)); err != nil {
+		return nil, learning.Report{}, err
 	}
 	return model, report, nil
 }
@@ -144,8 +111,8 @@ func countIdentifiers(cases []Case) (n int) {
 }
 
 // judge fills in the figures and the verdict.
-func (r *Report) judge(ctx context.Context, current, model *tagger.Model, heldOut, replayed []Case) error {
-	site, builtin := newTrial(current, model), newTrial(current, model)
+func judge(ctx context.Context, r *learning.Report, current, model *tagger.Model, heldOut, replayed []Case) error {
+	site, builtin := newContest(current, model), newContest(current, model)
 	var err error
 	if r.HeldOut, err = site.compare(ctx, heldOut); err != nil {
 		return err
@@ -159,28 +126,6 @@ func (r *Report) judge(ctx context.Context, current, model *tagger.Model, heldOu
 	r.NewlyMissed = append(r.NewlyMissed, site.missed[:min(len(site.missed), maxMisses)]...)
 
 	// The yardstick is the built-in model, or small losses would add up over versions.
-	yardstick := builtinScore()
-	before, after := r.HeldOut.Current.plus(r.Replay.Current.Errors), r.HeldOut.Candidate.plus(r.Replay.Candidate.Errors)
-	regression := r.Regression.Candidate
-	for _, rule := range []struct {
-		reason string
-		broken bool
-	}{
-		{LeaksMore, r.HeldOut.Candidate.Leaks > r.HeldOut.Current.Leaks || after.Leaks > before.Leaks},
-		{MasksOrdinary, overmasks(r.HeldOut.Current.Errors, r.HeldOut.Candidate.Errors) || overmasks(before, after)},
-		{MasksProtected, r.HeldOut.Candidate.Lost > r.HeldOut.Current.Lost || after.Lost > before.Lost},
-		{DropsSureMasks, site.dropsSureMasks()},
-		{Regresses, regression.Leaks > yardstick.Leaks+1 || regression.Lost > yardstick.Lost+1 || overmasks(yardstick, regression.Errors)},
-	} {
-		if rule.broken {
-			r.Reasons = append(r.Reasons, rule.reason)
-		}
-	}
-	r.Accepted = len(r.Reasons) == 0
+	r.Judge(builtinScore(), site.dropsSureMasks())
 	return nil
-}
-
-// overmasks allows a tenth more and about two words, which any retraining may cost.
-func overmasks(before, after Errors) bool {
-	return after.Overmasked > before.Overmasked+before.Overmasked/10+10
 }

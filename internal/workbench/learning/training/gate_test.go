@@ -9,6 +9,7 @@ import (
 
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning"
 )
 
 var surnames = strings.Fields(`青木 石井 上田 遠藤 岡田 加藤 木村 工藤 小林 斎藤 清水 菅原 関口 高木 千葉 土屋 中島 西村 野口 橋本
@@ -35,10 +36,10 @@ func TestGate(t *testing.T) {
 		reason string
 	}{
 		"careful reviews": {reviewed(carefully), ""},
-		"few reviews":     {reviewed(carefully)[:6], TooLittleData},
+		"few reviews":     {reviewed(carefully)[:6], learning.TooLittleData},
 		"names left unmarked": {reviewed(func(spans []record.Span) []record.Span {
 			return slices.DeleteFunc(spans, func(s record.Span) bool { return s.Label == record.Name })
-		}), DropsSureMasks},
+		}), learning.DropsSureMasks},
 	} {
 		t.Run(name, func(t *testing.T) {
 			model, report, err := Attempt(t.Context(), nil, test.cases)
@@ -52,7 +53,7 @@ func TestGate(t *testing.T) {
 			if report.Accepted != (test.reason == "") || test.reason != "" && !slices.Contains(report.Reasons, test.reason) {
 				t.Errorf("want the reason %q, got %s", test.reason, encoded)
 			}
-			if (model == nil) != (test.reason == TooLittleData) {
+			if (model == nil) != (test.reason == learning.TooLittleData) {
 				t.Errorf("model: %v", model != nil)
 			}
 		})
@@ -61,11 +62,11 @@ func TestGate(t *testing.T) {
 
 func TestGateRefusesWhatConfirmedRecordsContradict(t *testing.T) {
 	for reason, mark := range map[string]func([]record.Span) []record.Span{
-		LeaksMore: func(spans []record.Span) []record.Span { return spans[:1] },
-		MasksOrdinary: func(spans []record.Span) []record.Span {
+		learning.LeaksMore: func(spans []record.Span) []record.Span { return spans[:1] },
+		learning.MasksOrdinary: func(spans []record.Span) []record.Span {
 			return append(spans, record.Span{Start: spans[3].Start - 8, End: spans[3].Start - 1, Label: record.Name})
 		},
-		MasksProtected: func(spans []record.Span) []record.Span { spans[2].Label = record.Name; return spans },
+		learning.MasksProtected: func(spans []record.Span) []record.Span { spans[2].Label = record.Name; return spans },
 	} {
 		train := func(mark func([]record.Span) []record.Span) (documents []labelled.Document) {
 			for _, c := range reviewed(mark) {
@@ -77,11 +78,11 @@ func TestGateRefusesWhatConfirmedRecordsContradict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var report Report
-		if err := report.judge(t.Context(), nil, model, reviewed(carefully)[:12], nil); err != nil {
+		var report learning.Report
+		if err := judge(t.Context(), &report, nil, model, reviewed(carefully)[:12], nil); err != nil {
 			t.Fatal(err)
 		}
-		if !slices.Contains(report.Reasons, reason) || (len(report.NewlyMissed) > 0) != (reason == LeaksMore) {
+		if !slices.Contains(report.Reasons, reason) || (len(report.NewlyMissed) > 0) != (reason == learning.LeaksMore) {
 			t.Errorf("want %s, got %v with %d misses", reason, report.Reasons, len(report.NewlyMissed))
 		}
 	}

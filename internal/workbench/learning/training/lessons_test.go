@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning"
 	"nanashi/internal/workbench/review"
 )
 
@@ -16,8 +17,8 @@ func TestLessonsAreAdditionsAndResizings(t *testing.T) {
 	candidates := []record.Span{span(0, 2, record.Name), span(4, 6, record.Name), span(7, 9, record.Name), span(15, 18, record.Name)}
 	result := []record.Span{span(0, 3, record.Name), span(4, 6, record.Facility), span(10, 14, record.Date),
 		span(15, 18, record.Drug), span(19, 22, record.Name), span(23, 25, record.Name)}
-	got := fmt.Sprint(Lessons(r, review.Result{Spans: [][]record.Span{candidates}}, review.Result{Spans: [][]record.Span{result}}))
-	if want := "[{佐藤一 NAME} {田中 NAME}] [{ゾルパ DRUG}]"; got != want {
+	got := fmt.Sprint(learning.Lessons(r, review.Result{Spans: [][]record.Span{candidates}}, review.Result{Spans: [][]record.Span{result}}))
+	if want := "[{佐藤一 NAME} {田中 NAME} {ゾルパ DRUG}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

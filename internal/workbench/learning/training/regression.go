@@ -9,6 +9,7 @@ import (
 
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning"
 )
 
 // regressionFile has a fictional document a line. No model is trained on it.
@@ -23,7 +24,7 @@ var regressionCases = sync.OnceValue(func() (cases []Case) {
 	return cases
 })
 
-var builtinScore = sync.OnceValue(func() Errors {
+var builtinScore = sync.OnceValue(func() learning.Errors {
 	builtin := newTally(nil)
 	for _, c := range regressionCases() {
 		builtin.add(c.Documents[0])

@@ -8,7 +8,6 @@ import (
 
 	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -96,11 +95,11 @@ func (f finder) isNobodys(r record.Record) bool {
 }
 
 // namesFacilities reports whether the facilities in a field of no chosen column are counted.
-func (f finder) namesFacilities(field record.Field, o replace.Output) bool {
+func (f finder) namesFacilities(field record.Field, o record.Output) bool {
 	return f.facilities >= 0 && field.Treatment.Examined() && slices.ContainsFunc(o.Replacements, isFacility)
 }
 
-func isFacility(r replace.Replacement) bool {
+func isFacility(r record.Replacement) bool {
 	return r.Span.Label == record.Facility && r.End > r.Start
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 )
 
 // longestValue, in characters, keeps free text out of memory.
@@ -68,7 +67,7 @@ func NewCounter(choices []Choice) *Counter {
 }
 
 // Add counts a record of a subject, as the table writes it.
-func (c *Counter) Add(subject string, r record.Record, outputs []replace.Output) error {
+func (c *Counter) Add(subject string, r record.Record, outputs []record.Output) error {
 	if c.finder.isNobodys(r) {
 		return nil
 	}
@@ -108,7 +107,7 @@ func (c *Counter) Add(subject string, r record.Record, outputs []replace.Output)
 	return c.err
 }
 
-func (c *Counter) addFacilities(subject int32, f record.Field, o replace.Output) {
+func (c *Counter) addFacilities(subject int32, f record.Field, o record.Output) {
 	if !c.finder.namesFacilities(f, o) {
 		return
 	}

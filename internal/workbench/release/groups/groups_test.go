@@ -8,12 +8,11 @@ import (
 	"testing"
 
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 )
 
-func outputsOf(r record.Record) (outputs []replace.Output) {
+func outputsOf(r record.Record) (outputs []record.Output) {
 	for _, f := range r.Fields {
-		outputs = append(outputs, replace.Output{Text: f.Text})
+		outputs = append(outputs, record.Output{Text: f.Text})
 	}
 	return outputs
 }
@@ -93,8 +92,8 @@ func TestLevels(t *testing.T) {
 func TestFacilitiesArePooledInPlace(t *testing.T) {
 	plan := Plan{2, []Choice{{Facilities: true, Level: "pool:2"}}}
 	r := record.Record{Fields: []record.Field{{Text: "original"}}}
-	written := func(facility string) []replace.Output {
-		return []replace.Output{{Text: facility + "の[氏名1]", Replacements: []replace.Replacement{
+	written := func(facility string) []record.Output {
+		return []record.Output{{Text: facility + "の[氏名1]", Replacements: []record.Replacement{
 			{Span: record.Span{Label: record.Facility}, End: 4}, {Span: record.Span{Label: record.Name}, Start: 5, End: 10}}}}
 	}
 	counter := NewCounter(plan.Columns)

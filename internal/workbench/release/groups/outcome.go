@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 )
 
 // An Outcome is a plan worked out on some Data. It is not safe for concurrent use.
@@ -67,7 +66,7 @@ func (o *Outcome) Suppresses(subject string) bool {
 var errUncounted = errors.New("a value was written that the groups were not counted with")
 
 // Generalise changes the outputs of a subject's record that was counted.
-func (o *Outcome) Generalise(subject string, r record.Record, outputs []replace.Output) (err error) {
+func (o *Outcome) Generalise(subject string, r record.Record, outputs []record.Output) (err error) {
 	if o.finder.isNobodys(r) {
 		return nil
 	}
@@ -100,7 +99,7 @@ func (o *Outcome) Generalise(subject string, r record.Record, outputs []replace.
 				label = record.Rare
 			}
 			span := record.Span{End: utf8.RuneCountInString(f.Text), Label: label, Score: 1, Reason: record.ByColumn}
-			outputs[i] = replace.Output{Text: cell, Replacements: []replace.Replacement{{Span: span, End: utf8.RuneCountInString(cell), Level: string(o.plan.Columns[at].Level)}}}
+			outputs[i] = record.Output{Text: cell, Replacements: []record.Replacement{{Span: span, End: utf8.RuneCountInString(cell), Level: string(o.plan.Columns[at].Level)}}}
 		}
 	}
 	return err
@@ -120,7 +119,7 @@ func rewriteItems(cell string, f form, generalise func(string) string) string {
 	return strings.Join(slices.Compact(after), separator)
 }
 
-func rewriteFacilities(o replace.Output, generalise func(string) string) replace.Output {
+func rewriteFacilities(o record.Output, generalise func(string) string) record.Output {
 	var changes []change
 	runes := []rune(o.Text)
 	for _, r := range o.Replacements {

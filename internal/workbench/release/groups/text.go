@@ -11,7 +11,6 @@ import (
 
 	"nanashi/internal/lang"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/text"
 )
 
@@ -74,14 +73,14 @@ func (o *Outcome) ownValues(subject string) (own []ownValue) {
 
 // A change puts other text in a place of an output.
 type change struct {
-	replace.Replacement
+	record.Replacement
 	text string
 	// isNew is set where the table had replaced nothing. Its Span has no offsets yet.
 	isNew bool
 }
 
 // inText generalises, in a field of no chosen column, what would tell a chosen one's value more finely.
-func (o *Outcome) inText(own []ownValue, f record.Field, out replace.Output) replace.Output {
+func (o *Outcome) inText(own []ownValue, f record.Field, out record.Output) record.Output {
 	_, whole := f.Treatment.Label()
 	if len(o.mentions) == 0 || !whole && !f.Treatment.Examined() || f.Typed && !f.IsProse() || f.Kind == record.KindKey {
 		return out
@@ -96,7 +95,7 @@ func (o *Outcome) inText(own []ownValue, f record.Field, out replace.Output) rep
 		}
 	}
 	if !whole && f.Kind == "" {
-		for _, span := range replace.LowerAges(out.Text) {
+		for _, span := range lang.LowerAges(out.Text, func(string) bool { return false }) {
 			if written, level := o.coarser(own, record.Age, string(runes[span.Start:span.End])); level != "" {
 				changes = append(changes, added(span, level, written))
 			}
@@ -108,7 +107,7 @@ func (o *Outcome) inText(own []ownValue, f record.Field, out replace.Output) rep
 
 func added(at record.Span, level Level, written string) change {
 	span := record.Span{Label: at.Label, Score: 1, Reason: record.ByColumn}
-	return change{replace.Replacement{Span: span, Start: at.Start, End: at.End, Level: string(level)}, written, true}
+	return change{record.Replacement{Span: span, Start: at.Start, End: at.End, Level: string(level)}, written, true}
 }
 
 var sexAfterAge = regexp.MustCompile(`[男女]性?$`)
@@ -127,7 +126,7 @@ func (o *Outcome) coarser(own []ownValue, label record.Label, written string) (s
 			sex = sexAfterAge.FindString(written)
 		}
 		v := value{text: strings.TrimSuffix(written, sex)}
-		if age := replace.AgeInYears(v.text); label == record.Age && age != "" {
+		if age := lang.AgeInYears(v.text); label == record.Age && age != "" {
 			v.text = age
 		}
 		coarse := m.write(v)
@@ -147,7 +146,7 @@ func (o *Outcome) coarser(own []ownValue, label record.Label, written string) (s
 // Only the birth date itself tells a birth date.
 func (o *Outcome) tellsOwnDate(own []ownValue, m mentioned, v value, coarse string) bool {
 	date, dated := dateOf(v, true)
-	birth := replace.IsBirthDateHeader(o.plan.Columns[m.at].Header)
+	birth := lang.OwnColumn(o.plan.Columns[m.at].Header) == lang.OwnBirthDate
 	return slices.ContainsFunc(own, func(mine ownValue) bool {
 		if mine.at != m.at {
 			return false
@@ -209,7 +208,7 @@ func occurrences(runes []rune, lower, sought string) (found []record.Span) {
 }
 
 // changed makes the changes that overlap no earlier one, and no replacement but their own.
-func changed(out replace.Output, changes []change) replace.Output {
+func changed(out record.Output, changes []change) record.Output {
 	if len(changes) == 0 {
 		return out
 	}
@@ -232,7 +231,7 @@ func changed(out replace.Output, changes []change) replace.Output {
 		return cmp.Or(a.Start-b.Start, min(a.End-a.Start, 1)-min(b.End-b.Start, 1), b.End-a.End)
 	})
 	var written []rune
-	var moved []replace.Replacement
+	var moved []record.Replacement
 	var read, source int // in the output and in the original, at the end of the last change
 	for _, c := range all {
 		if c.Start < read {
@@ -248,5 +247,5 @@ func changed(out replace.Output, changes []change) replace.Output {
 		c.End = len(written)
 		moved = append(moved, c.Replacement)
 	}
-	return replace.Output{Text: string(append(written, runes[read:]...)), Replacements: moved}
+	return record.Output{Text: string(append(written, runes[read:]...)), Replacements: moved}
 }

@@ -13,7 +13,6 @@ import (
 
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/workbench/release/groups"
 	"nanashi/internal/workbench/review/dashboard"
 )
@@ -101,9 +100,9 @@ type LeftOut struct {
 // Table describes the replacement table without any of its text.
 type Table struct {
 	// Builtin is the table's name, or empty for a project's own.
-	Builtin  string           `json:"builtin,omitempty"`
-	Standard replace.Standard `json:"standard,omitempty"`
-	Labels   []Rule           `json:"labels"`
+	Builtin  string `json:"builtin,omitempty"`
+	Standard string `json:"standard,omitempty"`
+	Labels   []Rule `json:"labels"`
 	// TypedDates is the operation that the date fields of HL7 and FHIR get.
 	TypedDates string `json:"typedDates"`
 	// Strings counts the particular strings that it names.

@@ -19,7 +19,7 @@ import (
 	"nanashi/internal/workbench/review/estimate"
 )
 
-func example(standard replace.Standard) *Manifest {
+func example(standard string) *Manifest {
 	m := &Manifest{Version: Version, Release: 7, Project: 1, Created: time.Date(2026, 4, 1, 9, 30, 0, 0, time.UTC), Program: "nanashi v1.0.0", Language: Japanese,
 		Records: Records{Confirmed: 1200, Automatic: 40, Subjects: 310},
 		LeftOut: LeftOut{Pending: 1, Disputed: 1, Escalated: 1, Held: 1, Flagged: 1, Detecting: 1, Suppressed: 1, Unreadable: 1, UnfinishedFiles: 1, Parts: map[string]int{"pdf": 2}},
@@ -55,7 +55,7 @@ func reportOf(t *testing.T, m *Manifest, in Language) string {
 }
 
 func TestReportIsWholeInBothLanguages(t *testing.T) {
-	duties := map[replace.Standard]string{"": "personal data", replace.Kamei: "internal use only", replace.Tokumei: "Not finalised", replace.SafeHarbor: "actual knowledge"}
+	duties := map[string]string{"": "personal data", "kamei": "internal use only", "tokumei": "Not finalised", "safe-harbor": "actual knowledge"}
 	for standard, duty := range duties {
 		full, bare := example(standard), &Manifest{MachineOnly: true, Table: Table{Standard: standard, Builtin: "tags"}, Key: Key{OwnKey, new(time.Now())}}
 		for _, m := range []*Manifest{full, bare} {

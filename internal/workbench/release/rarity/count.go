@@ -12,64 +12,10 @@ import (
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
-// A Kind says what a term is.
-type Kind string
-
-// The kinds. Other is a term that is known from a list only.
-const (
-	Disease  Kind = "disease"
-	Drug     Kind = "drug"
-	Facility Kind = "facility"
-	Value    Kind = "value"
-	Other    Kind = "other"
-)
-
-var kindOf = map[record.Label]Kind{record.Disease: Disease, record.Drug: Drug, record.Facility: Facility}
-
-// A Reason says why a term is listed.
-type Reason string
-
-// The reasons, of which the first that applies is given.
-const (
-	OnList       Reason = "rare-list"
-	FewInProject Reason = "few-in-project"
-	FewInRelease Reason = "few-in-release"
-	// WasAccepted keeps a term that is no longer rare in sight, since it is still replaced.
-	WasAccepted Reason = "accepted-earlier"
-)
-
-// A Status says what is to be done about a listed term, or what was.
-type Status string
-
-// The statuses. Counting gives the first three, and a manager the others.
-const (
-	Undecided Status = "undecided"
-	// Replaced terms are marked as identifiers wherever they occur.
-	Replaced Status = "replaced"
-	// Unreleased terms can be read only in records that the release leaves out.
-	Unreleased Status = "unreleased"
-	Accept     Status = "accepted"
-	Clear      Status = "cleared"
-)
-
-// A Term is a listed term with its counts.
-type Term struct {
-	Text string
-	Kind Kind
-	// Subjects hold the term in the project, and Released would show it in the release.
-	Subjects, Released int32
-	Reason             Reason
-	Status             Status
-	Example            Place
-}
-
-// A Place is a stretch of a record's field, in code points.
-type Place struct {
-	Record            int64
-	Field, Start, End int32
-}
+var kindOf = map[record.Label]rareterm.Kind{record.Disease: rareterm.Disease, record.Drug: rareterm.Drug, record.Facility: rareterm.Facility}
 
 // An Item is a record as it would be written.
 type Item struct {
@@ -79,12 +25,6 @@ type Item struct {
 	Spans [][]record.Span
 	// Released is set if the release holds the record.
 	Released bool
-}
-
-// Settings say what is counted.
-type Settings struct {
-	K       int     `json:"k" minimum:"2" maximum:"1000" doc:"A term is listed if fewer subjects hold it."`
-	Columns Columns `json:"columns" nullable:"false" doc:"The headers of the columns whose values are counted."`
 }
 
 // A Census takes two passes over the records: Gather learns the terms, and Count
@@ -105,37 +45,37 @@ type Census struct {
 }
 
 type tally struct {
-	Term
+	rareterm.Term
 	// counted and released are the last subjects that added to the counts.
 	counted, released int32
 	onList, accepted  bool
 }
 
 // NewCensus starts with the project's rare list and the terms accepted so far.
-func NewCensus(settings Settings, detector *detect.Detector, rareList, accepted []string) *Census {
+func NewCensus(settings rareterm.Settings, detector *detect.Detector, rareList, accepted []string) *Census {
 	c := &Census{
-		k: int32(settings.K), detector: detector, isChosen: settings.Columns.chooser(),
+		k: int32(settings.K), detector: detector, isChosen: chooser(settings.Columns),
 		numbers: map[string]int32{}, cells: map[uint64]bool{}, seed: maphash.MakeSeed(),
 	}
 	for _, term := range accepted {
-		c.add(term, Other).accepted = true
+		c.add(term, rareterm.Other).accepted = true
 	}
 	for _, term := range rareList {
-		c.add(term, Other).onList = true
+		c.add(term, rareterm.Other).onList = true
 	}
 	return c
 }
 
-func (c *Census) add(term string, kind Kind) *tally {
+func (c *Census) add(term string, kind rareterm.Kind) *tally {
 	runes := text.Fold(term).Runes
-	key := keyOf(runes)
+	key := rareterm.KeyOf(runes)
 	number, known := c.numbers[key]
 	if !known {
 		number = int32(len(c.tallies))
-		c.numbers[key], c.tallies = number, append(c.tallies, tally{Term: Term{Text: strings.Join(strings.Fields(term), " "), Kind: kind}})
+		c.numbers[key], c.tallies = number, append(c.tallies, tally{Term: rareterm.Term{Text: strings.Join(strings.Fields(term), " "), Kind: kind}})
 	}
 	t := &c.tallies[number]
-	if t.Kind == Other || kind == Value && t.Kind != Facility {
+	if t.Kind == rareterm.Other || kind == rareterm.Value && t.Kind != rareterm.Facility {
 		t.Kind = kind
 	}
 	// GOUT is no abbreviation if gout is met as well.
@@ -151,9 +91,9 @@ func (c *Census) Gather(item Item) {
 		isValue := (c.isChosen(f) || f.Treatment == record.Treatment(record.Facility)) && f.Treatment != record.Drop && !lang.IsPlaceholder(f.Text)
 		switch {
 		case isValue && f.Treatment == record.Treatment(record.Facility):
-			c.add(f.Text, Facility)
+			c.add(f.Text, rareterm.Facility)
 		case isValue:
-			c.add(f.Text, Value)
+			c.add(f.Text, rareterm.Value)
 		}
 		switch {
 		case !isWritten(f):
@@ -161,7 +101,7 @@ func (c *Census) Gather(item Item) {
 			c.gatherText(f.Text, item.spansOf(i), false)
 		case strings.ContainsFunc(f.Text, unicode.IsLetter) && c.isNewCell(f.Text):
 			cell := record.Record{Fields: []record.Field{{Text: f.Text}}}
-			spans := c.detector.Resolve(cell, detect.Findings{lexicon.Protected(text.Fold(f.Text).Runes)}, new(detect.Known))[0]
+			spans := c.detector.Resolve(cell, record.Findings{lexicon.Protected(text.Fold(f.Text).Runes)}, new(detect.Known))[0]
 			c.gatherText(f.Text, spans, true)
 		}
 	}
@@ -198,7 +138,7 @@ func (c *Census) gatherText(s string, spans []record.Span, kept bool) {
 		if span.Label == record.Drug {
 			runes = drugName(runes)
 		}
-		if kind := kindOf[span.Label]; kind != "" && isDistinct(keyOf(runes)) {
+		if kind := kindOf[span.Label]; kind != "" && isDistinct(rareterm.KeyOf(runes)) {
 			c.add(string(runes), kind)
 		}
 	}
@@ -230,7 +170,7 @@ func (c *Census) Count(item Item) {
 			}
 			start, end := folded.Original(span.Start, span.End)
 			readable := isWritten(f) && (masked == nil || !masked.holds(span))
-			c.tallies[number].count(c.subject, Place{item.ID, int32(i), int32(start), int32(end)}, readable, item.Released)
+			c.tallies[number].count(c.subject, rareterm.Place{Record: item.ID, Field: int32(i), Start: int32(start), End: int32(end)}, readable, item.Released)
 		})
 	}
 }
@@ -242,52 +182,52 @@ func (c *Census) isOpen(number int32) bool {
 }
 
 // count keeps as the example the first occurrence of those that matter most.
-func (t *tally) count(subject int32, place Place, readable, released bool) {
+func (t *tally) count(subject int32, place rareterm.Place, readable, released bool) {
 	if t.counted != subject {
 		t.counted, t.Subjects = subject, t.Subjects+1
 	}
-	status := Replaced
+	status := rareterm.Replaced
 	switch {
 	case readable && released:
-		status = Undecided
+		status = rareterm.Undecided
 		if t.released != subject {
 			t.released, t.Released = subject, t.Released+1
 		}
 	case readable:
-		status = Unreleased
+		status = rareterm.Unreleased
 	}
-	if t.Status == "" || t.Status != status && t.Status != Undecided && status != Replaced {
+	if t.Status == "" || t.Status != status && t.Status != rareterm.Undecided && status != rareterm.Replaced {
 		t.Status, t.Example = status, place
 	}
 }
 
 // Listed returns the terms that single someone out: those of the rare list first, then the rarest.
-func (c *Census) Listed() []Term {
-	var listed []Term
+func (c *Census) Listed() []rareterm.Term {
+	var listed []rareterm.Term
 	for _, t := range c.tallies {
 		switch {
 		case t.Subjects == 0:
 			continue
 		case t.onList:
-			t.Reason = OnList
+			t.Reason = rareterm.OnList
 		case t.Subjects < c.k:
-			t.Reason = FewInProject
+			t.Reason = rareterm.FewInProject
 		case t.Released > 0 && t.Released < c.k:
-			t.Reason = FewInRelease
+			t.Reason = rareterm.FewInRelease
 		case t.accepted:
-			t.Reason = WasAccepted
+			t.Reason = rareterm.WasAccepted
 		default:
 			continue
 		}
 		listed = append(listed, t.Term)
 	}
-	rank := func(t Term) int32 {
-		if t.Reason == OnList {
+	rank := func(t rareterm.Term) int32 {
+		if t.Reason == rareterm.OnList {
 			return 0
 		}
 		return t.Subjects
 	}
-	slices.SortFunc(listed, func(a, b Term) int {
+	slices.SortFunc(listed, func(a, b rareterm.Term) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text))
 	})
 	return listed

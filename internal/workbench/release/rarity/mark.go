@@ -6,6 +6,7 @@ import (
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 // Accepted holds the terms that a manager accepted as rare. It is safe for concurrent use.
@@ -15,8 +16,8 @@ type Accepted struct {
 }
 
 // NewAccepted indexes terms for a project whose chosen columns are given.
-func NewAccepted(terms []string, chosen Columns) *Accepted {
-	return &Accepted{newIndex(terms), chosen.chooser()}
+func NewAccepted(terms []string, chosen rareterm.Columns) *Accepted {
+	return &Accepted{newIndex(terms), chooser(chosen)}
 }
 
 // Mark returns copies of a record and its spans in which the terms are RARE. A

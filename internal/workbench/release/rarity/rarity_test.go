@@ -10,6 +10,7 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/rareterm"
 )
 
 func TestTermsAreFoundByTheirForm(t *testing.T) {
@@ -54,7 +55,7 @@ func shown(s string, spans []record.Span) string {
 }
 
 func TestAcceptedTermsAreMarked(t *testing.T) {
-	accepted := NewAccepted([]string{"ファブリー病", "川崎病", "ギラン・バレー症候群", "Fabry disease", "ALL", "ラック", "原", "12", "アミロイドーシス"}, Columns{"商品"})
+	accepted := NewAccepted([]string{"ファブリー病", "川崎病", "ギラン・バレー症候群", "Fabry disease", "ALL", "ラック", "原", "12", "アミロイドーシス"}, rareterm.Columns{"商品"})
 	for _, c := range []struct {
 		text, marked string
 		label        record.Label
@@ -109,7 +110,7 @@ func TestSubjectsAreCounted(t *testing.T) {
 	add("c", "酵素茶", "青汁を飲む。糖尿病。川崎病", true)
 	add("", "酵素茶", "痛風腎症", false)
 	add("", "", "痛風腎症とポンペ病", false)
-	census := NewCensus(Settings{3, Columns{"商品"}}, detect.New(detect.Options{}), []string{"川崎病", "ゴーシェ病"}, nil)
+	census := NewCensus(rareterm.Settings{K: 3, Columns: rareterm.Columns{"商品"}}, detect.New(detect.Options{}), []string{"川崎病", "ゴーシェ病"}, nil)
 	for _, pass := range []func(Item){census.Gather, census.Count} {
 		for _, item := range items {
 			pass(item)

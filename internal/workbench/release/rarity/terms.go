@@ -12,30 +12,8 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/rareterm"
 )
-
-// Key is equal for the spellings of one term: it ignores width, letter case,
-// variant kanji, spaces and the marks that join words, as in ギラン・バレー.
-func Key(term string) string { return keyOf(text.Fold(term).Runes) }
-
-func keyOf(runes []rune) string {
-	var key strings.Builder
-	for i, r := range runes {
-		if !isJoiner(runes, i) {
-			key.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return key.String()
-}
-
-// isJoiner leaves a mark before a number alone, since 1-2 is not 12, nor -1 1.
-func isJoiner(runes []rune, i int) bool {
-	switch runes[i] {
-	case '-', '・', '=', '_', '\'':
-		return !text.IsDigit(at(runes, i+1)) || unicode.IsLetter(at(runes, i-1))
-	}
-	return unicode.IsSpace(runes[i])
-}
 
 // at returns the rune at i, or 0 outside the text.
 func at(runes []rune, i int) rune {
@@ -77,7 +55,7 @@ func newIndex(terms []string) *index {
 	x := &index{entries: make([]entry, 0, len(terms))}
 	for i, term := range terms {
 		runes := text.Fold(term).Runes
-		if key := keyOf(runes); key != "" {
+		if key := rareterm.KeyOf(runes); key != "" {
 			first, _ := utf8.DecodeRuneInString(key)
 			x.begins[uint16(first)/64] |= 1 << (first % 64)
 			x.entries = append(x.entries, entry{key, int32(i), isAbbreviation(runes)})
@@ -102,7 +80,7 @@ func (x *index) find(runes []rune, chosen bool, wanted func(number int32) bool, 
 	// A term may be broken over lines, but not spread over a form's blanks.
 	const widestGap = 3
 	if chosen {
-		key := keyOf(runes)
+		key := rareterm.KeyOf(runes)
 		if same := withPrefix(x.entries, []byte(key)); len(same) > 0 && same[0].key == key && wanted(same[0].number) {
 			found(same[0].number, trimmed(runes))
 		}
@@ -110,12 +88,12 @@ func (x *index) find(runes []rune, chosen bool, wanted func(number int32) bool, 
 	var prefix []byte
 	for start, first := range runes {
 		first = unicode.ToLower(first)
-		if x.begins[uint16(first)/64]&(1<<(first%64)) == 0 || text.SameRun(at(runes, start-1), first) || isJoiner(runes, start) {
+		if x.begins[uint16(first)/64]&(1<<(first%64)) == 0 || text.SameRun(at(runes, start-1), first) || rareterm.IsJoiner(runes, start) {
 			continue
 		}
 		prefix = prefix[:0]
 		for i, gap, rest := start, 0, x.entries; i < len(runes) && gap <= widestGap && len(rest) > 0; i++ {
-			if isJoiner(runes, i) {
+			if rareterm.IsJoiner(runes, i) {
 				gap++
 				continue
 			}
@@ -162,11 +140,8 @@ func trimmed(runes []rune) record.Span {
 	return span
 }
 
-// Columns are the headers of the columns whose values are counted.
-type Columns []string
-
 // chooser returns a test for the fields of the columns.
-func (c Columns) chooser() func(record.Field) bool {
+func chooser(c rareterm.Columns) func(record.Field) bool {
 	keys := make([]string, len(c))
 	for i, header := range c {
 		keys[i] = text.Key(header)

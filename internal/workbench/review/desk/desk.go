@@ -12,6 +12,7 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/review"
 )
@@ -38,17 +39,17 @@ type Review struct {
 	State      review.State `json:"state"`
 	HoldReason string       `json:"holdReason"`
 	// Editable is false for a decided record, and for one that someone else has open.
-	Editable   bool             `json:"editable"`
-	Fields     []record.Field   `json:"fields" nullable:"false"`
-	Version    int64            `json:"version"`
-	Result     review.Result    `json:"result"`
-	NearMisses [][]record.Span  `json:"nearMisses" nullable:"false"`
-	Outputs    []replace.Output `json:"outputs" nullable:"false"`
+	Editable   bool            `json:"editable"`
+	Fields     []record.Field  `json:"fields" nullable:"false"`
+	Version    int64           `json:"version"`
+	Result     review.Result   `json:"result"`
+	NearMisses [][]record.Span `json:"nearMisses" nullable:"false"`
+	Outputs    []record.Output `json:"outputs" nullable:"false"`
 	// Submitted is set while the caller's result waits for those of others.
 	Submitted bool           `json:"submitted"`
 	Dispute   *store.Dispute `json:"dispute,omitempty"`
-	// Trials is set if the project withholds candidates. It says nothing of this record.
-	Trials bool `json:"trials"`
+	// Withholding is set if the project withholds candidates. It says nothing of this record.
+	Withholding bool `json:"trials"`
 }
 
 // A Verdict tells a reviewer how they did with the candidate that was withheld from a record.
@@ -66,15 +67,15 @@ type Next struct {
 }
 
 // Confirm hands in the actor's work, and then is Next.
-func (s *Service) Confirm(ctx context.Context, a store.Actor, project, id int64, draft store.Draft, skip []int64) (Next, error) {
-	if err := s.store.Confirm(ctx, a, project, id, draft); err != nil {
+func (s *Service) Confirm(ctx context.Context, a store.Actor, projectID, id int64, draft review.Draft, skip []int64) (Next, error) {
+	if err := s.store.Confirm(ctx, a, projectID, id, draft); err != nil {
 		return Next{}, err
 	}
-	outcome, err := s.store.Outcome(ctx, a, project, id, draft)
+	outcome, err := s.store.Outcome(ctx, a, projectID, id, draft)
 	if err != nil {
 		return Next{}, err
 	}
-	next, err := s.Next(ctx, a, project, skip)
+	next, err := s.Next(ctx, a, projectID, skip)
 	if outcome != "" {
 		next.Verdict = &Verdict{id, outcome}
 	}
@@ -82,80 +83,80 @@ func (s *Service) Confirm(ctx context.Context, a store.Actor, project, id int64,
 }
 
 // Next opens the record that the actor should review now, passing over those in skip.
-func (s *Service) Next(ctx context.Context, a store.Actor, project int64, skip []int64) (next Next, err error) {
-	id, opened, err := s.take(ctx, a, project, skip, &next)
+func (s *Service) Next(ctx context.Context, a store.Actor, projectID int64, skip []int64) (next Next, err error) {
+	id, opened, err := s.take(ctx, a, projectID, skip, &next)
 	if err == nil && id != 0 {
-		next.Review, err = s.present(ctx, a, project, id, opened)
+		next.Review, err = s.present(ctx, a, projectID, id, opened)
 	}
 	return next, err
 }
 
-func (s *Service) take(ctx context.Context, a store.Actor, project int64, skip []int64, next *Next) (id int64, opened store.Opened, err error) {
-	if err := s.store.Require(ctx, a, project, store.Reviewer); err != nil {
+func (s *Service) take(ctx context.Context, a store.Actor, projectID int64, skip []int64, next *Next) (id int64, opened store.Opened, err error) {
+	if err := s.store.Require(ctx, a, projectID, store.Reviewer); err != nil {
 		return 0, opened, err
 	}
-	turn, _ := s.turns.LoadOrStore(project, new(sync.Mutex))
+	turn, _ := s.turns.LoadOrStore(projectID, new(sync.Mutex))
 	turn.(*sync.Mutex).Lock()
 	defer turn.(*sync.Mutex).Unlock()
 	for !opened.Editable && err == nil {
-		if id, next.Counts, err = s.store.NextRecord(ctx, a, project, skip); err != nil || id == 0 {
+		if id, next.Counts, err = s.store.NextRecord(ctx, a, projectID, skip); err != nil || id == 0 {
 			break
 		}
-		opened, err = s.store.OpenRecord(ctx, a, project, id, s.proposer(ctx, project))
+		opened, err = s.store.OpenRecord(ctx, a, projectID, id, s.proposer(ctx, projectID))
 	}
 	return id, opened, err
 }
 
 // Open shows any record, for editing if it waits for review and is free.
-func (s *Service) Open(ctx context.Context, a store.Actor, project, id int64) (*Review, error) {
-	opened, err := s.store.OpenRecord(ctx, a, project, id, s.proposer(ctx, project))
+func (s *Service) Open(ctx context.Context, a store.Actor, projectID, id int64) (*Review, error) {
+	opened, err := s.store.OpenRecord(ctx, a, projectID, id, s.proposer(ctx, projectID))
 	if err != nil {
 		return nil, err
 	}
-	return s.present(ctx, a, project, id, opened)
+	return s.present(ctx, a, projectID, id, opened)
 }
 
 // Reopen takes a decided record back into review, or the actor's own waiting result.
-func (s *Service) Reopen(ctx context.Context, a store.Actor, project, id int64) (*Review, error) {
-	opened, err := s.store.ReopenRecord(ctx, a, project, id, s.proposer(ctx, project))
+func (s *Service) Reopen(ctx context.Context, a store.Actor, projectID, id int64) (*Review, error) {
+	opened, err := s.store.ReopenRecord(ctx, a, projectID, id, s.proposer(ctx, projectID))
 	if err == nil && opened.Editable {
-		var draft store.Draft
-		draft, err = s.store.MarkFlags(ctx, a, project, id, store.Draft{Version: opened.Version, Result: opened.Result})
+		var draft review.Draft
+		draft, err = s.store.MarkFlags(ctx, a, projectID, id, review.Draft{Version: opened.Version, Result: opened.Result})
 		opened.Version, opened.Result = draft.Version, draft.Result
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.present(ctx, a, project, id, opened)
+	return s.present(ctx, a, projectID, id, opened)
 }
 
 // TakeOver opens a record for a manager, who decides it if it is disputed.
-func (s *Service) TakeOver(ctx context.Context, a store.Actor, project, id int64) (*Review, error) {
-	opened, err := s.store.TakeOver(ctx, a, project, id, s.proposer(ctx, project))
+func (s *Service) TakeOver(ctx context.Context, a store.Actor, projectID, id int64) (*Review, error) {
+	opened, err := s.store.TakeOver(ctx, a, projectID, id, s.proposer(ctx, projectID))
 	if err != nil {
 		return nil, err
 	}
-	return s.present(ctx, a, project, id, opened)
+	return s.present(ctx, a, projectID, id, opened)
 }
 
-func (s *Service) proposer(ctx context.Context, project int64) store.Propose {
+func (s *Service) proposer(ctx context.Context, projectID int64) store.Propose {
 	return func(e store.Examined) (review.Result, error) {
 		if e.Preset != nil {
 			return *e.Preset, nil
 		}
-		return s.release.Candidates(ctx, project, e.Record, e.Findings)
+		return s.release.Candidates(ctx, projectID, e.Record, e.Findings)
 	}
 }
 
-func (s *Service) present(ctx context.Context, a store.Actor, project, id int64, o store.Opened) (*Review, error) {
-	outputs, err := s.outputs(ctx, a, project, id, o.Record, o.Result, nil)
+func (s *Service) present(ctx context.Context, a store.Actor, projectID, id int64, o store.Opened) (*Review, error) {
+	outputs, err := s.outputs(ctx, a, projectID, id, o.Record, o.Result, nil)
 	if err != nil {
 		return nil, err
 	}
 	r := &Review{
 		ID: id, File: o.File, Line: o.Record.Line, State: o.State, HoldReason: o.HoldReason, Editable: o.Editable,
 		Fields: orEmpty(slices.Clone(o.Record.Fields)), Version: o.Version, Result: o.Result, Outputs: outputs,
-		NearMisses: review.Empty(o.Record).Spans, Submitted: o.Submitted, Dispute: o.Dispute, Trials: o.Trials,
+		NearMisses: review.Empty(o.Record).Spans, Submitted: o.Submitted, Dispute: o.Dispute, Withholding: o.Withholding,
 	}
 	// A withheld candidate would otherwise be underlined as a near miss.
 	whole := o.Withheld.Restored(o.Record, o.Result)
@@ -170,8 +171,8 @@ func (s *Service) present(ctx context.Context, a store.Actor, project, id int64,
 
 // Preview returns what an export would write for a result. tableSource, if any, is
 // a table to try in place of the project's.
-func (s *Service) Preview(ctx context.Context, a store.Actor, project, id int64, result review.Result, tableSource *string) ([]replace.Output, error) {
-	e, err := s.store.ConsultRecord(ctx, a, project, id)
+func (s *Service) Preview(ctx context.Context, a store.Actor, projectID, id int64, result review.Result, tableSource *string) ([]record.Output, error) {
+	e, err := s.store.ConsultRecord(ctx, a, projectID, id)
 	if err != nil {
 		return nil, err
 	}
@@ -180,15 +181,15 @@ func (s *Service) Preview(ctx context.Context, a store.Actor, project, id int64,
 	}
 	var table *replace.Table
 	if tableSource != nil {
-		if table, err = store.ParseTable(*tableSource); err != nil {
+		if table, err = project.ParseTable(*tableSource); err != nil {
 			return nil, err
 		}
 	}
-	return s.outputs(ctx, a, project, id, e.Record, result, table)
+	return s.outputs(ctx, a, projectID, id, e.Record, result, table)
 }
 
-func (s *Service) outputs(ctx context.Context, a store.Actor, project, id int64, rec record.Record, result review.Result, table *replace.Table) ([]replace.Output, error) {
-	outputs, err := s.release.Preview(ctx, a, project, id, rec, result, table)
+func (s *Service) outputs(ctx context.Context, a store.Actor, projectID, id int64, rec record.Record, result review.Result, table *replace.Table) ([]record.Output, error) {
+	outputs, err := s.release.Preview(ctx, a, projectID, id, rec, result, table)
 	for i := range outputs {
 		outputs[i].Replacements = orEmpty(outputs[i].Replacements)
 	}
@@ -196,8 +197,8 @@ func (s *Service) outputs(ctx context.Context, a store.Actor, project, id int64,
 }
 
 // Occurrences returns, for each field, where a marked string stands as a whole word.
-func (s *Service) Occurrences(ctx context.Context, a store.Actor, project, id int64, field int, mark record.Span) ([][]record.Span, error) {
-	e, err := s.store.ConsultRecord(ctx, a, project, id)
+func (s *Service) Occurrences(ctx context.Context, a store.Actor, projectID, id int64, field int, mark record.Span) ([][]record.Span, error) {
+	e, err := s.store.ConsultRecord(ctx, a, projectID, id)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ func TestTrialsTakeAllMentionsAndNothingThatTheScreenGivesAway(t *testing.T) {
 		proposal(15, 17, record.Name, 0.4), proposal(18, 20, record.Disease, 1), proposal(21, 23, record.Rare, 1),
 	}, {proposal(0, 2, record.Name, 0.5), proposal(3, 5, record.Name, 0.5)}}}
 	var got [][]int
-	for _, trial := range Trials(rec, candidates) {
+	for _, trial := range Withholdable(rec, candidates) {
 		var places []int
 		for _, m := range trial {
 			places = append(places, 100*m.Field+m.Start)
@@ -38,7 +38,7 @@ func TestTrialsTakeAllMentionsAndNothingThatTheScreenGivesAway(t *testing.T) {
 func TestRestoredMasksTheTrialAndAllElse(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	rec := record.Record{Fields: []record.Field{{Text: "あいうえおかきくけこさしすせそたちつてと"}}}
-	trial := Trial{{0, proposal(3, 7, record.Name, 0.9)}, {0, proposal(9, 12, record.Name, 0.9)}}
+	trial := Withheld{{0, proposal(3, 7, record.Name, 0.9)}, {0, proposal(9, 12, record.Name, 0.9)}}
 	masked := func(r Result, at int) bool {
 		return len(identifiersOver(r.Spans[0], record.Span{Start: at, End: at + 1})) > 0
 	}
@@ -74,7 +74,7 @@ func TestRestoredMasksTheTrialAndAllElse(t *testing.T) {
 func TestRestoredDropsAReplacementThatShowsTheTrial(t *testing.T) {
 	rec := record.Record{Fields: []record.Field{{Text: "山田の妻の花子と次郎"}}}
 	own := Result{[][]record.Span{{proposal(5, 7, record.Name, 1), proposal(8, 10, record.Name, 1)}}, []Override{{"花子", "山田の妻"}, {"次郎", "息子"}}}
-	if got := (Trial{{0, proposal(0, 2, record.Name, 1)}}).Restored(rec, own).Overrides; !slices.Equal(got, own.Overrides[1:]) {
+	if got := (Withheld{{0, proposal(0, 2, record.Name, 1)}}).Restored(rec, own).Overrides; !slices.Equal(got, own.Overrides[1:]) {
 		t.Errorf("got %v", got)
 	}
 }

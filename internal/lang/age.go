@@ -1,4 +1,4 @@
-package replace
+package lang
 
 import (
 	"regexp"
@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// ageLimit is the first age that few enough people reach to single them out.
-	ageLimit  = 90
-	oldestAge = 130
+	// AgeLimit is the first age that few enough people reach to single them out.
+	AgeLimit = 90
+	// OldestAge is the highest number that is taken for an age.
+	OldestAge = 130
 
 	numeral = `(?:\d+|[〇一二三四五六七八九十百]+)`
 	// infantUnit is a unit smaller than a year.
@@ -30,8 +31,8 @@ var (
 	oldAgeWord = regexp.MustCompile(`[卒白百紀茶]寿|ninet(?:y|ies)|hundred|nonagenarian|centenarian`)
 )
 
-// years returns the age that key states, and 0 for one counted in smaller units.
-func years(key string) (int, bool) {
+// Years returns the age that key states, and 0 for one counted in smaller units.
+func Years(key string) (int, bool) {
 	m := firstNumber.FindStringSubmatch(key)
 	if m == nil {
 		return 0, false
@@ -42,22 +43,11 @@ func years(key string) (int, bool) {
 	return numeralValue(m[2]), true
 }
 
-// isAgeBelowLimit reports whether a cell of an age column may stay.
-func isAgeBelowLimit(cell string) bool {
+// IsAgeBelowLimit reports whether a cell of an age column may stay.
+func IsAgeBelowLimit(cell string) bool {
 	key := text.Key(cell)
-	age, _ := years(key)
-	return age < ageLimit && ageShape.MatchString(key) && !strayDate.MatchString(key)
-}
-
-func topCode(in input) (string, bool) {
-	key := text.Key(in.text)
-	if age, _ := years(key); (age < ageLimit || age > oldestAge) && !oldAgeWord.MatchString(key) {
-		return "", false
-	}
-	if in.japanese {
-		return "90歳以上", true
-	}
-	return "90+", true
+	age, _ := Years(key)
+	return age < AgeLimit && ageShape.MatchString(key) && !strayDate.MatchString(key)
 }
 
 // numeralValue reads digits or kanji numerals below a thousand: 94, 九十四, 九四.
@@ -78,4 +68,40 @@ func numeralValue(s string) int {
 		}
 	}
 	return total + digits
+}
+
+// inexactAge is a band or a limit already.
+var inexactAge = regexp.MustCompile(`[代台<>≦≧+]|以[上下]|未満|under|over|\d[-~]\d|\d'?s$`)
+
+// IsExactAge reports whether a cell holds one age below AgeLimit.
+func IsExactAge(cell string) bool {
+	key := text.Key(cell)
+	_, ok := Years(key)
+	return ok && IsAgeBelowLimit(cell) && !inexactAge.MatchString(key)
+}
+
+// AgeInYears returns the whole years of one exact age, in its language, or nothing for a band.
+func AgeInYears(written string) string {
+	age, ok := Years(text.Key(written))
+	if !ok || !IsExactAge(written) {
+		return ""
+	}
+	if strings.ContainsFunc(written, text.IsJapanese) {
+		return strconv.Itoa(age) + "歳"
+	}
+	return strconv.Itoa(age)
+}
+
+// IsHighAge reports whether a text states an age of AgeLimit or more.
+func IsHighAge(written string) bool {
+	key := text.Key(written)
+	age, _ := Years(key)
+	return age >= AgeLimit && age <= OldestAge || oldAgeWord.MatchString(key)
+}
+
+// LowerAge returns the age below AgeLimit that a text states.
+func LowerAge(written string) (int, bool) {
+	key := text.Key(written)
+	age, ok := Years(key)
+	return age, ok && age < AgeLimit && !strayDate.MatchString(key)
 }

@@ -7,11 +7,11 @@ import (
 	"nanashi/internal/record"
 )
 
-// A Trial is one candidate, with all its mentions, that is withheld from a record's
+// Withheld is one candidate, with all its mentions, that is withheld from a record's
 // first reviews to see whether people add it.
-type Trial []Mention
+type Withheld []Mention
 
-// An Outcome says how much of a Trial a result marks.
+// An Outcome says how much of a withheld candidate a result marks.
 type Outcome string
 
 // The outcomes. Only Caught counts as a catch, since a part would have got out.
@@ -24,10 +24,10 @@ const (
 // FirstRecords is how many records of a project a person reviews before anything is withheld from them.
 const FirstRecords = 20
 
-// Trials lists the confident identifiers among candidates that could be withheld. It leaves
+// Withholdable lists the confident identifiers among candidates that could be withheld. It leaves
 // out those that the screen would give away: one that also stands in an identifier column,
 // and an accepted rare term, which the output masks whether or not it is marked.
-func Trials(rec record.Record, candidates Result) (trials []Trial) {
+func Withholdable(rec record.Record, candidates Result) (choices []Withheld) {
 	const confident, mostMentions = 0.8, 20
 	mentions := identifierMentions(rec, candidates)
 	for i, field := range rec.Fields {
@@ -41,10 +41,10 @@ func Trials(rec record.Record, candidates Result) (trials []Trial) {
 			return !rec.Fields[m.Field].Treatment.Examined() || m.Label == record.Rare && m.Score == 1
 		})
 		if sure && !shown && len(group) <= mostMentions {
-			trials = append(trials, group)
+			choices = append(choices, group)
 		}
 	}
-	return trials
+	return choices
 }
 
 func (m Mention) is(span record.Span) bool {
@@ -52,23 +52,23 @@ func (m Mention) is(span record.Span) bool {
 }
 
 // In reports whether a result has every mention just as it was withheld.
-func (t Trial) In(result Result) bool {
-	return !slices.ContainsFunc(t, func(m Mention) bool { return !slices.ContainsFunc(result.Spans[m.Field], m.is) })
+func (w Withheld) In(result Result) bool {
+	return !slices.ContainsFunc(w, func(m Mention) bool { return !slices.ContainsFunc(result.Spans[m.Field], m.is) })
 }
 
-// Hidden returns candidates without the trial.
-func (t Trial) Hidden(rec record.Record, candidates Result) Result {
+// Hidden returns candidates without the withheld one.
+func (w Withheld) Hidden(rec record.Record, candidates Result) Result {
 	shown := candidates.Fitted(rec)
-	for _, m := range t {
+	for _, m := range w {
 		shown.Spans[m.Field] = slices.DeleteFunc(shown.Spans[m.Field], m.is)
 	}
 	return shown
 }
 
 // Outcome judges a clean result. Blanks and punctuation may stay unmarked.
-func (t Trial) Outcome(rec record.Record, result Result) Outcome {
+func (w Withheld) Outcome(rec record.Record, result Result) Outcome {
 	touched, whole := false, true
-	for _, m := range t {
+	for _, m := range w {
 		marks := identifiersOver(result.Spans[m.Field], m.Span)
 		touched = touched || len(marks) > 0
 		for i, r := range []rune(rec.Fields[m.Field].Text)[m.Start:m.End] {
@@ -85,11 +85,11 @@ func (t Trial) Outcome(rec record.Record, result Result) Outcome {
 	return PartlyCaught
 }
 
-// Restored returns a result that masks all of the trial, and all that it masked before.
+// Restored returns a result that masks all of the withheld one, and all that it masked before.
 // Where the person marked some of a mention, their label stands.
-func (t Trial) Restored(rec record.Record, result Result) Result {
+func (w Withheld) Restored(rec record.Record, result Result) Result {
 	result = result.clone()
-	for _, m := range t {
+	for _, m := range w {
 		if own := identifiersOver(result.Spans[m.Field], m.Span); len(own) > 0 {
 			m.Label = own[0].Label
 			if !m.Contains(own[0]) || !m.Contains(own[len(own)-1]) {
@@ -101,11 +101,11 @@ func (t Trial) Restored(rec record.Record, result Result) Result {
 	return result.withFittingOverrides(rec)
 }
 
-// Following returns the result of someone who missed the trial, with the boundaries and
+// Following returns the result of someone who missed the withheld one, with the boundaries and
 // labels of someone who saw it. The former has no opinion that could differ.
-func (t Trial) Following(rec record.Record, result, finder Result) Result {
+func (w Withheld) Following(rec record.Record, result, finder Result) Result {
 	result = result.clone()
-	for _, m := range t {
+	for _, m := range w {
 		if theirs := identifiersOver(finder.Spans[m.Field], m.Span); len(theirs) > 0 && slices.ContainsFunc(result.Spans[m.Field], m.is) {
 			result.Spans[m.Field] = WithMark(result.Spans[m.Field], theirs[0])
 		}

@@ -9,37 +9,12 @@ import (
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/learning"
 )
-
-// A Comparison holds both models' scores on the same records.
-type Comparison struct {
-	Records   int   `json:"records"`
-	Current   Score `json:"current"`
-	Candidate Score `json:"candidate"`
-}
-
-// A Score is how one model did, without the site's dictionaries.
-type Score struct {
-	labelled.Figures
-	Errors
-}
-
-// Errors counts a model's mistakes.
-type Errors struct {
-	// Leaks counts identifiers, Lost protected terms, and Overmasked the masked
-	// characters outside identifiers.
-	Leaks      int `json:"leaks"`
-	Lost       int `json:"lost"`
-	Overmasked int `json:"overmasked"`
-}
-
-func (e Errors) plus(f Errors) Errors {
-	return Errors{e.Leaks + f.Leaks, e.Lost + f.Lost, e.Overmasked + f.Overmasked}
-}
 
 // A tally scores one model.
 type tally struct {
-	Errors
+	learning.Errors
 	detector *detect.Detector
 	scorer   *labelled.Scorer
 }
@@ -71,7 +46,9 @@ func (t *tally) add(d labelled.Document) (masks, leaks []record.Span) {
 	return masks, leaks
 }
 
-func (t *tally) score() Score { return Score{t.scorer.Figures(), t.Errors} }
+func (t *tally) score() learning.Score {
+	return learning.Score{Figures: t.scorer.Figures(), Errors: t.Errors}
+}
 
 // cover tells for each character whether a span with a wanted label lies over it.
 func cover(length int, spans []record.Span, wanted func(record.Label) bool) []bool {
@@ -86,25 +63,25 @@ func cover(length int, spans []record.Span, wanted func(record.Label) bool) []bo
 	return covered
 }
 
-// A trial compares two models, and keeps what only the candidate lets through.
-type trial struct {
+// A contest compares two models, and keeps what only the candidate lets through.
+type contest struct {
 	current, candidate *tagger.Model
-	missed             []Miss
+	missed             []learning.Miss
 	// sure has the strings that the current model is sure of, and dropped those
 	// of them that the candidate somewhere leaves bare.
 	sure, dropped map[string]bool
 }
 
-func newTrial(current, candidate *tagger.Model) *trial {
-	return &trial{current: current, candidate: candidate, sure: map[string]bool{}, dropped: map[string]bool{}}
+func newContest(current, candidate *tagger.Model) *contest {
+	return &contest{current: current, candidate: candidate, sure: map[string]bool{}, dropped: map[string]bool{}}
 }
 
-func (t *trial) compare(ctx context.Context, cases []Case) (Comparison, error) {
+func (t *contest) compare(ctx context.Context, cases []Case) (learning.Comparison, error) {
 	current, candidate := newTally(t.current), newTally(t.candidate)
 	for _, c := range cases {
 		for i, d := range c.Documents {
 			if err := ctx.Err(); err != nil {
-				return Comparison{}, err
+				return learning.Comparison{}, err
 			}
 			oldMasks, oldLeaks := current.add(d)
 			newMasks, newLeaks := candidate.add(d)
@@ -114,16 +91,16 @@ func (t *trial) compare(ctx context.Context, cases []Case) (Comparison, error) {
 			}
 			for _, leak := range newLeaks {
 				if !known[leak] {
-					t.missed = append(t.missed, Miss{c.ID, i, leak})
+					t.missed = append(t.missed, learning.Miss{Case: c.ID, Document: i, Span: leak})
 				}
 			}
 			t.noteDropped(d, oldMasks, newMasks)
 		}
 	}
-	return Comparison{len(cases), current.score(), candidate.score()}, nil
+	return learning.Comparison{Records: len(cases), Current: current.score(), Candidate: candidate.score()}, nil
 }
 
-func (t *trial) noteDropped(d labelled.Document, oldMasks, newMasks []record.Span) {
+func (t *contest) noteDropped(d labelled.Document, oldMasks, newMasks []record.Span) {
 	const sure = 0.9
 	runes := []rune(d.Text)
 	masked, protected := cover(len(runes), newMasks, record.Label.IsIdentifier), cover(len(runes), d.Spans, record.Label.IsProtected)
@@ -142,4 +119,4 @@ func (t *trial) noteDropped(d labelled.Document, oldMasks, newMasks []record.Spa
 // dropsSureMasks catches careless reviews, whose held-out labels are careless
 // too and so show no leak. A site's jargon is a few strings that recur, whereas
 // overlooked names are many different ones.
-func (t *trial) dropsSureMasks() bool { return len(t.dropped) > max(2, len(t.sure)/10) }
+func (t *contest) dropsSureMasks() bool { return len(t.dropped) > max(2, len(t.sure)/10) }

@@ -1,2 +1,0 @@
--- digestLongKeys does the work.
-SELECT 1;
