@@ -1,8 +1,10 @@
 package nanashi
 
 import (
-	"fmt"
+	"bytes"
+	"io"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 )
 
@@ -14,24 +16,16 @@ type Key struct {
 }
 
 // ParseKey reads the content of a file that `nanashi key new` wrote.
-func ParseKey(file []byte) (*Key, error) {
-	key, err := replace.ParseKey(file)
+func ParseKey(file []byte) (*Key, error) { return ReadKey(bytes.NewReader(file)) }
+
+// ReadKey is ParseKey for an open file.
+func ReadKey(file io.Reader) (*Key, error) {
+	key, err := pipeline.ReadKey(file)
 	if err != nil {
-		return nil, fmt.Errorf("nanashi: %w", err)
+		return nil, err
 	}
 	return &Key{&key}, nil
 }
 
 // Fingerprint tells keys apart, and may be published.
 func (k *Key) Fingerprint() string { return k.key.Fingerprint() }
-
-// WithKey returns a copy of t that uses key. Without one, each call has a secret of its own.
-// It refuses a table whose standard is tokumei or safe-harbor.
-func (t *Table) WithKey(key *Key) (*Table, error) {
-	if err := t.replacements.Standard().CheckKey(); err != nil {
-		return nil, fmt.Errorf("nanashi: %w", err)
-	}
-	keyed := *t
-	keyed.key = key
-	return &keyed, nil
-}

@@ -1,113 +1,159 @@
-// Package nanashi finds and replaces the identifiers in Japanese and English
-// free text. Its functions are safe for concurrent use. The first call loads the
-// built-in dictionary and model, which takes about a second.
+// Package nanashi finds and replaces the identifiers in Japanese and English free text.
+//
+// [New] makes an [Engine], which takes a text, records or files. [Anonymize] and [Detect] are its
+// short forms. All are safe for concurrent use. The first call loads the built-in dictionary and
+// model, which takes about a second.
 package nanashi
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/lang/lexicon"
+	"nanashi/internal/detect/tagger"
+	"nanashi/internal/format/charset"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
-	fold "nanashi/internal/text"
+	"nanashi/internal/text"
 )
 
-// A Span is an identifier or a protected term in a text.
-type Span struct {
-	// Start and End count Unicode code points, not bytes. End is exclusive.
-	Start, End int
-	// Label is an identifier's FACILITY, NAME, ADDRESS, ID, EMAIL, PHONE, DATE,
-	// AGE, URL or RARE, or a protected term's DRUG, DISEASE, TEST, REGIMEN or OUTCOME.
-	Label string
-	// Protected says that the span must survive, and is not replaced.
-	Protected bool
-	// Score is the detector's confidence, from 0 to 1.
-	Score float64
-	// Reason names the rule, dictionary or model that proposed the span.
-	Reason string
+// Options say what an Engine finds, and how it replaces that. The zero value is what
+// `nanashi anonymize` does without flags.
+type Options struct {
+	// Table says what replaces each identifier. Without one, each gets a numbered tag.
+	Table *Table
+	// Key makes tokens and date offsets the same in every call. Without one, each call has a secret of its own.
+	Key *Key
+	// Scope says how far equal identifiers get equal replacements within a call.
+	Scope Scope
+	// Model takes the place of the built-in one.
+	Model *Model
+	// Fast leaves out the model's encoder: several times faster, with more errors.
+	Fast bool
+	// Protected terms survive, and Identifiers are replaced wherever they occur.
+	// Without a label, the former are diseases and the latter names.
+	Protected, Identifiers []Term
+	// Jobs is how many texts are examined at once. The default is one for each core.
+	Jobs int
 }
 
-var builtIn = sync.OnceValue(func() *detect.Detector { return detect.New(detect.Options{}) })
+// An Engine anonymizes with fixed options. Nothing carries over from one call to the next.
+type Engine struct {
+	tools  pipeline.Tools
+	output pipeline.Output
+	jobs   int
+}
+
+// New checks the options and prepares the dictionaries.
+func New(o Options) (*Engine, error) {
+	table := cmp.Or(o.Table, defaultTable())
+	e := &Engine{output: pipeline.Output{Scope: o.Scope}, jobs: pipeline.Jobs(o.Jobs)}
+	if key := cmp.Or(o.Key, table.key); key != nil {
+		if err := table.replacements.Standard().CheckKey(); err != nil {
+			return nil, err
+		}
+		e.output.Key = key.key
+	}
+	if !slices.Contains([]Scope{"", PerRecord, PerSubject, PerRun}, o.Scope) {
+		return nil, errors.New("the scope is not record, subject or run")
+	}
+	options := detect.Options{Model: o.Model}
+	if o.Fast {
+		options.Model = cmp.Or(o.Model, tagger.Builtin()).Fast()
+	}
+	var protectedErr, identifiersErr error
+	options.Protected, protectedErr = withLabels(o.Protected, Disease)
+	options.Identifiers, identifiersErr = withLabels(o.Identifiers, Name)
+	if err := cmp.Or(protectedErr, identifiersErr); err != nil {
+		return nil, err
+	}
+	e.tools = pipeline.NewTools(options, table.replacements)
+	return e, nil
+}
+
+// withLabels gives the terms without a label the usual one, and refuses a label of the other sort.
+func withLabels(terms []Term, usual Label) ([]Term, error) {
+	terms = slices.Clone(terms)
+	for i, term := range terms {
+		label, known := record.ParseLabel(string(cmp.Or(term.Label, usual)))
+		if !known || label.IsProtected() != usual.IsProtected() {
+			return nil, fmt.Errorf("term %d has a label that its list does not take", i+1)
+		}
+		if terms[i].Label = label; !isText(term.Term) {
+			return nil, ErrNotUTF8
+		}
+	}
+	return terms, nil
+}
 
 // ErrNotUTF8 refuses text in another encoding, in which no name would be found.
 var ErrNotUTF8 = errors.New("nanashi: the text is not UTF-8")
 
-// Detect returns the identifiers and protected terms of text, in order and
-// without overlaps.
-func Detect(text string) ([]Span, error) {
+// isText also refuses NUL and the escapes by which UTF-16 and ISO-2022-JP pass for UTF-8.
+func isText(s string) bool {
+	return utf8.ValidString(s) && !strings.Contains(s, "\x00") && (!strings.Contains(s, "\x1b") || !charset.HasJISEscape([]byte(s)))
+}
+
+// Detect returns the identifiers and protected terms of a text, in order and without overlaps.
+func (e *Engine) Detect(ctx context.Context, text string) ([]Finding, error) {
 	if !isText(text) {
 		return nil, ErrNotUTF8
 	}
-	var spans []Span
-	for _, s := range builtIn().Detect(text) {
-		spans = append(spans, Span{s.Start, s.End, string(s.Label), s.Label.IsProtected(), s.Score, string(s.Reason)})
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	return spans, nil
+	return e.tools.Detector.Detect(text), nil
 }
 
-// Anonymize returns text with its identifiers replaced as the default table says,
-// by numbered tags. Equal identifiers get equal tags.
-func Anonymize(text string) (string, error) { return defaultTable().Anonymize(text) }
-
-var defaultTable = sync.OnceValue(func() *Table {
-	table, err := BuiltInTable(replace.Names()[0])
+// Anonymize replaces the identifiers in one text.
+func (e *Engine) Anonymize(ctx context.Context, text string) (Result, error) {
+	results, err := e.AnonymizeRecords(ctx, []Record{{Text: text}})
 	if err != nil {
-		panic(err) // The table is embedded.
+		return Result{}, err
 	}
-	return table
-})
-
-// A Table says what replaces each kind of identifier.
-type Table struct {
-	replacements *replace.Table
-	detector     *detect.Detector
-	key          *Key
+	return results[0], nil
 }
 
-// BuiltInTable returns the table tags, letters, symbols, surrogate, kamei, tokumei or safe-harbor.
-func BuiltInTable(name string) (*Table, error) {
-	source, ok := replace.Source(name)
-	if !ok {
-		return nil, fmt.Errorf("nanashi: there is no table %q: the tables are %s", name, strings.Join(replace.Names(), ", "))
-	}
-	return ParseTable(source)
+// A Record is a text, with what is known beside it.
+type Record struct {
+	// Subject is the ID of the patient or customer, if known. The records of one subject share
+	// their numbering and their date offset.
+	Subject string
+	Text    string
+	// Known holds what identifier columns would: the subject's name, ID, phone. Without a label, a value is a name.
+	Known []Term
 }
 
-// ParseTable reads a table in TOML, such as `nanashi table show tags` prints.
-func ParseTable(toml string) (*Table, error) {
-	replacements, err := replace.Parse(toml)
+// AnonymizeRecords treats records as the rows of one file: what any of them shows to be
+// an identifier is sought in all.
+func (e *Engine) AnonymizeRecords(ctx context.Context, records []Record) ([]Result, error) {
+	rows := make([]record.Record, len(records))
+	for i, r := range records {
+		known, err := withLabels(r.Known, Name)
+		if err == nil && !isText(r.Text) {
+			err = ErrNotUTF8
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows[i].Subject = text.Key(r.Subject)
+		for _, value := range known {
+			rows[i].Fields = append(rows[i].Fields, record.Field{Column: string(value.Label), Text: value.Term, Treatment: record.Treatment(value.Label)})
+		}
+		rows[i].Fields = append(rows[i].Fields, record.Field{Text: r.Text})
+	}
+	outputs, err := pipeline.AnonymizeRecords(ctx, e.tools, rows, e.jobs, e.output)
 	if err != nil {
-		return nil, fmt.Errorf("nanashi: %w", err)
+		return nil, err
 	}
-	var options detect.Options
-	for _, entry := range replacements.Entries() {
-		options.Identifiers = append(options.Identifiers, lexicon.Entry(entry))
+	results := make([]Result, len(outputs))
+	for i, fields := range outputs {
+		results[i] = fields[len(fields)-1]
 	}
-	return &Table{replacements: replacements, detector: detect.New(options)}, nil
+	return results, nil
 }
-
-// Anonymize returns text with its identifiers replaced as t says. Numbers and
-// letters start again with each call.
-func (t *Table) Anonymize(text string) (string, error) { return t.AnonymizeSubject("", text) }
-
-// AnonymizeSubject is Anonymize for a text about the patient or customer with that ID.
-// With a key, each subject's dates move by an offset of its own, the same in every call.
-func (t *Table) AnonymizeSubject(subject, text string) (string, error) {
-	if !isText(text) {
-		return "", ErrNotUTF8
-	}
-	key := replace.NewKey(replace.Numbered)
-	if t.key != nil {
-		key.Secret, key.Tokens = t.key.key.Secret, t.key.key.Tokens
-	}
-	r := record.Record{Subject: fold.Key(subject), Fields: []record.Field{{Text: text}}}
-	return t.replacements.NewScope(replace.NewKeyedTokens(key)).Apply(r, [][]record.Span{t.detector.Detect(text)})[0].Text, nil
-}
-
-// isText also refuses NUL and ESC, by which UTF-16 and ISO-2022-JP pass for UTF-8.
-func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsAny(s, "\x00\x1b") }

@@ -71,7 +71,7 @@ func readNotes(path string) (notes []note, err error) {
 
 // sweep visits each note with its hits, and returns how long the search took.
 func sweep(notes []note, trust detect.Trust, visit func(note, []record.Span)) time.Duration {
-	var index detect.Index
+	index := detect.NewIndex(nil, false)
 	owners := make([]*detect.Owner, len(notes))
 	for i, n := range notes {
 		owners[i] = index.NewOwner()
@@ -80,7 +80,8 @@ func sweep(notes []note, trust detect.Trust, visit func(note, []record.Span)) ti
 			values = detect.Guessed(n.record, record.Findings{n.findings}, nil)
 		}
 		for _, v := range values {
-			index.Add(owners[i], v, trust, int64(i))
+			index.Add(v, trust, int64(i))
+			owners[i].Add(v, trust)
 		}
 	}
 	start := time.Now()

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
-	"nanashi/internal/pipeline"
+	"nanashi"
+
 	"nanashi/internal/replace"
 )
 
@@ -21,38 +23,36 @@ type anonymizeCommand struct {
 }
 
 func (c anonymizeCommand) Run() error {
-	key, err := c.loadKey()
+	key, err := loadKey(c.keyFlags, nanashi.ReadKey)
 	if err != nil {
 		return err
 	}
 	if err := c.checkKeyOutside(c.Output); err != nil {
 		return err
 	}
-	detector, table, err := c.load(c.Encoding)
+	options, err := c.options(c.Encoding)
 	if err != nil {
 		return err
 	}
-	in, err := c.input(detector, c.jobs())
-	if err != nil {
+	options.Key, options.Scope = key, nanashi.Scope(c.Scope)
+	in, inputErr := c.input()
+	engine, err := nanashi.New(options)
+	if err := cmp.Or(inputErr, err); err != nil {
 		return err
 	}
 	var bar progress
 	in.Progress = bar.onTerminal()
 	ctx, stop := interruptible()
 	defer stop()
-	summary, err := pipeline.Anonymize(ctx, in, pipeline.Output{
-		Table: table, Key: key, Scope: pipeline.Scope(c.Scope), Path: c.Output, Stdout: os.Stdout, Force: c.Force,
-		Spare: append(c.files(), c.Key),
-	})
-	bar.clear()
-	if err != nil {
+	summary, err := engine.AnonymizeFiles(ctx, in, nanashi.Output{Path: c.Output, Writer: os.Stdout, Force: c.Force, Spare: append(c.files(), c.Key)})
+	if bar.clear(); err != nil && summary.Failures == nil {
 		return err
 	}
 	printSummary(summary)
 	if key != nil {
 		fmt.Fprintln(os.Stderr, "key fingerprint:", key.Fingerprint())
 	}
-	if table.Standard() == replace.Tokumei {
+	if options.Table.Standard() == string(replace.Tokumei) {
 		fmt.Fprintln(os.Stderr, tokumeiNotice)
 	}
 	return reportFailures(summary.Failures)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"os"
 
+	"nanashi"
+
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
@@ -38,21 +40,21 @@ type token struct {
 }
 
 func (c detectCommand) Run() error {
-	detector, _, err := c.load(c.Encoding)
+	engine, err := c.engine(c.Encoding)
 	if err != nil {
 		return err
 	}
-	in, err := c.input(detector, c.jobs())
+	in, err := c.input()
 	if err != nil {
 		return err
 	}
 	var bar progress
 	if update := bar.onTerminal(); update != nil {
-		in.Progress = func(pass pipeline.Pass, done, total int64) {
+		in.Progress = func(pass string, done, total int64) {
 			if pass != pipeline.Writing {
 				update(pass, done, total)
 			} else {
-				bar.clear() // The second pass writes to standard output as it goes.
+				bar.clear() // The last pass writes to standard output as it goes.
 			}
 		}
 	}
@@ -61,12 +63,12 @@ func (c detectCommand) Run() error {
 	out := bufio.NewWriter(os.Stdout)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	failures, err := pipeline.Detect(ctx, in, func(d labelled.Document) error { return encoder.Encode(c.describe(d)) })
+	err = engine.DetectFiles(ctx, in, func(d labelled.Document) error { return encoder.Encode(c.describe(d)) })
 	bar.clear()
-	if err := errors.Join(err, out.Flush()); err != nil {
-		return err
+	if failures, some := errors.AsType[nanashi.LeftOut](err); some {
+		err = reportFailures(failures)
 	}
-	return reportFailures(failures)
+	return errors.Join(err, out.Flush())
 }
 
 func (c detectCommand) describe(d labelled.Document) detection {

@@ -31,13 +31,13 @@ func (c evalCommand) Run() error {
 		}
 		labels = append(labels, label)
 	}
-	detector, _, err := c.load("")
+	engine, err := c.engine("")
 	if err != nil {
 		return err
 	}
 	figures, err := parseTextFile(c.Gold, func(r io.Reader) (labelled.Figures, error) {
 		scorer, documents := labelled.NewScorer(labels), 0
-		err := pipeline.Predict(context.Background(), detector, c.jobs(), labelled.Read(r), func(gold labelled.Document, predicted []record.Span) error {
+		err := pipeline.Predict(context.Background(), engine.Detect, pipeline.Jobs(int(c.Jobs)), labelled.Read(r), func(gold labelled.Document, predicted []record.Span) error {
 			documents++
 			if mistakes := scorer.Add(gold, predicted); c.Errors {
 				return printMistakes(gold, mistakes)

@@ -8,19 +8,18 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
-	"nanashi/internal/detect"
+	"nanashi"
+
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/format"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/column"
 	"nanashi/internal/format/termlist"
 	"nanashi/internal/lang/lexicon"
-	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 )
@@ -34,39 +33,33 @@ type detectorFlags struct {
 	Jobs        uint16   `env:"NANASHI_JOBS" short:"j" placeholder:"N" help:"How many texts to examine at once. The default is one for each core."`
 }
 
-func (f detectorFlags) jobs() int {
-	cores := runtime.GOMAXPROCS(0)
-	if f.Jobs == 0 {
-		return cores
-	}
-	return min(int(f.Jobs), 4*cores) // More would only take memory.
-}
-
-// files lists what load reads.
+// files lists what options reads.
 func (f detectorFlags) files() []string {
 	return slices.Concat([]string{f.Table, f.Model}, f.Protect, f.Identifiers)
 }
 
-// load reads tables among the lists in the encoding of the records.
-func (f detectorFlags) load(encoding string) (*detect.Detector, *replace.Table, error) {
-	table, err := loadTable(f.Table)
+// options reads the files that the flags name, and tables among the lists in the encoding of the records.
+func (f detectorFlags) options(encoding string) (o nanashi.Options, err error) {
+	if o.Table, err = loadTable(f.Table); err != nil {
+		return o, err
+	}
+	if o.Model, err = f.loadModel(); err != nil {
+		return o, err
+	}
+	if o.Protected, err = loadLists(f.Protect, encoding, record.Disease); err != nil {
+		return o, err
+	}
+	o.Jobs = int(f.Jobs)
+	o.Identifiers, err = loadLists(f.Identifiers, encoding, record.Name)
+	return o, err
+}
+
+func (f detectorFlags) engine(encoding string) (*nanashi.Engine, error) {
+	options, err := f.options(encoding)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var options detect.Options
-	if options.Model, err = f.loadModel(); err != nil {
-		return nil, nil, err
-	}
-	if options.Protected, err = loadLists(f.Protect, encoding, record.Disease); err != nil {
-		return nil, nil, err
-	}
-	if options.Identifiers, err = loadLists(f.Identifiers, encoding, record.Name); err != nil {
-		return nil, nil, err
-	}
-	for _, entry := range table.Entries() {
-		options.Identifiers = append(options.Identifiers, lexicon.Entry(entry))
-	}
-	return detect.New(options), table, nil
+	return nanashi.New(options)
 }
 
 // modelFlags choose the model. In a workspace it is each project's version 0.
@@ -89,9 +82,9 @@ func (f modelFlags) loadModel() (model *tagger.Model, err error) {
 	return model, err
 }
 
-func loadTable(name string) (*replace.Table, error) {
+func loadTable(name string) (*nanashi.Table, error) {
 	if source, ok := replace.Source(strings.ToLower(name)); ok {
-		return replace.Parse(source)
+		return nanashi.ParseTable(source)
 	}
 	source, err := readTableFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -100,7 +93,7 @@ func loadTable(name string) (*replace.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := replace.Parse(source)
+	table, err := nanashi.ParseTable(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -198,12 +191,9 @@ func (f readingFlags) rules() (column.Rules, error) {
 	return rules, errors.Join(formatErr, encodingErr, rulesErr)
 }
 
-func (f inputFlags) input(detector *detect.Detector, jobs int) (pipeline.Input, error) {
-	rules, err := f.rules()
-	return pipeline.Input{
-		Paths: f.Paths, Stdin: os.Stdin, Format: f.Format, Encoding: f.Encoding,
-		Rules: rules, Detector: detector, Jobs: jobs,
-	}, err
+func (f inputFlags) input() (nanashi.Input, error) {
+	_, err := f.rules()
+	return nanashi.Input{Paths: f.Paths, Reader: os.Stdin, Format: f.Format, Encoding: f.Encoding, Columns: f.Column, Subject: f.Subject}, err
 }
 
 // interruptible returns a context that ends on Ctrl-C, so that a command can

@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/detect"
 	"nanashi/internal/fault"
 	"nanashi/internal/format/column"
 	"nanashi/internal/pipeline"
+	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/ingest"
 	"nanashi/internal/workbench/jobs"
@@ -265,7 +267,8 @@ func (r importRun) printColumns(ctx context.Context) error {
 		return err
 	}
 	var out strings.Builder
-	writeTreatments(&out, columns, func(header string) string { return pipeline.AnonymizeHeader(tools.Detector, tools.Table, header) })
+	replacer := pipeline.Replacer{Tools: tools.Tools, Tokens: replace.NewTokens()}
+	writeTreatments(&out, columns, func(header string) string { return replacer.Header(header, new(detect.Known)) })
 	fmt.Fprint(os.Stderr, out.String())
 	return nil
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 )
 
@@ -16,19 +16,18 @@ type keyFlags struct {
 	Key string `env:"NANASHI_KEY" placeholder:"FILE" help:"A key file, made by key new. Runs with the same key give the same tokens and date offsets."`
 }
 
-// loadKey returns nil without --key. A value that names no file is not repeated: it may be the key itself.
-func (f keyFlags) loadKey() (*replace.Key, error) {
+// loadKey returns the zero value without --key. A value that names no file is not repeated: it may be the key itself.
+func loadKey[Key any](f keyFlags, read func(io.Reader) (Key, error)) (key Key, err error) {
 	if f.Key == "" {
-		return nil, nil
+		return key, nil
 	}
-	key, err := parseFile(f.Key, pipeline.ReadKey)
+	key, err = parseFile(f.Key, read)
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("--key and NANASHI_KEY name a key file, and this one cannot be read: %w", unread.Err)
+		return key, fmt.Errorf("--key and NANASHI_KEY name a key file, and this one cannot be read: %w", unread.Err)
+	} else if err != nil {
+		return key, fmt.Errorf("--key: %w", err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("--key: %w", err)
-	}
-	return &key, nil
+	return key, nil
 }
 
 // checkKeyOutside refuses an output folder that holds the key, which would be handed over with it.

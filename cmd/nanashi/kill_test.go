@@ -13,7 +13,7 @@ import (
 )
 
 // rawText lists the files that hold a marker, but for those that may.
-func (s *oldSite) rawText(marker string, allowed ...string) (found []string) {
+func (s *office) rawText(marker string, allowed ...string) (found []string) {
 	s.check(filepath.WalkDir(s.folder, func(path string, entry fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(s.folder, path)
 		if err != nil || entry.IsDir() {
@@ -33,7 +33,7 @@ func (s *oldSite) rawText(marker string, allowed ...string) (found []string) {
 }
 
 // killWriting kills a command a random while after it has begun a file, or after it has started if it makes none.
-func (s *oldSite) killWriting(random *rand.Rand, folder string, args ...string) {
+func (s *office) killWriting(random *rand.Rand, folder string, args ...string) {
 	command := s.command(args...)
 	s.check(command.Start())
 	ended := make(chan struct{})
@@ -60,7 +60,7 @@ func (s *oldSite) killWriting(random *rand.Rand, folder string, args ...string) 
 func TestAKilledCommandLeavesNoRawText(t *testing.T) {
 	t.Parallel()
 	const marker = "雲母坂"
-	s := &oldSite{T: t, folder: t.TempDir(), flags: []string{"--workspace", "workspace"}}
+	s := &office{T: t, folder: t.TempDir(), flags: []string{"--workspace", "workspace"}}
 	s.env = []string{"TMPDIR=" + filepath.Join(s.folder, "tmp"), "XDG_CACHE_HOME=" + filepath.Join(s.folder, "cache"), "HOME=" + s.folder}
 	s.write("tmp/keep", "")
 	rows, terms := "患者ID,氏名,所見\n", ""

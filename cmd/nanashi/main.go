@@ -58,6 +58,13 @@ const exitInterrupted = 130
 // the dictionary and model take.
 const gcPercent = 40
 
+var parserOptions = []kong.Option{
+	kong.Name("nanashi"),
+	kong.Description("Anonymize Japanese and English free text."),
+	kong.Vars{"version": version(), "rateLimit": strconv.Itoa(defaultRateLimit)},
+	kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+}
+
 func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
@@ -67,12 +74,7 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	command := kong.Parse(new(commands),
-		kong.Name("nanashi"),
-		kong.Description("Anonymize Japanese and English free text."),
-		kong.Vars{"version": version(), "rateLimit": strconv.Itoa(defaultRateLimit)},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-	)
+	command := kong.Parse(new(commands), parserOptions...)
 	output.RemoveUnfinished()
 	err := command.Run()
 	output.Finish()

@@ -119,7 +119,7 @@ var plantedOffice = map[string]map[string]string{
 	},
 }
 
-func (s *oldSite) zipped(parts map[string]string, plant *strings.Replacer) string {
+func (s *office) zipped(parts map[string]string, plant *strings.Replacer) string {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	add := func(name, content string) {
@@ -138,7 +138,7 @@ func (s *oldSite) zipped(parts map[string]string, plant *strings.Replacer) strin
 }
 
 // textOf returns a file as text, with all parts of a zip and whatever it holds in Base64.
-func (s *oldSite) textOf(content []byte, in encoding.Encoding) string {
+func (s *office) textOf(content []byte, in encoding.Encoding) string {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		text, err := in.NewDecoder().Bytes(content)
@@ -166,7 +166,7 @@ func TestANamePlantedAnywhereIsGone(t *testing.T) {
 	} {
 		t.Run(flag, func(t *testing.T) {
 			t.Parallel()
-			s, name := &oldSite{T: t, folder: t.TempDir()}, "雲母坂"
+			s, name := &office{T: t, folder: t.TempDir()}, "雲母坂"
 			if flag == "windows-1252" {
 				name = "Quenévec"
 			}

@@ -19,12 +19,12 @@ const (
 // progress draws a bar for each pass of a long run.
 type progress struct {
 	bar  *progressbar.ProgressBar
-	pass pipeline.Pass
+	pass string
 	next time.Time
 }
 
 // onTerminal returns the function that moves the bar, or nil if nobody would see it.
-func (p *progress) onTerminal() func(pipeline.Pass, int64, int64) {
+func (p *progress) onTerminal() func(string, int64, int64) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) { //nolint:gosec // A descriptor fits.
 		return nil
 	}
@@ -32,7 +32,7 @@ func (p *progress) onTerminal() func(pipeline.Pass, int64, int64) {
 	return p.update
 }
 
-func (p *progress) update(pass pipeline.Pass, done, total int64) {
+func (p *progress) update(pass string, done, total int64) {
 	// The bar must be gone before standard output is written.
 	if pass == pipeline.Writing && done == total {
 		p.clear()
@@ -50,7 +50,7 @@ func (p *progress) update(pass pipeline.Pass, done, total int64) {
 		}
 		p.pass, p.bar = pass, progressbar.NewOptions64(size,
 			progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionSetDescription(string(pass)),
+			progressbar.OptionSetDescription(pass),
 			progressbar.OptionSetSpinnerChangeInterval(0),
 			progressbar.OptionClearOnFinish(),
 		)

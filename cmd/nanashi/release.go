@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"text/tabwriter"
 	"time"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/project"
@@ -51,7 +53,10 @@ func (f keyFlags) keyFor(to release.Folder) (*replace.Key, error) {
 	if err := f.checkKeyOutside(to.Path); err != nil {
 		return nil, err
 	}
-	return f.loadKey()
+	return loadKey(f, func(file io.Reader) (*replace.Key, error) {
+		key, err := pipeline.ReadKey(file)
+		return &key, err
+	})
 }
 
 type releaseNumber struct {

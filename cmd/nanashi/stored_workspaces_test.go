@@ -22,8 +22,8 @@ import (
 	"nanashi/internal/testkit/pgtest"
 )
 
-// An oldSite is an unpacked file of testdata/workspaces, whose README says what it holds.
-type oldSite struct {
+// An office is an unpacked file of testdata/workspaces, whose README says what it holds.
+type office struct {
 	*testing.T
 	folder string
 	// flags say where the workspace is now.
@@ -43,17 +43,17 @@ type oldSite struct {
 }
 
 func TestStoredWorkspacesStayWhole(t *testing.T) {
-	ways := map[string]func(*oldSite){
-		"opened": func(*oldSite) {},
-		"encrypted": func(s *oldSite) {
+	ways := map[string]func(*office){
+		"opened": func(*office) {},
+		"encrypted": func(s *office) {
 			s.nanashi("key", "new", "site.key")
 			s.run("backup -o plain.backup")
 			s.flags = []string{"--workspace", "restored"}
 			s.run("restore plain.backup --new-key-file site.key")
 			s.flags = append(s.flags, "--key-file", "site.key")
 		},
-		"moved": (*oldSite).move,
-		"moved and restored to a folder": func(s *oldSite) {
+		"moved": (*office).move,
+		"moved and restored to a folder": func(s *office) {
 			s.move()
 			s.run("backup -o moved.backup")
 			s.flags = []string{"--workspace", "restored"}
@@ -78,8 +78,8 @@ func TestStoredWorkspacesStayWhole(t *testing.T) {
 	}
 }
 
-func unpackSite(t *testing.T, name string) *oldSite {
-	s := &oldSite{T: t, folder: t.TempDir(), flags: []string{"--workspace", "workspace"}}
+func unpackSite(t *testing.T, name string) *office {
+	s := &office{T: t, folder: t.TempDir(), flags: []string{"--workspace", "workspace"}}
 	packed, err := os.ReadFile(filepath.Join("testdata", "workspaces", name))
 	s.check(err)
 	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
@@ -99,32 +99,32 @@ func unpackSite(t *testing.T, name string) *oldSite {
 	return s
 }
 
-func (s *oldSite) check(err error) {
+func (s *office) check(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s *oldSite) write(name, content string) {
+func (s *office) write(name, content string) {
 	path := filepath.Join(s.folder, name)
 	s.check(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)))
 }
 
-func (s *oldSite) read(name string) string {
+func (s *office) read(name string) string {
 	s.Helper()
 	content, err := os.ReadFile(filepath.Join(s.folder, name))
 	s.check(err)
 	return string(content)
 }
 
-func (s *oldSite) command(args ...string) *exec.Cmd {
+func (s *office) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(s.Context(), "nanashi", args...)
 	command.Dir, command.Env = s.folder, append(os.Environ(), s.env...)
 	return command
 }
 
-func (s *oldSite) nanashi(args ...string) string {
+func (s *office) nanashi(args ...string) string {
 	s.Helper()
 	out, err := s.command(args...).CombinedOutput()
 	if err != nil {
@@ -134,12 +134,12 @@ func (s *oldSite) nanashi(args ...string) string {
 }
 
 // run runs a command on the workspace.
-func (s *oldSite) run(line string) string {
+func (s *office) run(line string) string {
 	s.Helper()
 	return s.nanashi(append(strings.Fields(line), s.flags...)...)
 }
 
-func (s *oldSite) newDatabase() string {
+func (s *office) newDatabase() string {
 	database := pgtest.Database(s)
 	if database == "" {
 		s.Skip(pgtest.Variable, "is not set")
@@ -147,13 +147,13 @@ func (s *oldSite) newDatabase() string {
 	return database
 }
 
-func (s *oldSite) move() {
+func (s *office) move() {
 	database := s.newDatabase()
 	s.run("move --database " + database)
 	s.flags = []string{"--database", database}
 }
 
-func (s *oldSite) serve() (kill func()) {
+func (s *office) serve() (kill func()) {
 	server := s.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, s.flags...)...)
 	server.Stderr = s.Output()
 	out, err := server.StdoutPipe()
@@ -167,7 +167,7 @@ func (s *oldSite) serve() (kill func()) {
 	return kill
 }
 
-func (s *oldSite) request(user, call string, body any) (status int, answer any) {
+func (s *office) request(user, call string, body any) (status int, answer any) {
 	s.Helper()
 	method, path, _ := strings.Cut(call, " ")
 	var content io.Reader
@@ -189,7 +189,7 @@ func (s *oldSite) request(user, call string, body any) (status int, answer any) 
 	return response.StatusCode, answer
 }
 
-func (s *oldSite) call(user, call string, body any) any {
+func (s *office) call(user, call string, body any) any {
 	s.Helper()
 	status, answer := s.request(user, call, body)
 	if status != http.StatusOK {
@@ -198,7 +198,7 @@ func (s *oldSite) call(user, call string, body any) any {
 	return answer
 }
 
-func (s *oldSite) checkExports() {
+func (s *office) checkExports() {
 	for _, project := range []string{"ward", "study"} {
 		s.run("export -o now/" + project + " --project " + project)
 		files, err := os.ReadDir(filepath.Join(s.folder, "exports", project))
@@ -214,7 +214,7 @@ func (s *oldSite) checkExports() {
 	}
 }
 
-func (s *oldSite) checkReleases() {
+func (s *office) checkReleases() {
 	for number, flags := range s.Releases {
 		command := "repeat " + flags
 		if flags == "finalised" {
@@ -241,7 +241,7 @@ func TestStoredKeysModelsAndBackupsStillWork(t *testing.T) {
 }
 
 // checkAnswers asks what the old server was asked.
-func (s *oldSite) checkAnswers() {
+func (s *office) checkAnswers() {
 	for _, old := range s.Answers {
 		if lost := lostFrom(storedPart(old.Call, old.Answer), storedPart(old.Call, s.call(old.User, old.Call, old.Body))); lost != "" {
 			s.Errorf("%s: %s", old.Call, lost)
@@ -296,7 +296,7 @@ func lostFrom(old, now any) string {
 	return ""
 }
 
-func (s *oldSite) checkPasswords() {
+func (s *office) checkPasswords() {
 	for user, want := range map[string]int{"mori": http.StatusOK, "ueda": http.StatusUnprocessableEntity} {
 		if status, _ := s.request("", "POST /sign-in", map[string]string{"name": user, "password": "the password of " + user}); status != want {
 			s.Errorf("%s signs in with status %d", user, status)
@@ -307,7 +307,7 @@ func (s *oldSite) checkPasswords() {
 	}
 }
 
-func (s *oldSite) checkWorkGoesOn() {
+func (s *office) checkWorkGoesOn() {
 	draft := s.call("kudo", "POST /projects/1/records/36/open", nil).(map[string]any)
 	confirmed := s.call("kudo", "POST /projects/1/records/36/confirm", map[string]any{"version": draft["version"], "result": draft["result"]})
 	if lost := lostFrom(map[string]any{"counts": map[string]any{"confirmed": 31.0, "pending": 11.0, "held": 1.0, "automatic": 2.0}}, confirmed); lost != "" {

@@ -41,39 +41,6 @@ func (p *passage) at(i int) rune {
 	return p.runes[i]
 }
 
-// isWholeWord reports whether a known string is not merely part of another word,
-// as 原 is of 原因. The tokenizer cuts unknown names anywhere, so only its
-// dictionary words count against a match, and none against a long one.
-func (p *passage) isWholeWord(span record.Span) bool {
-	const unmistakable = 4
-	first, last := p.runes[span.Start], p.runes[span.End-1]
-	if text.SameRun(p.at(span.Start-1), first) || text.SameRun(last, p.at(span.End)) {
-		return false
-	}
-	if !text.IsJapanese(first) && !text.IsJapanese(last) {
-		return true
-	}
-	inKatakana := p.joinsKatakana(span.Start) || p.joinsKatakana(span.End) && !p.hasTitle(span)
-	if inKatakana && span.Len() <= unmistakable {
-		return false
-	}
-	for _, w := range p.words(span) {
-		word := record.Span{Start: w.Start, End: w.End}
-		switch {
-		case w.Kind == 0 || span.Contains(word):
-		case word.Contains(span):
-			return false
-		case span.Len() < unmistakable-1 && !p.hasTitle(span):
-			return false
-		}
-	}
-	return true
-}
-
-func (p *passage) joinsKatakana(at int) bool {
-	return text.IsKatakana(p.at(at-1)) && text.IsKatakana(p.at(at))
-}
-
 // isWholeTerm is strict where isWholeWord is lenient, since a term unmasks:
 // 川崎病 is no term in 川崎病院.
 func (p *passage) isWholeTerm(term record.Span) bool {

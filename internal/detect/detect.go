@@ -5,7 +5,6 @@ package detect
 
 import (
 	"slices"
-	"sync"
 
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/lang/lexicon"
@@ -26,28 +25,26 @@ type Options struct {
 
 // A Detector is safe for concurrent use.
 type Detector struct {
-	model                  func() *tagger.Model
-	version                int64
-	protected, identifiers *lexicon.Lexicon
-	learned                *learned
-	// people finds the persons among the identifiers by surname, given name or reading.
-	people   func() *search
-	displays *displayCache
+	model     func() *tagger.Model
+	version   int64
+	protected *lexicon.Lexicon
+	// identifiers has the site's dictionary, and the particular strings of a table.
+	identifiers [2]roster
+	learned     *learned
+	displays    *displayCache
 }
 
 // New returns a Detector. Its model and dictionaries load on first use.
 func New(o Options) *Detector {
 	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned), displays: new(displayCache)}
-	d.people = sync.OnceValue(func() *search { return listedPeople(o.Identifiers) })
+	d.identifiers[0] = newRoster(o.Identifiers)
 	if o.Model != nil {
 		d.model = func() *tagger.Model { return o.Model }
 	}
 	if len(o.Protected) > 0 {
 		d.protected = lexicon.New(o.Protected)
 	}
-	if len(o.Identifiers) > 0 {
-		d.identifiers = lexicon.New(o.Identifiers)
-	}
+
 	return d
 }
 
@@ -56,6 +53,13 @@ func New(o Options) *Detector {
 func (d *Detector) WithModel(model *tagger.Model, version int64) *Detector {
 	other := *d
 	other.model, other.version, other.displays = New(Options{Model: model}).model, version, new(displayCache)
+	return &other
+}
+
+// Seeking returns a Detector that also masks the particular strings of a table, in place of any other table's.
+func (d *Detector) Seeking(particular []lexicon.Entry) *Detector {
+	other := *d
+	other.identifiers[1] = newRoster(particular)
 	return &other
 }
 
@@ -72,7 +76,7 @@ func (d *Detector) Detect(s string) []record.Span {
 // withSiteTerms adds the matches of the site's dictionaries. They are sought
 // late, so that a changed dictionary applies without examining anything again.
 func (d *Detector) withSiteTerms(runes []rune, findings []record.Span) []record.Span {
-	terms, identifiers := append(d.protected.Find(runes), d.learned.findTerms(runes)...), d.identifiers.Find(runes)
+	terms, identifiers := append(d.protected.Find(runes), d.learned.findTerms(runes)...), append(d.identifiers[0].terms.Find(runes), d.identifiers[1].terms.Find(runes)...)
 	if len(terms)+len(identifiers) == 0 {
 		return findings
 	}

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,7 +26,7 @@ func Marked(r record.Record, marks [][]record.Span) (values []record.Value) {
 		}
 	}
 	for i, field := range r.Fields {
-		if label, whole := field.Treatment.Label(); whole && !lang.IsPlaceholder(field.Text) {
+		if label := cmp.Or(field.Dropped, record.Label(field.Treatment)); label.IsIdentifier() && !lang.IsPlaceholder(field.Text) {
 			add(field.Text, label, true)
 		}
 		if !field.Treatment.Examined() || i >= len(marks) || len(marks[i]) == 0 {

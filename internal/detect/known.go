@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"unicode/utf8"
 
-	"nanashi/internal/lang"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -15,8 +14,11 @@ import (
 // Known gathers one subject's identifiers, to be sought in all of the subject's
 // text. The zero value is ready. Once learning is over it may be shared.
 type Known struct {
-	values []record.Value // sorted, since a map for each subject would take too much memory
-	cached atomic.Pointer[search]
+	mutex sync.Mutex
+	// values are in order and distinct up to sorted. A map would take several times the memory.
+	values []record.Value
+	sorted int
+	cached *search
 }
 
 const (
@@ -28,30 +30,18 @@ const (
 
 // Learn takes in a record's identifier columns and what was confidently found in its text.
 func (k *Known) Learn(r record.Record, findings record.Findings) {
-	for i, field := range r.Fields {
-		if label, ok := field.Treatment.Label(); ok && label != record.Age && label != record.Date && !lang.IsPlaceholder(field.Text) {
-			k.Add(record.Value{Text: ValueText(field.Text), Label: label, Stated: true})
-		}
-		if findings == nil || !slices.ContainsFunc(findings[i], isWorthSeeking) {
-			continue
-		}
-		p := read(field.Text, findings[i])
-		for _, span := range p.settle(nil) {
-			if isWorthSeeking(span) {
-				k.Add(record.Value{Text: string(p.runes[span.Start:span.End]), Label: span.Label})
-			}
-		}
+	for _, v := range Values(r, findings) {
+		k.Add(v)
 	}
 }
 
-// Values returns what Learn would take in from one record. findings may be nil.
+// Values returns the identifiers that a record states in its columns, and those that the
+// machine confidently found in its text. findings may be nil.
 func Values(r record.Record, findings record.Findings) []record.Value {
-	var known Known
-	known.Learn(r, findings)
-	return known.values
+	return append(Marked(r, nil), Guessed(r, findings, nil)...)
 }
 
-// KnownOf returns a Known of values, in linear time if they are in order of text.
+// KnownOf returns a Known of values.
 func KnownOf(values []record.Value) *Known {
 	known := new(Known)
 	for _, v := range values {
@@ -64,34 +54,46 @@ func isWorthSeeking(span record.Span) bool {
 	return span.Score >= confident && isNamed(span.Label) || span.Score >= record.Sure && (span.Label == record.ID || span.Label == record.Phone)
 }
 
-// Add takes in one value.
+// Add takes in one value. A date is not sought by its spelling, and is left out.
 func (k *Known) Add(v record.Value) {
-	if v.Text = strings.TrimSpace(v.Text); !strings.ContainsFunc(v.Text, text.IsWordy) || utf8.RuneCountInString(v.Text) > longestValue {
+	if v.Text = strings.TrimSpace(v.Text); v.Label == record.Date || !strings.ContainsFunc(v.Text, text.IsWordy) || utf8.RuneCountInString(v.Text) > longestValue {
 		return
 	}
-	i, found := slices.BinarySearchFunc(k.values, v, func(a, b record.Value) int {
-		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Label, b.Label))
-	})
-	if found {
-		k.values[i].Stated = k.values[i].Stated || v.Stated
-	} else {
-		k.values = slices.Insert(k.values, i, v)
+	if i, found := slices.BinarySearchFunc(k.values[:k.sorted], v, compareValues); found && (k.values[i].Stated || !v.Stated) {
+		return
 	}
-	k.cached.Store(nil)
+	if k.values, k.cached = append(k.values, v), nil; len(k.values) > 2*k.sorted+8 {
+		k.Values()
+	}
 }
 
-// Values returns what k has gathered, for storing.
-func (k *Known) Values() []record.Value { return k.values }
+func compareValues(a, b record.Value) int {
+	return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Label, b.Label))
+}
 
-// search returns the search for k's values. Small ones are made anew each time,
-// so that a run does not hold one for every subject.
-func (k *Known) search() *search {
-	const worthKeeping = 32
-	s := k.cached.Load()
-	if s == nil {
-		if s = newSearch(k.values); len(k.values) >= worthKeeping {
-			k.cached.Store(s)
+// Values returns what k has gathered, in order.
+func (k *Known) Values() []record.Value {
+	if k.sorted == len(k.values) {
+		return k.values
+	}
+	slices.SortFunc(k.values, compareValues)
+	distinct := k.values[:0]
+	for _, v := range k.values {
+		if last := len(distinct) - 1; last >= 0 && compareValues(distinct[last], v) == 0 {
+			distinct[last].Stated = distinct[last].Stated || v.Stated
+		} else {
+			distinct = append(distinct, v)
 		}
 	}
-	return s
+	k.values, k.sorted = distinct, len(distinct)
+	return distinct
+}
+
+func (k *Known) search() *search {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if k.cached == nil {
+		k.cached = newSearch(k.Values())
+	}
+	return k.cached
 }

@@ -99,14 +99,6 @@ func (d *Detector) Unmarked(r record.Record, findings record.Findings, marks [][
 	return spans
 }
 
-// unprotected drops the matches that a protected term clears.
-func (d *Detector) unprotected(p *passage, found []record.Span) []record.Span {
-	terms := slices.DeleteFunc(slices.Clone(d.withSiteTerms(p.runes, p.findings)), func(s record.Span) bool { return !s.Label.IsProtected() })
-	return slices.DeleteFunc(found, func(span record.Span) bool {
-		return slices.ContainsFunc(nearby(terms, span), func(term record.Span) bool { return p.isWholeTerm(term) && p.protects(term, span) })
-	})
-}
-
 // exposes counts a protected mark as cover if it is a longer term, or a person's own word on the occurrence.
 func (p *passage) exposes(span record.Span, marks []record.Span) bool {
 	marks = slices.DeleteFunc(marks, func(mark record.Span) bool {

@@ -2,11 +2,9 @@ package detect
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
-	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -123,19 +121,6 @@ func (s *search) addSound(romaji string, sp spelling) {
 	}
 }
 
-// plain makes letter case and the two kana scripts equal.
-func plain(r rune) rune { return text.ToKatakana(unicode.ToLower(r)) }
-
-// plainRunes returns a value's letters and digits, made plain.
-func plainRunes(value string) (runes []rune) {
-	for _, r := range value {
-		if text.IsWordy(r) {
-			runes = append(runes, plain(r))
-		}
-	}
-	return runes
-}
-
 func (s *search) find(p *passage) []record.Span { return joinNameParts(p, s.matches(p)) }
 
 // matches returns every spelling found, of which some overlap.
@@ -156,26 +141,18 @@ func (s *search) matches(p *passage) []record.Span {
 	return found
 }
 
-// appendSpellings matches those that start at i. It skips spaces and punctuation
-// inside a value: 山田・太郎, 090 0000 1234.
-func (s *search) appendSpellings(found []record.Span, p *passage, i int) []record.Span {
-	for node, end := s.next[edge{0, plain(p.runes[i])}], i+1; node != 0; end++ {
-		if sp, ok := s.spellings[node]; ok {
-			found = p.appendMatch(found, i, end, sp)
+func (s *search) appendSpellings(found []record.Span, p *passage, start int) []record.Span {
+	var node int32
+	p.walk(start, func(last rune, span record.Span) bool {
+		if node = s.next[edge{node, last}]; node == 0 {
+			return false
 		}
-		end = p.overGap(end)
-		node = s.next[edge{node, plain(p.at(end))}]
-	}
+		if sp, ok := s.spellings[node]; ok {
+			found = p.appendMatch(found, span.Start, span.End, sp)
+		}
+		return true
+	})
 	return found
-}
-
-// overGap skips as much space and punctuation as may stand inside a value.
-func (p *passage) overGap(at int) int {
-	const widestGap = 2
-	for gap := 0; gap < widestGap && strings.ContainsRune(" ・-.,'()=&#/@_:+、「」", p.at(at)); gap++ {
-		at++
-	}
-	return at
 }
 
 // appendSounds matches the word at i by how it sounds: a Latin word by its
@@ -205,81 +182,4 @@ func (s *search) appendSounds(found []record.Span, p *passage, i int) []record.S
 		})
 	}
 	return found
-}
-
-func (p *passage) appendMatch(found []record.Span, start, end int, sp spelling) []record.Span {
-	span := record.Span{Start: start, End: end, Label: sp.label, Score: 0.9, Reason: record.ByRepetition}
-	if sp.stated {
-		span.Score, span.Reason = 1, record.BySubject
-	}
-	for _, other := range nearby(p.findings, span) {
-		// The usual case, which needs no second look at the words.
-		if other.Reason == record.ByModel && other.Contains(span) && other.Label.IsIdentifier() && other.Score >= confident && (other.Len() == span.Len() || !sp.stated) {
-			return append(found, span)
-		}
-	}
-	if !p.isWholeWord(span) {
-		return found
-	}
-	if p.isAmbiguous(span, sp) && (!isNamed(sp.label) || !p.suggestsName(span)) {
-		// A person took just this word for an identifier, so it is proposed, though it may be an everyday one here.
-		if !isNamed(sp.label) || p.textOf(span) != sp.marked || !p.standsAlone(span) {
-			return found
-		}
-		span.Score = ruleThreshold
-	}
-	return append(found, span)
-}
-
-// standsAlone keeps a single character or a number that a person marked out of compounds and values: 東病棟, 一日, B群.
-func (p *passage) standsAlone(span record.Span) bool {
-	word := p.runes[span.Start:span.End]
-	if text.IsKanji(word[0]) {
-		return len(word) > 1 || !text.IsKanji(p.at(span.Start-1)) && !text.IsKanji(p.at(span.End)) && !text.IsDigit(p.at(span.Start-1))
-	}
-	return len(word) > 1 && slices.ContainsFunc(word, unicode.IsLetter)
-}
-
-// isAmbiguous reports whether a match could as well be an ordinary word or number.
-func (p *passage) isAmbiguous(span record.Span, sp spelling) bool {
-	word := p.runes[span.Start:span.End]
-	first := word[0]
-	switch {
-	case !isNamed(sp.label) && sp.label != record.Rare:
-		// A short number is also a dose or a lab value, as is a value broken by a decimal point.
-		return len(sp.runes) < 5 || slices.Contains(word, '.') && sp.label == record.ID
-	case len(word) == 1 || text.IsDigit(first) && len(word) < 5:
-		return true
-	case text.IsLatin(first):
-		lower := []rune(strings.ToLower(string(word)))
-		capitalised := unicode.IsUpper(first) && unicode.IsLower(word[1])
-		everyday := wordclass.Lookup(lower).Everyday()
-		return !capitalised && (everyday || len(word) < 4) || everyday && (sp.guessed || !sp.stated && p.opensSentence(span))
-	case text.IsKana(first) && len(word) == 2:
-		return true
-	case sp.stated && !sp.guessed && !text.IsHiragana(first):
-		return false
-	}
-	words := p.words(span)
-	return len(word) < 5 && !slices.ContainsFunc(words, func(w text.Word) bool { return w.Kind != text.Ordinary }) &&
-		(len(words) == 1 || text.IsHiragana(first) && (text.IsHiragana(p.at(span.Start-1)) || text.IsKanji(p.at(span.Start-1))))
-}
-
-func (p *passage) opensSentence(span record.Span) bool {
-	return span.Start == 0 || p.at(span.Start-1) == '\n' || strings.ContainsRune(".!?", p.at(span.Start-2))
-}
-
-// joinNameParts makes one span of a surname and a given name that were found apart.
-func joinNameParts(p *passage, found []record.Span) []record.Span {
-	var joined []record.Span
-	for _, span := range merge(found) {
-		last := len(joined) - 1
-		if last >= 0 && span.Label == record.Name && joined[last].Label == record.Name &&
-			(joined[last].End == span.Start || joined[last].End+1 == span.Start && p.runes[span.Start-1] == ' ' && text.IsLatin(p.runes[span.Start])) {
-			joined[last].End = span.End
-			continue
-		}
-		joined = append(joined, span)
-	}
-	return joined
 }

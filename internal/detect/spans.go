@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"slices"
 
 	"nanashi/internal/record"
@@ -38,22 +37,6 @@ func merge(spans []record.Span) []record.Span {
 		merged = append(merged, best)
 	}
 	return merged
-}
-
-func stronger(a, b record.Span) bool {
-	return cmp.Or(cmp.Compare(a.Len(), b.Len()), cmp.Compare(authority(a), authority(b)), cmp.Compare(a.Score, b.Score)) > 0
-}
-
-func authority(span record.Span) int {
-	switch span.Reason {
-	case record.BySubject, record.ByIdentifiers, record.BySiteTerms:
-		return 3
-	case record.ByModel:
-		return 1
-	case record.ByRepetition:
-		return 0
-	}
-	return 2
 }
 
 // longest keeps the strongest of sorted spans that overlap.

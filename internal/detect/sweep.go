@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"math/bits"
 	"slices"
 
 	"nanashi/internal/lang/lexicon"
@@ -25,7 +24,7 @@ type sweep struct {
 // owner and of its index that marks leave readable, or nil if there are none. It does not
 // run the model, and findings may be nil.
 func (d *Detector) Sweep(owner *Owner, r record.Record, findings record.Findings, marks [][]record.Span) (hits [][]record.Span) {
-	if owner.index.Len()+owner.Len() == 0 {
+	if owner.index.Len()+owner.Len() == 0 && owner.index.base == nil {
 		return nil
 	}
 	for i, field := range r.Fields {
@@ -67,43 +66,35 @@ func (s *sweep) isExposed(span record.Span) bool { return s.exposes(span, nearby
 
 // names finds the owner's names as detection does: by their parts too, and in every script.
 func (s *sweep) names() []record.Span {
-	search := s.owner.nameSearch()
-	if search == nil {
-		return nil
-	}
-	return slices.DeleteFunc(search.matches(&s.passage), func(span record.Span) bool {
-		return !s.isExposed(span) || s.kept && span.Reason != record.BySubject || s.coded && !s.isFullName(span)
+	return slices.DeleteFunc(s.owner.Known.search().matches(&s.passage), func(span record.Span) bool {
+		return span.Label != record.Name || !s.isExposed(span) || s.kept && span.Reason != record.BySubject || s.coded && !s.isFullName(span)
 	})
 }
 
-// spellings finds what the index has a hash of. Like search.appendSpellings, it skips
-// spaces and punctuation inside a value.
+// spellings finds what the index has a hash of.
 func (s *sweep) spellings() (found []record.Span) {
 	for start, r := range s.runes {
 		if text.SameRun(s.at(start-1), r) || !text.IsWordy(r) {
 			continue
 		}
-		h := emptyHash.then(plain(r))
-		lengths := s.index.lengths[uint16(h)]&1 | s.index.lengths[uint16(h.then(plain(s.at(s.overGap(start+1)))))]&^1
-		longest := bits.Len64(lengths)
-		if longest == 64 {
-			longest = longestValue
+		first := emptyHash.then(plain(r))
+		lengths := s.index.lengthsAfter(first)&1 | s.index.lengthsAfter(first.then(plain(s.at(s.overGap(start+1)))))&^1
+		if lengths == 0 {
+			continue
 		}
-		for length, end := 1, start+1; length <= longest; length++ {
-			if lengths&lengthBit(length) != 0 && !text.SameRun(s.runes[end-1], s.at(end)) {
-				found = s.appendHit(found, record.Span{Start: start, End: end}, h)
+		h, length := emptyHash, 0
+		s.walk(start, func(last rune, span record.Span) bool {
+			if h, length = h.then(last), length+1; lengths&lengthBit(length) != 0 && !text.SameRun(s.runes[span.End-1], s.at(span.End)) {
+				found = s.appendHit(found, span, h)
 			}
-			if end = s.overGap(end); !text.IsWordy(s.at(end)) {
-				break
-			}
-			h, end = h.then(plain(s.runes[end])), end+1
-		}
+			return lengths>>min(length, 63) != 0 && length < longestValue
+		})
 	}
 	return found
 }
 
 func (s *sweep) appendHit(found []record.Span, span record.Span, h hash) []record.Span {
-	anyone, own := entry(s.index.spellings.get(h)), entry(s.owner.spellings.get(h))
+	anyone, own := s.index.entry(h), entry(s.owner.spellings.get(h))
 	e := anyone
 	if own != 0 && own.trust() >= anyone.trust() {
 		e = own

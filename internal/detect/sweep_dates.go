@@ -2,6 +2,7 @@ package detect
 
 import (
 	"slices"
+	"sync"
 
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/lang/calendar"
@@ -28,16 +29,23 @@ func readDays(written string) (days []calendar.Date) {
 	return days
 }
 
-// daysOf is readDays with a bounded memory, since dates recur and are costly to read.
-func (x *Index) daysOf(written string) []calendar.Date {
+// A dayCache is readDays with a bounded memory, since dates recur and are costly to read.
+type dayCache struct {
+	mutex sync.Mutex
+	days  map[string][]calendar.Date
+}
+
+func (c *dayCache) of(written string) []calendar.Date {
 	const mostRemembered = 10_000
-	days, found := x.days[written]
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	days, found := c.days[written]
 	if !found {
-		if x.days == nil || len(x.days) == mostRemembered {
-			x.days = map[string][]calendar.Date{}
+		if c.days == nil || len(c.days) == mostRemembered {
+			c.days = map[string][]calendar.Date{}
 		}
 		days = readDays(written)
-		x.days[written] = days
+		c.days[written] = days
 	}
 	return days
 }
@@ -48,9 +56,10 @@ func dayHash(d calendar.Date, year int) hash {
 
 // addDay reports whether a date names a day. Any other is sought as it is written.
 func (o *Owner) addDay(written string, trust Trust) bool {
-	days := o.index.daysOf(written)
+	days := o.index.days.of(written)
+	o.hasDays = o.hasDays || len(days) > 0
 	for i, d := range days {
-		if _, fresh := o.note(dayHash(d, d.Year), record.Date, trust); fresh && i == 0 {
+		if o.note(dayHash(d, d.Year), record.Date, trust) && i == 0 {
 			o.distinct++
 		}
 		o.note(dayHash(d, anyYear), record.Date, trust)
@@ -70,6 +79,9 @@ func (o *Owner) holdsDay(d calendar.Date) bool {
 // has the shape of a date, and without a year it must be one that they would mask:
 // 4/5 is also a muscle grade.
 func (s *sweep) days() (found []record.Span) {
+	if !s.owner.hasDays {
+		return nil
+	}
 	shapes := s.findings
 	if s.kept && slices.ContainsFunc(s.runes, text.IsDigit) && len(s.runes) > 5 {
 		shapes = pattern.Find(s.runes)

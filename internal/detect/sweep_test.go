@@ -12,11 +12,16 @@ import (
 
 func addTo(x *Index, owner *Owner, written string, label record.Label, trust Trust) {
 	v, _ := NewValue(written, label, trust >= ByStatement)
-	x.Add(owner, v, trust, 1)
+	if owner == nil {
+		x.AddListed(v, trust, 1)
+		return
+	}
+	x.Add(v, trust, 1)
+	owner.Add(v, trust)
 }
 
 func TestSweep(t *testing.T) {
-	var x Index
+	x := NewIndex(nil, false)
 	owners := map[string]*Owner{"own": x.NewOwner(), "other": x.NewOwner()}
 	for _, v := range []struct {
 		written string
@@ -25,10 +30,10 @@ func TestSweep(t *testing.T) {
 		{"橋本 太郎", record.Name}, {"原", record.Name}, {"Asher White", record.Name}, {"A", record.Name}, {"依頼元", record.Name}, {"250000", record.ID},
 		{"090-0000-1234", record.Phone}, {"2024-04-05", record.Date}, {"青葉台さくらクリニック", record.Facility},
 	} {
-		addTo(&x, owners["own"], v.written, v.label, ByStatement)
+		addTo(x, owners["own"], v.written, v.label, ByStatement)
 	}
-	addTo(&x, owners["own"], "3D010000", record.ID, ByGuess)
-	addTo(&x, nil, "ひまわり棟", record.Facility, ByList)
+	addTo(x, owners["own"], "3D010000", record.ID, ByGuess)
+	addTo(x, nil, "ひまわり棟", record.Facility, ByList)
 	kept, coded := record.Field{Treatment: record.Keep}, record.Field{Treatment: record.Keep, Typed: true}
 	d := New(Options{})
 	for _, c := range []struct {
@@ -74,8 +79,8 @@ func TestSweep(t *testing.T) {
 }
 
 func TestSweepFindsWhatMarksLeaveReadable(t *testing.T) {
-	var x Index
-	addTo(&x, x.NewOwner(), "橋本太郎", record.Name, ByMark)
+	x := NewIndex(nil, false)
+	addTo(x, x.NewOwner(), "橋本太郎", record.Name, ByMark)
 	r := record.Record{Fields: []record.Field{{Text: "ｶﾞｲﾗｲで橋本太郎と話す"}}}
 	for end, want := range map[int]bool{8: true, 10: false} {
 		marks := [][]record.Span{{{Start: 6, End: end, Label: record.Name}}}
@@ -88,9 +93,9 @@ func TestSweepFindsWhatMarksLeaveReadable(t *testing.T) {
 func TestAnIndexGoesByRankAndNotByOrder(t *testing.T) {
 	ranked := []record.Value{{Text: "橋本 太郎", Label: record.Name}, {Text: "橋本", Label: record.Facility}, {Text: "橋本", Label: record.Name}, {Text: "青葉", Label: record.Name}}
 	for _, order := range [][]int{{0, 1, 2, 3}, {3, 2, 1, 0}, {1, 3, 0, 2}, {2, 0, 3, 1}} {
-		var x Index
+		x := NewIndex(nil, false)
 		for _, rank := range order {
-			x.Add(x.NewOwner(), ranked[rank], ByMark, int64(rank))
+			x.Add(ranked[rank], ByMark, int64(rank))
 		}
 		if label := entry(x.spellings.get(x.register([]rune("橋本")))).label(); label != record.Facility || x.Len() != 2 {
 			t.Errorf("%v: 橋本 is %s, among %d identifiers", order, label, x.Len())
@@ -137,7 +142,7 @@ func BenchmarkSweep(b *testing.B) {
 	}
 	for label, written := range kinds {
 		b.Run(string(label), func(b *testing.B) {
-			x, before := new(Index), heap()
+			x, before := NewIndex(nil, false), heap()
 			for i := range identifiers {
 				addTo(x, x.NewOwner(), written(i), label, ByStatement)
 			}

@@ -1,32 +1,19 @@
 package pipeline
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 
-	"nanashi/internal/format"
-	"nanashi/internal/format/output"
-	"nanashi/internal/format/ssmix2"
+	"nanashi/internal/detect"
+	"nanashi/internal/record"
 	"nanashi/internal/replace"
-)
-
-// A Scope says how far equal identifiers get equal replacements.
-type Scope string
-
-// The scopes. The empty one is PerSubject.
-const (
-	PerRecord  Scope = "record"
-	PerSubject Scope = "subject"
-	PerRun     Scope = "run"
 )
 
 // Output says how to replace and where to write.
 type Output struct {
-	Table *replace.Table
 	// Key links the output to that of other runs. Without it, the run has a key of its own.
 	Key   *replace.Key
 	Scope Scope
@@ -39,254 +26,151 @@ type Output struct {
 	Spare []string
 }
 
-// A writer replaces and writes the rows of the second pass.
-type writer struct {
-	*run
-	Output
-	guard    output.Guard
-	toFolder bool
-	tokens   replace.Tokens
-	runScope *replace.Scope
-	// subjectScopes holds the subjects whose last record is still to come.
-	subjectScopes map[int64]*replace.Scope
-	summary       Summary
-	// file is the one being written, if any.
-	file *openFile
-}
-
 // Anonymize writes a copy of each input in which the identifiers are replaced.
 // A file that cannot be read or written is left out and listed in the summary;
 // an error means that the whole run was refused or broken off.
-func Anonymize(ctx context.Context, in Input, out Output) (Summary, error) {
+func Anonymize(ctx context.Context, tools Tools, in Input, out Output) (Summary, error) {
 	if out.Path == "-" {
 		out.Path = ""
 	}
+	r := newRun(tools, in, findInputs(in.Paths, out.Path, in.Format))
+	defer r.finish()
+	if err := r.prepareOutput(out); err != nil {
+		return Summary{}, err
+	}
+	if err := r.checkDestination(); err != nil {
+		return Summary{}, err
+	}
+	if err := r.start(ctx); err != nil {
+		return Summary{}, err
+	}
+	if err := r.chooseTargets(ctx); err != nil {
+		return Summary{}, err
+	}
+	if err := r.writeFiles(ctx); err != nil {
+		return Summary{}, err
+	}
+	r.summary.Failures, r.summary.Skipped = r.failures(), r.skipped
+	return r.summary, nil
+}
+
+// AnonymizeRecords is Anonymize for records in memory, and returns the output of each one's fields.
+// It touches no file.
+func AnonymizeRecords(ctx context.Context, tools Tools, records []record.Record, jobs int, out Output) (outputs [][]record.Output, err error) {
+	r := newRun(tools, Input{Jobs: jobs}, &inputs{sources: []*source{{records: records}}, inMemory: true})
+	if err := r.prepareOutput(out); err != nil {
+		return nil, err
+	}
+	if err := r.start(ctx); err != nil {
+		return nil, err
+	}
+	err = r.eachRow(ctx, func(row *row) error {
+		if row.endOfFile {
+			return nil
+		}
+		replaced, err := r.outputsOf(row)
+		outputs = append(outputs, replaced)
+		return err
+	})
+	return outputs, err
+}
+
+// prepareOutput readies a run to sweep and replace.
+func (r *run) prepareOutput(out Output) error {
 	key := replace.NewKey(replace.Numbered)
 	if out.Key != nil {
-		if err := out.Table.Standard().CheckKey(); err != nil {
-			return Summary{}, err
+		if err := r.Table.Standard().CheckKey(); err != nil {
+			return err
 		}
-		key = *out.Key
+		key.Secret, key.Tokens = out.Key.Secret, out.Key.Tokens
 	}
-	w := &writer{run: &run{Input: in, inputs: findInputs(in.Paths, out.Path, in.Format), open: format.Open}, Output: out, tokens: replace.NewKeyedTokens(key)}
-	w.runScope, w.subjectScopes = w.Table.NewScope(w.tokens), map[int64]*replace.Scope{}
-	defer w.finish()
-	defer w.discardFile()
-	if err := w.checkDestination(); err != nil {
-		return Summary{}, err
+	r.Output, r.Tokens, r.Replacer.Scope = out, replace.NewKeyedTokens(key), out.Scope
+	if r.Table.UsesSurrogates() {
+		r.Tokens.Real().Base = r.listedReal()
 	}
-	if err := w.start(ctx); err != nil {
-		return Summary{}, err
+	r.index = detect.NewIndex(r.listed(), r.inMemory && len(r.sources[0].records) < 100)
+	r.Unread = func(rec record.Record, marks [][]record.Span) [][]record.Span {
+		if rec.Subject == "" {
+			return r.sweep(r.index.NewOwner(), rec, nil, marks)
+		}
+		return r.sweep(r.headingOwner, rec, nil, marks)
 	}
-	if err := w.gatherReal(ctx); err != nil {
-		return Summary{}, err
-	}
-	consume := w.consume
-	if w.storages {
-		consume = (&storageWriter{writer: w, paths: map[int64]*ssmix2.Paths{}}).consume
-	} else if err := w.chooseTargets(ctx); err != nil {
-		return Summary{}, err
-	}
-	if err := w.eachRow(ctx, consume); err != nil {
-		return Summary{}, err
-	}
-	w.summary.Failures, w.summary.Skipped = w.failures(), w.skipped
-	return w.summary, nil
+	return nil
 }
 
 // checkDestination refuses what can be refused before the long work.
-func (w *writer) checkDestination() error {
-	several := len(w.folders) > 0 || w.storages || len(w.sources) > 1
-	if w.Path == "" {
+func (r *run) checkDestination() error {
+	several := len(r.folders) > 0 || r.storages || len(r.sources) > 1
+	if r.Path == "" {
 		if several {
 			return errors.New("a folder or several files need an output folder: pass -o FOLDER")
 		}
 		return nil
 	}
-	w.guardInputs()
-	info, err := os.Stat(w.Path)
-	w.toFolder = several || err == nil && info.IsDir() || os.IsPathSeparator(w.Path[len(w.Path)-1])
-	if !w.toFolder {
-		return w.guard.CheckFile(w.Path)
+	r.guardInputs()
+	info, err := os.Stat(r.Path)
+	r.toFolder = several || err == nil && info.IsDir() || os.IsPathSeparator(r.Path[len(r.Path)-1])
+	if !r.toFolder {
+		return r.guard.CheckFile(r.Path)
 	}
-	if err := w.guard.CheckFolder(w.Path); err != nil {
+	if err := r.guard.CheckFolder(r.Path); err != nil {
 		return err
 	}
-	if len(w.folders) > 0 || w.storages {
-		return w.guard.CheckEmpty(w.Path)
+	if len(r.folders) > 0 || r.storages {
+		return r.guard.CheckEmpty(r.Path)
 	}
 	// Most files keep their names. The others are checked once they have one.
-	for _, s := range w.readable() {
-		if err := w.guard.CheckFile(filepath.Join(w.Path, s.place[0])); err != nil {
+	for _, s := range r.readable() {
+		if err := r.guard.CheckFile(filepath.Join(r.Path, s.place[0])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *writer) guardInputs() {
-	w.guard.Overwrite = w.Force
-	for _, folder := range w.folders {
-		w.guard.AddInput(folder)
+func (r *run) guardInputs() {
+	r.guard.Overwrite = r.Force
+	for _, folder := range r.folders {
+		r.guard.AddInput(folder)
 	}
-	for _, s := range w.sources {
+	for _, s := range r.sources {
 		info := s.info
-		if file, ok := w.Stdin.(*os.File); ok && s.stdin {
+		if file, ok := r.Stdin.(*os.File); ok && s.stdin {
 			info, _ = file.Stat()
 		}
 		if info != nil {
-			w.guard.AddInput(info)
+			r.guard.AddInput(info)
 		}
 	}
-	for _, path := range w.Spare {
+	for _, path := range r.Spare {
 		if info, err := os.Stat(path); err == nil {
-			w.guard.AddInput(info)
+			r.guard.AddInput(info)
 		}
 	}
 }
 
 // chooseTargets settles every file's path, and checks them all before any is written.
-func (w *writer) chooseTargets(ctx context.Context) error {
-	if !w.toFolder {
-		w.sources[0].target = w.Path
+func (r *run) chooseTargets(ctx context.Context) error {
+	if r.storages {
 		return nil
 	}
-	sources := w.readable()
-	places, err := w.anonymizePlaces(ctx, sources)
+	if !r.toFolder {
+		r.sources[0].target = r.Path
+		return nil
+	}
+	sources := r.readable()
+	places, err := r.anonymizePlaces(ctx, sources)
 	if err != nil {
 		return err
 	}
 	for i, s := range sources {
-		s.target = filepath.Join(w.Path, places[i])
+		s.target = filepath.Join(r.Path, places[i])
 		if places[i] != filepath.Join(s.place...) {
-			w.summary.Renamed++
+			r.summary.Renamed++
 		}
-		if err := w.guard.CheckFile(s.target); err != nil {
+		if err := r.guard.CheckFile(s.target); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (w *writer) consume(row *row) error {
-	if s := row.source; s.err == nil {
-		if s.err = w.write(row); s.err != nil || row.endOfFile {
-			w.discardFile()
-		}
-	}
-	return nil
-}
-
-func (w *writer) write(row *row) error {
-	if w.file == nil {
-		if err := w.openFile(row.source); err != nil {
-			return err
-		}
-	}
-	if row.endOfFile {
-		if err := w.file.commit(); err != nil {
-			return err
-		}
-		w.addToSummary(row.source, &w.file.tally)
-		return nil
-	}
-	w.replace(row, &w.file.tally)
-	return w.file.records.Write(row.record)
-}
-
-// replace puts the replacements into a row's record, and counts them.
-func (w *writer) replace(row *row, t *tally) {
-	outputs := w.scopeOf(row).Apply(row.record, row.spans)
-	t.add(row.record, outputs)
-	row.record.Put(outputs)
-}
-
-func (w *writer) scopeOf(row *row) *replace.Scope {
-	switch {
-	case w.Scope == PerRun:
-		return w.runScope
-	case w.Scope == PerRecord || row.lastOfSubject == noEntry:
-		return w.Table.NewScope(w.tokens)
-	}
-	scope := w.subjectScopes[row.lastOfSubject]
-	if scope == nil {
-		scope = w.Table.NewScope(w.tokens)
-		w.subjectScopes[row.lastOfSubject] = scope
-	}
-	if row.entry.offset == row.lastOfSubject {
-		delete(w.subjectScopes, row.lastOfSubject)
-	}
-	return scope
-}
-
-// A destination shows nothing of what it was given until Commit.
-type destination interface {
-	io.Writer
-	Commit() error
-	Discard()
-}
-
-// heldOutput is the destination for standard output.
-type heldOutput struct {
-	*output.Scratch
-	stdout io.Writer
-}
-
-func (h heldOutput) Commit() error {
-	if _, err := h.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	_, err := io.Copy(h.stdout, h.File)
-	return err
-}
-
-type openFile struct {
-	destination destination
-	buffer      *bufio.Writer
-	records     format.Writer
-	tally       tally
-}
-
-func (w *writer) openFile(s *source) error {
-	var to destination
-	if s.target == "" {
-		scratch, err := output.NewScratch()
-		if err != nil {
-			return err
-		}
-		to = heldOutput{scratch, w.Stdout}
-	} else {
-		file, err := output.Create(s.target, w.Force)
-		if err != nil {
-			return err
-		}
-		to = file
-	}
-	w.file = &openFile{destination: to, buffer: bufio.NewWriterSize(to, 32<<10)}
-	var err error
-	w.file.records, err = format.NewWriter(w.file.buffer, s.layout)
-	return err
-}
-
-func (f *openFile) commit() error {
-	records := f.records
-	f.records = nil
-	if err := records.Close(); err != nil {
-		return err
-	}
-	if err := f.buffer.Flush(); err != nil {
-		return err
-	}
-	return f.destination.Commit()
-}
-
-func (w *writer) discardFile() {
-	if w.file == nil {
-		return
-	}
-	w.file.destination.Discard()
-	if w.file.records != nil {
-		_ = w.file.records.Close() // A workbook's writer has temporary files of its own.
-	}
-	w.file = nil
 }

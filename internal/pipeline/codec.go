@@ -7,10 +7,17 @@ import (
 	"nanashi/internal/record"
 )
 
-// encode packs a record and its findings for the spool. Gob cannot be read from
+// encode packs a record, its findings and its detect.Values for the spool. Gob cannot be read from
 // the middle of a file, and JSON would make it several times as large and slow.
-func encode(r record.Record, findings record.Findings) []byte {
-	e := make(encoder, 0, r.Size()+64)
+func encode(r record.Record, findings record.Findings, values []record.Value) []byte {
+	var head encoder
+	for _, v := range values {
+		head.text(v.Text)
+		head.text(string(v.Label))
+		head.flag(v.Stated)
+	}
+	e := make(encoder, 0, len(head)+r.Size()+64)
+	e.text(string(head))
 	e.text(r.Subject)
 	e.number(r.Line)
 	e.number(r.Sheet)
@@ -26,6 +33,7 @@ func encode(r record.Record, findings record.Findings) []byte {
 		e.text(f.Text)
 		e.text(string(f.Kind))
 		e.text(string(f.Treatment))
+		e.text(string(f.Dropped))
 		e.flag(f.Typed)
 		e.text(f.Subject)
 		e.number(len(findings[i]))
@@ -40,8 +48,17 @@ func encode(r record.Record, findings record.Findings) []byte {
 	return e
 }
 
+func decodeValues(body []byte) (values []record.Value) {
+	d := decoder{body}
+	for d.body = d.take(d.number()); len(d.body) > 0; {
+		values = append(values, record.Value{Text: d.text(), Label: record.Label(d.text()), Stated: d.number() == 1})
+	}
+	return values
+}
+
 func decode(body []byte) (record.Record, record.Findings) {
-	d := decoder{body: body}
+	d := decoder{body}
+	d.take(d.number())
 	r := record.Record{Subject: d.text(), Line: d.number(), Sheet: d.number(), Heading: d.number() == 1}
 	if frame := d.text(); frame != "" {
 		r.Frame = []byte(frame)
@@ -53,7 +70,8 @@ func decode(body []byte) (record.Record, record.Findings) {
 	findings := make(record.Findings, len(r.Fields))
 	for i := range r.Fields {
 		r.Fields[i] = record.Field{
-			Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text()), Typed: d.number() == 1, Subject: d.text(),
+			Column: d.text(), Text: d.text(), Kind: record.Kind(d.text()), Treatment: record.Treatment(d.text()),
+			Dropped: record.Label(d.text()), Typed: d.number() == 1, Subject: d.text(),
 		}
 		for range d.number() {
 			findings[i] = append(findings[i], record.Span{
@@ -66,7 +84,7 @@ func decode(body []byte) (record.Record, record.Findings) {
 
 // encodeSpans packs spans as the findings of an empty record.
 func encodeSpans(spans [][]record.Span) []byte {
-	return encode(record.Record{Fields: make([]record.Field, len(spans))}, spans)
+	return encode(record.Record{Fields: make([]record.Field, len(spans))}, spans, nil)
 }
 
 type encoder []byte

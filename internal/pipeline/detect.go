@@ -8,7 +8,6 @@ import (
 	"iter"
 	"strings"
 
-	"nanashi/internal/detect"
 	"nanashi/internal/format"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/labelled"
@@ -18,8 +17,9 @@ import (
 // Detect calls visit, in input order, with each examined text and its spans, and
 // returns the files that it left out. A JSON Lines file is read as documents,
 // which keep their ids. Elsewhere the id is path[:sheet]:line:field.
-func Detect(ctx context.Context, in Input, visit func(labelled.Document) error) ([]Failure, error) {
-	r := &run{Input: in, inputs: findInputs(in.Paths, "", in.Format), open: openForDetect}
+func Detect(ctx context.Context, tools Tools, in Input, visit func(labelled.Document) error) ([]Failure, error) {
+	r := newRun(tools, in, findInputs(in.Paths, "", in.Format))
+	r.open = openForDetect
 	defer r.finish()
 	if err := r.start(ctx); err != nil {
 		return nil, err
@@ -88,12 +88,13 @@ func (r documentReader) Close() error {
 	return nil
 }
 
-// Predict calls visit, in order, with each document and what the detector finds
+// Predict calls visit, in order, with each document and what predict finds
 // in its text.
-func Predict(ctx context.Context, detector *detect.Detector, jobs int, documents iter.Seq2[labelled.Document, error], visit func(gold labelled.Document, predicted []record.Span) error) error {
+func Predict(ctx context.Context, predict func(context.Context, string) ([]record.Span, error), jobs int, documents iter.Seq2[labelled.Document, error], visit func(gold labelled.Document, predicted []record.Span) error) error {
 	type prediction struct {
 		gold  labelled.Document
 		spans []record.Span
+		err   error
 	}
 	return inBatches(ctx, jobs,
 		func(p *prediction) int { return len(p.gold.Text) },
@@ -105,6 +106,11 @@ func Predict(ctx context.Context, detector *detect.Detector, jobs int, documents
 			}
 			return nil
 		},
-		func(p *prediction) { p.spans = detector.Detect(p.gold.Text) },
-		func(p *prediction) error { return visit(p.gold, p.spans) })
+		func(p *prediction) { p.spans, p.err = predict(ctx, p.gold.Text) },
+		func(p *prediction) error {
+			if p.err != nil {
+				return p.err
+			}
+			return visit(p.gold, p.spans)
+		})
 }

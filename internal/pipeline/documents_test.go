@@ -25,8 +25,12 @@ func TestWordAndJSONExamplesUnderEveryTable(t *testing.T) {
 			"patients.json": {`"HbA1c": 7.20`, "メトホルミン500mg", "アムロジピン5mg"},
 		} {
 			var out bytes.Buffer
-			in := Input{Paths: []string{"../../examples/" + file}, Detector: detect.New(detect.Options{}), Jobs: 1}
-			if summary, err := Anonymize(t.Context(), in, Output{Table: table, Stdout: &out}); err != nil || len(summary.Failures) > 0 {
+			in := Input{Paths: []string{"../../examples/" + file}, Jobs: 1}
+			to := Output{Stdout: &out}
+			if name == "surrogate" { // A random key may invent for one file a name of the other.
+				to.Key = &replace.Key{Secret: "fixed"}
+			}
+			if summary, err := Anonymize(t.Context(), NewTools(detect.Options{}, table), in, to); err != nil || len(summary.Failures) > 0 {
 				t.Fatal(err, summary.Failures)
 			}
 			text := out.String()

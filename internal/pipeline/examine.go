@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/detect"
 	"nanashi/internal/format"
 	"nanashi/internal/format/column"
 	"nanashi/internal/pipeline/naming"
@@ -23,6 +24,7 @@ type reading struct {
 	// position is how many bytes of all the input had been read by this record.
 	position int64
 	encoded  []byte
+	values   []record.Value
 }
 
 // examine is the first pass. It locates the last record of each subject that
@@ -39,14 +41,27 @@ func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 		several bool
 	}
 	chains := map[string]chain{}
+	var rank int64
 	cache := &cellCache{detector: r.Detector}
 	err = inBatches(ctx, r.Jobs,
 		func(item *reading) int { return item.record.Size() },
 		r.readAll,
-		func(item *reading) { item.encoded = encode(item.record, cache.examine(item.record)) },
+		func(item *reading) {
+			findings := cache.examine(item.record)
+			item.values = detect.Values(item.record, findings)
+			item.encoded = encode(item.record, findings, item.values)
+		},
 		func(item *reading) error {
-			previous := int64(noEntry)
-			if subject := item.record.Subject; subject != "" {
+			previous, subject := int64(noEntry), item.record.Subject
+			// What is written takes a heading for part of its file, and not of a subject's records.
+			apart := item.record.Heading && r.index != nil
+			if !apart {
+				rank++
+				r.gather(item.values, rank)
+			}
+			if subject != "" && apart {
+				r.inHeadings[strings.Clone(subject)] = noEntry
+			} else if subject != "" {
 				c, seen := chains[subject]
 				if seen {
 					previous = c.last
@@ -66,13 +81,16 @@ func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range chains {
+	for subject, c := range chains {
+		if _, named := r.inHeadings[subject]; named {
+			r.inHeadings[subject] = c.last
+		}
 		if c.several {
 			lastEntries = append(lastEntries, c.last)
 		}
 	}
 	slices.Sort(lastEntries) // Neighbours are quicker to read.
-	return lastEntries, r.spool.flush()
+	return lastEntries, nil
 }
 
 // errStopped ends the reading when nobody takes its records any more.
@@ -120,6 +138,14 @@ func (s *source) hasOneHeader() bool {
 }
 
 func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
+	for _, rec := range s.records {
+		if err := p.Emit(rec); err != nil {
+			return err
+		}
+	}
+	if r.inMemory {
+		return nil
+	}
 	if s.tree != nil {
 		return s.readRecords(r.openTree(s, input), p)
 	}

@@ -19,7 +19,7 @@ func (Facts) Known(r record.Record, findings record.Findings) []record.Value {
 	if r.Subject == "" {
 		return nil
 	}
-	return detect.Values(r, findings)
+	return detect.KnownOf(detect.Values(r, findings)).Values()
 }
 
 // NeedsReading reports whether a person must review a record.

@@ -133,7 +133,6 @@ func readDay(s string, before time.Time) (time.Time, bool) {
 }
 
 func TestNoMeasurementChangesAndNoIntervalIsFalse(t *testing.T) {
-	detector := detect.New(detect.Options{})
 	random := rand.New(rand.NewPCG(12, 12)) //nolint:gosec // A seeded test.
 	var measurements, tagged, intervals int
 	for n := range 60 {
@@ -152,11 +151,11 @@ func TestNoMeasurementChangesAndNoIntervalIsFalse(t *testing.T) {
 				t.Fatal(err)
 			}
 			var out bytes.Buffer
-			to := Output{Table: table, Stdout: &out}
+			to := Output{Stdout: &out}
 			if !table.Standard().OneTimeKey() {
 				to.Key = &replace.Key{Secret: fmt.Sprint("secret", n), Tokens: replace.Numbered, Today: time.Now()}
 			}
-			if _, err := Anonymize(t.Context(), Input{Stdin: strings.NewReader(c.text.String()), Format: format, Detector: detector, Jobs: 1}, to); err != nil {
+			if _, err := Anonymize(t.Context(), NewTools(detect.Options{}, table), Input{Stdin: strings.NewReader(c.text.String()), Format: format, Jobs: 1}, to); err != nil {
 				t.Fatal(err)
 			}
 			groups := regexp.MustCompile(`^` + c.pattern.String() + `$`).FindStringSubmatch(out.String())

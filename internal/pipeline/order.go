@@ -1,6 +1,18 @@
 package pipeline
 
-import "context"
+import (
+	"context"
+	"runtime"
+)
+
+// Jobs returns how many goroutines to work with: one for each core unless a number is asked for.
+func Jobs(asked int) int {
+	cores := runtime.GOMAXPROCS(0)
+	if asked <= 0 {
+		return cores
+	}
+	return min(asked, 4*cores) // More would only take memory.
+}
 
 // inOrder passes what produce emits through work, on jobs goroutines, and then
 // to consume, on the caller's goroutine and in the order of emission. Only a few

@@ -12,11 +12,11 @@ import (
 type subject struct {
 	lastEntry int64
 	gather    sync.Once
-	known     detect.Known
+	owner     *detect.Owner
 	err       error
 }
 
-// resolveSubjects spools the final spans of the records whose subject has
+// resolveSubjects spools the spans and the sweep's matches of the records whose subject has
 // several. It goes subject by subject, because a file in order of date would
 // otherwise keep what is known of all its patients in memory at once.
 func (r *run) resolveSubjects(ctx context.Context, lastEntries []int64) error {
@@ -27,7 +27,7 @@ func (r *run) resolveSubjects(ctx context.Context, lastEntries []int64) error {
 		encoded []byte
 		err     error
 	}
-	err := inBatches(ctx, r.Jobs,
+	return inBatches(ctx, r.Jobs,
 		func(item *resolution) int { return len(item.entry.body) },
 		func(emit func(*resolution) bool) error {
 			for i, last := range lastEntries {
@@ -44,14 +44,10 @@ func (r *run) resolveSubjects(ctx context.Context, lastEntries []int64) error {
 		},
 		func(item *resolution) {
 			s := item.subject
-			s.gather.Do(func() {
-				s.err = r.spool.chain(s.lastEntry, func(e entry) bool {
-					s.known.Learn(decode(e.body))
-					return true
-				})
-			})
+			s.gather.Do(func() { s.owner, s.err = r.ownerAt(s.lastEntry) })
 			rec, findings := decode(item.entry.body)
-			item.encoded, item.err = encodeSpans(r.Detector.Resolve(rec, findings, &s.known)), s.err
+			spans := r.Detector.Resolve(rec, findings, &s.owner.Known)
+			item.encoded, item.err = encodeSpans(append(spans, r.sweep(s.owner, rec, findings, spans)...)), s.err
 		},
 		func(item *resolution) error {
 			if item.err != nil {
@@ -60,26 +56,23 @@ func (r *run) resolveSubjects(ctx context.Context, lastEntries []int64) error {
 			r.report(Matching, item.number, int64(len(lastEntries)))
 			return r.spool.attach(item.entry, item.encoded, item.subject.lastEntry)
 		})
-	if err != nil {
-		return err
-	}
-	return r.spool.flush()
+
 }
 
-// A row is a record on its way through the second pass, or the end of a file.
+// A row is a record on its way through the last pass, or the end of a file.
 type row struct {
 	source    *source
 	endOfFile bool
 	entry     entry
-	// lastOfSubject locates the subject's last record, and so stands for the
-	// subject. It is noEntry if no other record has the same one.
-	lastOfSubject int64
-	record        record.Record
-	spans         [][]record.Span
-	err           error
+	// last is set unless a later record has the same subject.
+	last           bool
+	record         record.Record
+	findings       record.Findings
+	spans, matches [][]record.Span
+	err            error
 }
 
-// eachRow is the second pass. It gives consume the rows of the readable files,
+// eachRow is the last pass. It gives consume the rows of the readable files,
 // with their final spans.
 func (r *run) eachRow(ctx context.Context, consume func(*row) error) error {
 	// Consume may mark a file as failed while the next ones are being scanned.
@@ -115,17 +108,20 @@ func (r *run) resolveRow(row *row) {
 	if row.endOfFile {
 		return
 	}
-	var findings record.Findings
-	row.record, findings = decode(row.entry.body)
-	if row.entry.attachment == noEntry {
-		var known detect.Known
-		known.Learn(row.record, findings)
-		row.spans, row.lastOfSubject = r.Detector.Resolve(row.record, findings, &known), noEntry
-		return
+	switch row.record, row.findings = decode(row.entry.body); {
+	case row.record.Heading && r.index != nil: // It is resolved as it is written, after those before it.
+	case row.entry.attachment == noEntry:
+		owner := r.index.NewOwner()
+		r.learn(owner, row.entry)
+		row.spans, row.last = r.Detector.Resolve(row.record, row.findings, &owner.Known), true
+		row.matches = r.sweep(owner, row.record, row.findings, row.spans)
+	default:
+		var resolved entry
+		if resolved, row.err = r.spool.at(row.entry.attachment); row.err == nil {
+			_, both := decode(resolved.body)
+			fields := len(row.record.Fields)
+			row.spans, row.matches, row.last = both[:fields], both[fields:], resolved.link == row.entry.offset
+		}
 	}
-	var resolved entry
-	if resolved, row.err = r.spool.at(row.entry.attachment); row.err == nil {
-		_, row.spans = decode(resolved.body)
-		row.lastOfSubject = resolved.link
-	}
+	row.spareKept()
 }

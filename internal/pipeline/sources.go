@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"nanashi/internal/detect"
 	"nanashi/internal/format"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/ssmix2"
+	"nanashi/internal/record"
 	"nanashi/internal/replace"
 )
 
@@ -40,6 +42,10 @@ type source struct {
 	reasons map[columnKey]string
 	// start and end bound the file's entries in the spool.
 	start, end int64
+	// records is set for what is no file.
+	records []record.Record
+	// known is what is sought in the headings, while they are written.
+	known *detect.Known
 }
 
 // inputs is what a list of paths stands for.
@@ -52,6 +58,8 @@ type inputs struct {
 	// storages says that the paths are SS-MIX2 storages, and metStorage that a
 	// walk has met one although they are not.
 	storages, metStorage bool
+	// inMemory says that the only source has its records.
+	inMemory bool
 }
 
 // findInputs lists the files of paths in order, and those of a folder by name.

@@ -6,20 +6,27 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"sync"
 
 	"nanashi/internal/format/output"
 )
 
-// A spool keeps encoded records on disk between the two passes. Its entries
-// point to each other, so that it needs no index in memory. One goroutine may
-// write while others read what was flushed. The records are encrypted with a key
-// that is only ever in memory, so the disk keeps nothing of them.
+// A spool keeps encoded records between the passes. Its entries point to each other, so that
+// it needs no index in memory. One goroutine may write while others read. The records are
+// encrypted with a key that is only ever in memory, so the disk keeps nothing of them.
 type spool struct {
-	file   *output.Scratch
-	key    output.ThrowawayKey
-	writer *bufio.Writer
-	size   int64
+	// file is nil if all stays in memory.
+	file *output.Scratch
+	key  output.ThrowawayKey
+	size int64
+
+	mutex sync.RWMutex
+	// tail is what follows the flushed bytes of the file.
+	tail    []byte
+	flushed int64
 }
+
+const longestTail = 256 << 10
 
 // An entry starts with three numbers: its attachment, its link and its length.
 const entryHeader = 3 * 8
@@ -37,37 +44,56 @@ type entry struct {
 
 func (e entry) end() int64 { return e.offset + entryHeader + int64(len(e.body)) }
 
-func newSpool() (*spool, error) {
-	file, err := output.NewScratch()
-	if err != nil {
-		return nil, err
+func newSpool(inMemory bool) (s *spool, err error) {
+	if s = (&spool{key: output.NewThrowawayKey()}); !inMemory {
+		s.file, err = output.NewScratch()
 	}
-	// Every access names its offset, since they would share the file's own.
-	return &spool{file: file, key: output.NewThrowawayKey(), writer: bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 256<<10)}, nil
+	return s, err
 }
 
 // append overwrites body.
-func (s *spool) append(body []byte, link int64) error {
+func (s *spool) append(body []byte, link int64) (err error) {
 	s.key.Stream(s.size).XORKeyStream(body, body)
-	header := appendNumbers(s.writer.AvailableBuffer(), noEntry, link, int64(len(body)))
-	_, _ = s.writer.Write(header) // The next call repeats the error.
-	_, err := s.writer.Write(body)
-	s.size += entryHeader + int64(len(body))
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.tail = append(appendNumbers(s.tail, noEntry, link, int64(len(body))), body...)
+	if s.size = s.flushed + int64(len(s.tail)); s.file != nil && len(s.tail) > longestTail {
+		_, err = s.file.WriteAt(s.tail, s.flushed)
+		s.tail, s.flushed = make([]byte, 0, longestTail+longestTail/8), s.size
+	}
 	return spoolError(err)
 }
 
-// attach appends body as the attachment of an entry that was flushed.
-func (s *spool) attach(to entry, body []byte, link int64) error {
-	if _, err := s.file.WriteAt(appendNumbers(nil, s.size), to.offset); err != nil {
+// attach appends body as the attachment of an entry.
+func (s *spool) attach(to entry, body []byte, link int64) (err error) {
+	pointer := appendNumbers(nil, s.size)
+	s.mutex.Lock()
+	if to.offset >= s.flushed {
+		copy(s.tail[to.offset-s.flushed:], pointer)
+	} else {
+		_, err = s.file.WriteAt(pointer, to.offset)
+	}
+	s.mutex.Unlock()
+	if err != nil {
 		return spoolError(err)
 	}
 	return s.append(body, link)
 }
 
-func (s *spool) flush() error { return spoolError(s.writer.Flush()) }
+// ReadAt needs all of p to have been written.
+func (s *spool) ReadAt(p []byte, offset int64) (n int, err error) {
+	s.mutex.RLock()
+	inFile := int(min(max(s.flushed-offset, 0), int64(len(p))))
+	n = copy(p[inFile:], s.tail[max(offset-s.flushed, 0):])
+	s.mutex.RUnlock()
+	if inFile > 0 {
+		_, err = s.file.ReadAt(p[:inFile], offset)
+	}
+	return inFile + n, err
+}
 
 func (s *spool) at(offset int64) (entry, error) {
-	return s.readEntry(io.NewSectionReader(s.file, offset, math.MaxInt64-offset), offset)
+	return s.readEntry(io.NewSectionReader(s, offset, math.MaxInt64-offset), offset)
 }
 
 // chain visits the entry at offset and those that it links to, until visit
@@ -85,7 +111,7 @@ func (s *spool) chain(offset int64, visit func(entry) bool) error {
 
 // scan visits the entries from start to end, until visit returns false.
 func (s *spool) scan(start, end int64, visit func(entry) bool) error {
-	reader := bufio.NewReaderSize(io.NewSectionReader(s.file, start, end-start), int(min(end-start, 256<<10)))
+	reader := bufio.NewReaderSize(io.NewSectionReader(s, start, end-start), int(min(end-start, 256<<10)))
 	for start < end {
 		e, err := s.readEntry(reader, start)
 		if err != nil || !visit(e) {

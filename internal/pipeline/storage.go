@@ -1,13 +1,15 @@
 package pipeline
 
 import (
-	"bytes"
+	"cmp"
+	"io"
 	"io/fs"
 	"path/filepath"
 
 	"nanashi/internal/format"
 	"nanashi/internal/format/output"
 	"nanashi/internal/format/ssmix2"
+	"nanashi/internal/record"
 )
 
 // addFolder lists a folder that was named. An SS-MIX2 storage is one source,
@@ -52,52 +54,17 @@ func (r *run) openTree(s *source, input *countingReader) format.Reader {
 	}, r.formatOptions())
 }
 
-// A storageWriter writes the records of all storages as files of one tree.
-type storageWriter struct {
-	*writer
-	// paths holds the subjects whose last record is still to come.
-	paths map[int64]*ssmix2.Paths
-	tally tally
-}
-
-// consume ends the run if a file cannot be written, as the rest would fail alike.
-func (w *storageWriter) consume(row *row) error {
-	if row.endOfFile {
-		w.addToSummary(row.source, &w.tally)
-		w.summary.Files, w.tally = w.summary.Records, tally{}
-		return nil
+// writeStorageFile writes the records of all storages as files of one tree.
+func (r *run) writeStorageFile(row *row, outputs []record.Output) error {
+	subject := row.record.Subject
+	paths := cmp.Or(r.storagePaths[subject], new(ssmix2.Paths))
+	if r.storagePaths[subject] = paths; row.last {
+		delete(r.storagePaths, subject)
 	}
-	w.replace(row, &w.tally)
-	place, err := w.pathsOf(row).Claim(row.record)
+	row.record.Put(outputs)
+	place, err := paths.Claim(row.record)
 	if err != nil {
 		return err
 	}
-	var content bytes.Buffer
-	if err := format.WriteStorageFile(&content, row.record); err != nil {
-		return err
-	}
-	file, err := output.Create(filepath.Join(w.Path, filepath.FromSlash(place)), w.Force)
-	if err != nil {
-		return err
-	}
-	if _, err = content.WriteTo(file); err == nil {
-		err = file.Commit()
-	}
-	if err != nil {
-		file.Discard()
-	}
-	return err
-}
-
-func (w *storageWriter) pathsOf(row *row) *ssmix2.Paths {
-	paths := w.paths[row.lastOfSubject]
-	if paths == nil {
-		paths = new(ssmix2.Paths)
-	}
-	if row.lastOfSubject == noEntry || row.lastOfSubject == row.entry.offset {
-		delete(w.paths, row.lastOfSubject)
-	} else {
-		w.paths[row.lastOfSubject] = paths
-	}
-	return paths
+	return output.WriteFile(filepath.Join(r.Path, filepath.FromSlash(place)), r.Force, func(w io.Writer) error { return format.WriteStorageFile(w, row.record) })
 }

@@ -26,8 +26,8 @@ const exampleStorage = "../../examples/ssmix2"
 func anonymizeStorage(t *testing.T, root, namedFormat string, table *replace.Table) (map[string]string, Summary) {
 	t.Helper()
 	out := t.TempDir()
-	in := Input{Paths: []string{root}, Format: namedFormat, Detector: detect.New(detect.Options{}), Jobs: 2}
-	summary, err := Anonymize(t.Context(), in, Output{Table: table, Path: out})
+	in := Input{Paths: []string{root}, Format: namedFormat, Jobs: 2}
+	summary, err := Anonymize(t.Context(), NewTools(detect.Options{}, table), in, Output{Path: out})
 	written := map[string]string{}
 	err = errors.Join(err, fs.WalkDir(os.DirFS(out), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -8,7 +8,6 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/format/column"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 )
 
 // maxColumns bounds a summary, since the keys of JSON may be data themselves.
@@ -117,13 +116,16 @@ func (t *tally) count(f record.Field, replaced int) {
 	t.columns[i].Replaced += replaced
 }
 
-func (w *writer) addToSummary(s *source, t *tally) {
-	sum := &w.summary
+func (r *run) addToSummary(s *source, t *tally) {
+	sum := &r.summary
 	if sum.Replaced == nil {
 		sum.Replaced, sum.shown = map[record.Label]int{}, map[columnKey]int{}
 	}
 	sum.Files++
 	sum.Records += t.records
+	if r.storages {
+		sum.Files = sum.Records
+	}
 	sum.Doubtful += t.doubtful
 	sum.MoreColumns = sum.MoreColumns || t.more
 	for label, n := range t.replaced {
@@ -142,20 +144,11 @@ func (w *writer) addToSummary(s *source, t *tally) {
 			if c.Header == typedHeader {
 				c.Why = column.ByType
 			} else {
-				c.Header, c.Why = AnonymizeHeader(w.Detector, w.Table, key.header), s.reasons[columnKey{c.Header, c.Treatment}]
+				c.Header, c.Why = r.Header(key.header, new(detect.Known)), s.reasons[columnKey{c.Header, c.Treatment}]
 			}
 			sum.Columns = append(sum.Columns, c)
 		} else {
 			sum.MoreColumns = true
 		}
 	}
-}
-
-// AnonymizeHeader examines a header by itself, because that of a dropped column
-// is never examined with its file.
-func AnonymizeHeader(detector *detect.Detector, table *replace.Table, header string) string {
-	r := textRecord(header)
-	r.Heading = true
-	spans := detector.Resolve(r, detector.Examine(r), new(detect.Known))
-	return table.NewScope(replace.NewTokens()).Apply(r, spans)[0].Text
 }

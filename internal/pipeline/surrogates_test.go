@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"nanashi/internal/detect"
 	"nanashi/internal/replace"
 )
 
@@ -19,7 +20,7 @@ func TestSurrogatesAvoidTheWholeRunAtAnyNumberOfJobs(t *testing.T) {
 	key := replace.Key{Secret: "secret", Tokens: replace.Numbered}
 	var results [2]bytes.Buffer
 	for i, jobs := range []int{1, 7} {
-		if _, err := Anonymize(t.Context(), csvInput(strings.NewReader(input), jobs), Output{Table: table, Key: &key, Stdout: &results[i]}); err != nil {
+		if _, err := Anonymize(t.Context(), NewTools(detect.Options{}, table), csvInput(strings.NewReader(input), jobs), Output{Key: &key, Stdout: &results[i]}); err != nil {
 			t.Fatal(err)
 		}
 	}

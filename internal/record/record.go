@@ -46,6 +46,8 @@ type Field struct {
 	Text      string    `json:"text"`
 	Kind      Kind      `json:"kind,omitempty"`
 	Treatment Treatment `json:"treatment,omitempty"`
+	// Dropped is the label that a dropped field would have had. Its value is still sought in free text.
+	Dropped Label `json:"dropped,omitempty"`
 	// Typed is set if the format gave the treatment, from the field's data type.
 	Typed bool `json:"typed,omitempty"`
 	// Subject is set in a message about two patients, for the fields of the one who is not the record's.

@@ -7,14 +7,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"nanashi/internal/detect"
+	"nanashi"
+
 	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
-	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 )
 
 // maxTextLength bounds a stateless call, in characters. Longer texts go in as files.
@@ -35,36 +34,36 @@ type (
 
 // textRoutes are the calls that keep nothing and belong to no project.
 func (s *Server) textRoutes() {
-	spansOf := func(text string, identifiers []lexicon.Entry) ([]record.Span, error) {
-		if err := checkText(text); err != nil {
+	route(s, http.MethodPost, "/detect", "List a text's identifiers and protected terms", func(ctx context.Context, _ store.Actor, in *jsonBody[detectRequest]) (*jsonBody[detectResponse], error) {
+		engine, err := s.engineFor("", in.Body.Text)
+		if err != nil {
 			return nil, err
 		}
-		return detect.New(detect.Options{Model: s.options.Model, Identifiers: identifiers}).Detect(text), nil
-	}
-
-	route(s, http.MethodPost, "/detect", "List a text's identifiers and protected terms", func(_ context.Context, _ store.Actor, in *jsonBody[detectRequest]) (*jsonBody[detectResponse], error) {
-		spans, err := spansOf(in.Body.Text, nil)
+		spans, err := engine.Detect(ctx, in.Body.Text)
 		return respond(detectResponse{append([]record.Span{}, spans...)}, err)
 	})
-	route(s, http.MethodPost, "/anonymize", "Replace a text's identifiers", func(_ context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[record.Output], error) {
-		builtin, _ := replace.Source(cmp.Or(strings.ToLower(strings.TrimSpace(in.Body.Table)), replace.Names()[0]))
-		table, err := project.ParseTable(cmp.Or(builtin, in.Body.Table))
+	route(s, http.MethodPost, "/anonymize", "Replace a text's identifiers", func(ctx context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[record.Output], error) {
+		engine, err := s.engineFor(in.Body.Table, in.Body.Text)
 		if err != nil {
 			return nil, err
 		}
-		var identifiers []lexicon.Entry
-		for _, entry := range table.Entries() {
-			identifiers = append(identifiers, lexicon.Entry(entry))
-		}
-		spans, err := spansOf(in.Body.Text, identifiers)
-		if err != nil {
-			return nil, err
-		}
-		text := record.Record{Fields: []record.Field{{Text: in.Body.Text}}}
-		output := table.NewScope(replace.NewTokens()).Apply(text, [][]record.Span{spans})[0]
-		output.Replacements = append([]record.Replacement{}, output.Replacements...)
-		return respond(output, nil)
+		result, err := engine.Anonymize(ctx, in.Body.Text)
+		result.Replacements = append([]record.Replacement{}, result.Replacements...)
+		return respond(result, err)
 	})
+}
+
+// engineFor takes a table by its name or in TOML, and checks the text that it is for.
+func (s *Server) engineFor(nameOrSource, text string) (*nanashi.Engine, error) {
+	builtin, _ := replace.Source(cmp.Or(strings.ToLower(strings.TrimSpace(nameOrSource)), replace.Names()[0]))
+	table, err := nanashi.ParseTable(cmp.Or(builtin, nameOrSource))
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "bad-table", "%v", err)
+	}
+	if err := checkText(text); err != nil {
+		return nil, err
+	}
+	return nanashi.New(nanashi.Options{Table: table, Model: s.options.Model, Jobs: 1})
 }
 
 func checkText(text string) error {

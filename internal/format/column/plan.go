@@ -33,6 +33,8 @@ type Column struct {
 	Treatment record.Treatment `json:"treatment"`
 	// Why is one of the fixed codes ByRule to ByDefault.
 	Why string `json:"why"`
+	// Dropped is the label that a dropped column would have had, if any.
+	Dropped record.Label `json:"dropped,omitempty"`
 }
 
 const (
@@ -78,15 +80,30 @@ func (p *Plan) add(header string, v values) Column {
 	if _, isWhole := d.treatment.Label(); chosen && !isWhole {
 		d = whole(record.ID, ByRule)
 	}
+	c := Column{Header: header, Treatment: d.treatment, Why: d.why}
 	if treatment, ok := p.Rules.treatmentOf(key); ok {
-		d.treatment, d.why = treatment, ByRule
+		c.overrule(treatment)
 	}
 	if chosen || d.subject && p.Subject == "" {
 		p.Subject = header
 	}
-	c := Column{header, d.treatment, d.why}
 	p.list(c)
 	return c
+}
+
+func (c *Column) overrule(treatment record.Treatment) {
+	c.Dropped = droppedLabel(c.Treatment, treatment, c.Dropped)
+	c.Treatment, c.Why = treatment, ByRule
+}
+
+// droppedLabel returns what was an identifier until the user dropped it.
+func droppedLabel(before, after record.Treatment, earlier record.Label) record.Label {
+	if after != record.Drop {
+		return ""
+	} else if label, whole := before.Label(); whole {
+		return label
+	}
+	return earlier
 }
 
 func (p *Plan) list(c Column) {
@@ -112,7 +129,7 @@ func (p *Plan) Apply(r *record.Record) {
 			p.overrule(f)
 			continue
 		}
-		f.Treatment = record.FreeText
+		f.Treatment, f.Dropped = record.FreeText, ""
 		switch {
 		case f.Kind == record.KindBoxes && !p.drops(f.Column):
 			f.Treatment = record.Treatment(captionLabel(r.Fields[i-1].Text))
@@ -128,7 +145,7 @@ func (p *Plan) Apply(r *record.Record) {
 			if !ok {
 				c = p.add(f.Column, nil)
 			}
-			if f.Treatment = c.treatmentOf(f.Text); f.Treatment == record.Keep && c.Why != ByRule && i > 0 {
+			if f.Treatment, f.Dropped = c.treatmentOf(f.Text), c.Dropped; f.Treatment == record.Keep && c.Why != ByRule && i > 0 {
 				f.Treatment = p.besideCaption(r.Fields[i-1].Text, f.Text)
 			}
 			if f.Column == p.Subject && r.Subject == "" && !lang.IsPlaceholder(f.Text) {
@@ -170,9 +187,9 @@ func (p *Plan) overrule(f *record.Field) {
 		return
 	}
 	if treatment, ok := p.Rules.treatmentOf(text.Key(f.Column)); ok {
-		f.Treatment = treatment
+		f.Treatment, f.Dropped = treatment, droppedLabel(f.Treatment, treatment, f.Dropped)
 		if _, listed := p.byHeader[f.Column]; !listed {
-			p.list(Column{f.Column, treatment, ByRule})
+			p.list(Column{Header: f.Column, Treatment: treatment, Why: ByRule})
 		}
 	}
 }

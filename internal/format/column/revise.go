@@ -34,7 +34,7 @@ func (p *Plan) Revise(later Rules) {
 			}
 		}
 		if treatment, ok := p.Rules.treatmentOf(key); ok {
-			c.Treatment, c.Why = treatment, ByRule
+			c.overrule(treatment)
 		}
 	}
 }

@@ -56,10 +56,10 @@ func TestANameWithDigitsIsSought(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	in := pipeline.Input{Format: "fhir", Detector: detect.New(detect.Options{}), Jobs: 1, Stdin: strings.NewReader(
+	in := pipeline.Input{Format: "fhir", Jobs: 1, Stdin: strings.NewReader(
 		`{"resourceType":"Observation","subject":{"reference":"Patient/1"},"valueString":"seen with kmakabe42"}
 {"resourceType":"Patient","id":"1","name":[{"given":["Kmakabe42"]}]}`)}
-	_, err = pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Stdout: &out})
+	_, err = pipeline.Anonymize(t.Context(), pipeline.NewTools(detect.Options{}, table), in, pipeline.Output{Stdout: &out})
 	if got := out.String(); err != nil || strings.Contains(got, "makabe") || !strings.Contains(got, "seen with") {
 		t.Errorf("output = %s, error = %v", got, err)
 	}
@@ -75,8 +75,8 @@ func TestTheExamplesLoseTheirIdentifiersAndKeepTheirMeaning(t *testing.T) {
 			t.Fatal(err)
 		}
 		folder := t.TempDir()
-		in := pipeline.Input{Paths: []string{examples}, Detector: detect.New(detect.Options{}), Jobs: 1}
-		summary, err := pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Path: folder})
+		in := pipeline.Input{Paths: []string{examples}, Jobs: 1}
+		summary, err := pipeline.Anonymize(t.Context(), pipeline.NewTools(detect.Options{}, table), in, pipeline.Output{Path: folder})
 		if err != nil || summary.Files != 3 || len(summary.Failures) > 0 || len(summary.Omitted) == 0 {
 			t.Fatalf("%s: summary = %+v, error = %v", name, summary, err)
 		}
@@ -104,7 +104,6 @@ func TestValuesAreTreatedAsWhatTheyStandFor(t *testing.T) {
 		years     = `"system":"http://unitsofmeasure.org","code":"a"`
 		narrative = `"Basic","text":{"div":"<div xmlns=\"http://www.w3.org/1999/xhtml\">`
 	)
-	detector := detect.New(detect.Options{})
 	for _, c := range [][3]string{
 		{`"Condition","code":{"coding":[{"system":"http://loinc.org","code":"1","display":"術後（%s先生執刀）"}]}`, "岩瀬", "[氏名1]"},
 		{`"Observation","valueQuantity":{%s,` + years + `}`, `"value":93`, `"value":90,"comparator":">="`},
@@ -121,8 +120,8 @@ func TestValuesAreTreatedAsWhatTheyStandFor(t *testing.T) {
 	} {
 		resource := `{"resourceType":` + c[0] + "}\n"
 		var out strings.Builder
-		in := pipeline.Input{Format: "fhir", Detector: detector, Jobs: 1, Stdin: strings.NewReader(fmt.Sprintf(resource, c[1]))}
-		_, err := pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Stdout: &out})
+		in := pipeline.Input{Format: "fhir", Jobs: 1, Stdin: strings.NewReader(fmt.Sprintf(resource, c[1]))}
+		_, err := pipeline.Anonymize(t.Context(), pipeline.NewTools(detect.Options{}, table), in, pipeline.Output{Stdout: &out})
 		if got := out.String(); err != nil || got != fmt.Sprintf(resource, c[2]) {
 			t.Errorf("got %s, %v", got, err)
 		}

@@ -29,7 +29,6 @@ var examples = map[string]struct{ gone, kept string }{
 }
 
 func TestTheExamplesLoseTheirIdentifiersUnderEachTable(t *testing.T) {
-	detector := detect.New(detect.Options{Model: tagger.Builtin().Fast()})
 	for _, tableName := range []string{"tags", "letters", "symbols"} {
 		source, _ := replace.Source(tableName)
 		table, err := replace.Parse(source)
@@ -38,8 +37,8 @@ func TestTheExamplesLoseTheirIdentifiersUnderEachTable(t *testing.T) {
 		}
 		for name, example := range examples {
 			var out bytes.Buffer
-			in := pipeline.Input{Paths: []string{"../../../examples/" + name}, Detector: detector, Jobs: 1}
-			if _, err := pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Stdout: &out}); err != nil {
+			in := pipeline.Input{Paths: []string{"../../../examples/" + name}, Jobs: 1}
+			if _, err := pipeline.Anonymize(t.Context(), pipeline.NewTools(detect.Options{Model: tagger.Builtin().Fast()}, table), in, pipeline.Output{Stdout: &out}); err != nil {
 				t.Fatal(err)
 			}
 			f := read(out.String(), "")
@@ -91,8 +90,8 @@ func TestTextIsFoundInDisplaysAndAcrossSegments(t *testing.T) {
 		"OBX|1|TX|9^Report||She is a 90歳以上||||||F\rOBX|2|TX|9^Report||year old. Her hospital number is||||||F\rOBX|3|TX|9^Report||[ID1]. Well.||||||F\r" +
 		"OBX|4|NM|8^Age|||a\rOBX|5|NM|7^Pulse||93\r"
 	var out strings.Builder
-	in := pipeline.Input{Format: "hl7", Stdin: strings.NewReader(message), Detector: detect.New(detect.Options{}), Jobs: 1}
-	_, err = pipeline.Anonymize(t.Context(), in, pipeline.Output{Table: table, Stdout: &out})
+	in := pipeline.Input{Format: "hl7", Stdin: strings.NewReader(message), Jobs: 1}
+	_, err = pipeline.Anonymize(t.Context(), pipeline.NewTools(detect.Options{}, table), in, pipeline.Output{Stdout: &out})
 	if _, got, _ := strings.Cut(out.String(), "\r"); err != nil || got != want {
 		t.Errorf("got %q, %v", got, err)
 	}

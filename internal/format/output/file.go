@@ -5,6 +5,7 @@ package output
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -101,4 +102,34 @@ func (s *Scratch) Discard() {
 	if !s.unlinked {
 		_ = os.Remove(s.Name())
 	}
+}
+
+// WriteFile has content write a file, which appears only once it is whole.
+func WriteFile(path string, overwrite bool, content func(io.Writer) error) error {
+	file, err := Create(path, overwrite)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := content(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// WriteWhole is WriteFile for a stream, which gets nothing unless content succeeds.
+func WriteWhole(to io.Writer, content func(io.Writer) error) error {
+	held, err := NewScratch()
+	if err != nil {
+		return err
+	}
+	defer held.Discard()
+	if err := content(held); err != nil {
+		return err
+	}
+	if _, err := held.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err = io.Copy(to, held.File)
+	return err
 }

@@ -3,6 +3,7 @@ package naming
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"nanashi/internal/detect"
@@ -48,6 +49,11 @@ func (p Place) With(find func(name string) []record.Span) Place {
 		}
 	}
 	return p
+}
+
+// HasID reports whether a name of the place takes a token.
+func (p Place) HasID() bool {
+	return slices.ContainsFunc(p.marks, func(m marks) bool { return slices.Contains(m, record.ID) })
 }
 
 func (p Place) folder(depth int) string { return strings.Join(p.names[:depth+1], "/") }

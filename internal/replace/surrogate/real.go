@@ -11,17 +11,12 @@ import (
 // of eight bytes and no text. The zero value is empty. Once it is filled it is
 // safe for concurrent use.
 type Real struct {
+	// Base is a set that counts too, or nil.
+	Base  *Real
 	slots map[slot]struct{}
 	// avoided is nil unless the set is watched or replaying.
 	avoided   map[uint64]bool
 	replaying bool
-}
-
-// AddRecord adds the identifier columns of a record, and the spans of its fields.
-func (r *Real) AddRecord(rec record.Record, spans [][]record.Span) {
-	for _, m := range mentionsOf(rec, spans) {
-		r.Add(m.label, m.text)
-	}
 }
 
 // Add adds an identifier and, for a name, its parts in every script.
@@ -51,7 +46,7 @@ func (r *Real) holds(key string) bool {
 		return false
 	}
 	_, ok := r.slots[slotOf(aboutReal, 0, key)]
-	return ok
+	return ok || r.Base.holds(key)
 }
 
 func (r *Real) has(key string) bool {

@@ -249,7 +249,9 @@ func population(size int) (subjects [][]cell, real *Real) {
 			draw(kindCount+women).spelling+" "+draw(kindCount+surnames).spelling),
 			cell{"", record.Facility, draw(facilities).spelling + "眼科"}, cell{"", record.Address, draw(surnames).spelling + "市"},
 			cell{"", record.ID, fmt.Sprintf("%05d", 10000+dice.IntN(90000))}, cell{"", record.Phone, fmt.Sprint(20000 + dice.IntN(80000))})
-		real.AddRecord(note("", cells))
+		for _, m := range mentionsOf(note("", cells)) {
+			real.Add(m.label, m.text)
+		}
 		subjects = append(subjects, cells)
 	}
 	return subjects, real

@@ -3,6 +3,7 @@
 package erasure
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -51,7 +52,7 @@ func (t *Traces) Add(value string, label record.Label) {
 // AddRecord takes in a record's identifier columns, and what the results mark in it.
 func (t *Traces) AddRecord(rec record.Record, results ...review.Result) {
 	for i, f := range rec.Fields {
-		if label, whole := f.Treatment.Label(); whole {
+		if label := cmp.Or(f.Dropped, record.Label(f.Treatment)); label.IsIdentifier() {
 			t.Add(f.Text, label)
 		}
 		runes := []rune(f.Text)

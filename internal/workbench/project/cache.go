@@ -8,14 +8,13 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/fault"
-	"nanashi/internal/replace"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
 )
 
 // Tools are a project's compiled parts. They are safe for concurrent use.
 type Tools struct {
-	Detector *detect.Detector
-	Table    *replace.Table
+	pipeline.Tools
 	// Model is the live model, nil for the built-in one, and Version its number.
 	Model   *tagger.Model
 	Version int64
@@ -62,9 +61,7 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	if err != nil {
 		return nil, err
 	}
-	setup.Identifiers = append(setup.Identifiers, table.Entries()...)
-	detector := detect.New(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers})
-	e.revision, e.tools = setup.Revision, &Tools{Detector: detector, Table: table}
+	e.revision, e.tools = setup.Revision, &Tools{Tools: pipeline.NewTools(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers}, table)}
 	e.lessons = store.LessonMark{}
 	return c.follow(ctx, projectID, e)
 }

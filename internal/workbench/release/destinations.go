@@ -47,15 +47,7 @@ func (f Folder) Expect(paths []string) error {
 
 // Add writes one file.
 func (f Folder) Add(path string, content func(io.Writer) error) error {
-	file, err := output.Create(filepath.Join(f.Path, path), f.Force)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if err := content(file); err != nil {
-		return err
-	}
-	return file.Commit()
+	return output.WriteFile(filepath.Join(f.Path, path), f.Force, content)
 }
 
 // CheckOutside refuses a path that is the workspace or lies in it, under any name or link.

@@ -1,12 +1,10 @@
 package release
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
 	"math"
 	"path/filepath"
@@ -15,7 +13,7 @@ import (
 	"sync"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/format"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/pipeline/naming"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
@@ -71,9 +69,9 @@ func (e *exporter) paths() ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		places[i] = naming.Mark(e.Detector, strings.Split(path, "/"), e.withPathHits(path, known)).With(e.rare.Find)
+		places[i] = e.Place(strings.Split(path, "/"), known).With(e.rare.Find)
 	}
-	paths := naming.Paths(e.Table.NewScope(e), places)
+	paths := e.Paths(places)
 	inStorages, err := e.storagePaths()
 	return slices.Concat(paths, inStorages), cmp.Or(e.err, err)
 }
@@ -93,11 +91,11 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 	if err != nil {
 		return err
 	}
-	buffer := bufio.NewWriterSize(w, 32<<10)
-	writer, err := format.NewWriter(buffer, layout)
-	if err != nil {
-		return err
-	}
+	return pipeline.WriteFile(w, layout, func(emit func(record.Record, []record.Output) error) error { return e.rowsOf(source, emit) })
+}
+
+// rowsOf emits a source's headings, records and shared rows, in order and with their outputs.
+func (e *exporter) rowsOf(source int64, emit func(record.Record, []record.Output) error) error {
 	inFile := sync.OnceValues(func() (*detect.Known, error) { return e.knownInFile(source) })
 	shared := e.shared[source]
 	writeSharedBefore := func(position int64) error {
@@ -106,9 +104,9 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 			if err != nil {
 				return err
 			}
-			row, err := e.sharedRow(shared[0], known)
+			row, outputs, err := e.sharedRow(shared[0], known)
 			if err == nil {
-				err = writer.Write(row)
+				err = emit(row, outputs)
 			}
 			if err != nil {
 				return err
@@ -117,7 +115,7 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 		return nil
 	}
 	e.inventory.enter(source)
-	err = e.exportable(source, func(s store.Stored) (err error) {
+	err := e.exportable(source, func(s store.Stored) (err error) {
 		if err := writeSharedBefore(s.Position); err != nil {
 			return err
 		}
@@ -129,31 +127,16 @@ func (e *exporter) writeSource(w io.Writer, source int64) error {
 			if err != nil {
 				return err
 			}
-			outputs = e.headingOutputs(s, known)
+			outputs = e.Heading(s.Record, nil, known)
 			e.inventory.addHeading(s.Record, outputs)
 		}
 		if err = cmp.Or(err, e.err); err != nil {
 			return err
 		}
-		s.Record.Put(outputs)
-		return writer.Write(s.Record)
+		return emit(s.Record, outputs)
 	})
-	if err == nil {
-		err = writeSharedBefore(math.MaxInt64)
-	}
-	// Closed also after a failure, since a workbook's writer has temporary files.
-	if err := errors.Join(err, writer.Close()); err != nil {
+	if err != nil {
 		return err
 	}
-	return buffer.Flush()
-}
-
-func (e *exporter) headingOutputs(s store.Stored, inFile *detect.Known) []record.Output {
-	return e.Table.NewScope(e).Apply(e.rare.Mark(e.withHitsMasked(s, e.headingSpans(s, inFile))))
-}
-
-func (e *exporter) headingSpans(s store.Stored, inFile *detect.Known) [][]record.Span {
-	findings := e.Detector.Examine(s.Record)
-	inFile.Learn(s.Record, findings)
-	return e.Detector.Resolve(s.Record, findings, inFile)
+	return writeSharedBefore(math.MaxInt64)
 }

@@ -47,6 +47,7 @@ func TestUnreviewedExportEqualsAnonymize(t *testing.T) {
 	inputs := map[string]string{
 		"visits.csv":  must(japanese.ShiftJIS.NewEncoder().String(visits)),
 		"book.xlsx":   workbook(),
+		"0104729.txt": "Seen today.\n",
 		"calls.jsonl": `{"patient_id":"P001","n":1,"note":"Call John Smith at 555-123-4567."}` + "\n",
 		"山田/山田.txt":   must(japanese.ShiftJIS.NewEncoder().String("山田太郎さんの紹介状。\n")),
 		"山田/鈴木.txt":   must(japanese.ShiftJIS.NewEncoder().String("鈴木花子さんの紹介状。\n")),
@@ -62,8 +63,8 @@ func TestUnreviewedExportEqualsAnonymize(t *testing.T) {
 		f.ok(os.WriteFile(filepath.Join(in, path), []byte(content), 0o600))
 	}
 	tools := must(f.cache.Get(t.Context(), f.project))
-	summary := must(pipeline.Anonymize(t.Context(), pipeline.Input{Paths: []string{in}, Encoding: "cp932", Detector: tools.Detector}, pipeline.Output{Table: tools.Table, Path: out}))
-	if summary.Files != len(inputs) || len(got) != len(inputs) || summary.Renamed != 2 {
+	summary := must(pipeline.Anonymize(t.Context(), tools.Tools, pipeline.Input{Paths: []string{in}, Encoding: "cp932"}, pipeline.Output{Path: out}))
+	if summary.Files != len(inputs) || len(got) != len(inputs) || summary.Renamed != 3 {
 		t.Fatalf("exported %d files; anonymize: %+v", len(got), summary)
 	}
 	for path, content := range got {

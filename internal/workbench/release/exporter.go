@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/learning/flagging"
 	"nanashi/internal/workbench/release/groups"
@@ -20,8 +19,7 @@ type exporter struct {
 	unreviewed bool
 	// omit is nil, or in a repeat true of the records that the release did not hold.
 	omit func(store.Outline) bool
-	// scopes holds the subjects whose last record is still to come.
-	scopes map[string]*replace.Scope
+
 	// sweeper is nil until prepareSweep or prepareMasking.
 	sweeper *sweeper
 	// grouping is nil until formGroups has found a plan.
@@ -31,7 +29,11 @@ type exporter struct {
 }
 
 func newExporter(r *renderer, unreviewed bool) *exporter {
-	return &exporter{renderer: r, unreviewed: unreviewed, scopes: map[string]*replace.Scope{}}
+	e := &exporter{renderer: r, unreviewed: unreviewed}
+	e.Unread = func(r record.Record, marks [][]record.Span) [][]record.Span {
+		return e.toMask(store.Stored{Record: r}, marks)
+	}
+	return e
 }
 
 // catchUp flags what the background job has not got to, or would if a server ran.
@@ -89,8 +91,8 @@ func (e *exporter) eachRecord(visit func(store.Stored) error) error {
 
 // eachOutput is eachRecord with what would be written for each.
 func (e *exporter) eachOutput(visit func(store.Stored, []record.Output) error) error {
-	clear(e.scopes)
-	defer clear(e.scopes)
+	e.Restart()
+	defer e.Restart()
 	return e.eachRecord(func(s store.Stored) error {
 		outputs, err := e.recordOutputs(s)
 		if err = cmp.Or(err, e.err); err != nil {
@@ -118,18 +120,11 @@ func (e *exporter) recordOutputs(s store.Stored) ([]record.Output, error) {
 		return nil, err
 	}
 	subject := s.Record.Subject
-	scope := e.scopes[subject]
-	if scope == nil {
-		if scope, err = e.newScope(subject, 0); err != nil {
-			return nil, err
-		}
+	scope, err := e.scopeOf(subject, e.last.Has(s.ID) && !e.sharing[store.Indexable(subject)], 0)
+	if err != nil {
+		return nil, err
 	}
-	if subject == "" || e.last.Has(s.ID) && !e.sharing[store.Indexable(subject)] {
-		delete(e.scopes, subject)
-	} else {
-		e.scopes[subject] = scope
-	}
-	marked, spans := e.rare.Mark(e.withHitsMasked(s, result.Spans))
+	marked, spans := e.Swept(s.Record, result.Spans, e.toMask(s, result.Spans))
 	outputs, err := applyOwn(scope, result.Overrides, marked, spans)
 	if err == nil && e.grouping != nil {
 		err = e.grouping.Generalise(ownerOf(subject, s.ID), s.Record, outputs)

@@ -73,7 +73,7 @@ func (e *exporter) anonymizedHeader(header string, source int64) (_ string, err 
 			return "", err
 		}
 	}
-	return e.headingOutputs(store.Stored{Record: record.Record{Heading: true, Fields: []record.Field{{Text: header}}}}, inFile)[0].Text, nil
+	return e.Header(header, inFile), nil
 }
 
 func refuseEmpty(f groups.Figures) error {

@@ -45,8 +45,7 @@ func marksOf(s store.Stored) [][]record.Span {
 	return nil
 }
 
-// eachSource is eachIdentifier that tells where each comes from. An owner's columns and
-// marks come together, and so do its guesses.
+// eachSource is eachIdentifier that tells where each comes from.
 func (r *renderer) eachSource(visit func(identifier)) (removals, error) {
 	// A guess that was removed here and confirmed there is visited as a decision.
 	removed := removals{maphash.MakeSeed(), map[uint64]bool{}}

@@ -9,7 +9,6 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
-	"nanashi/internal/store"
 	"nanashi/internal/text"
 	"nanashi/internal/workbench/release/groups"
 	"nanashi/internal/workbench/release/manifest"
@@ -194,8 +193,7 @@ func (e *exporter) remaining() (_ manifest.Remaining, err error) {
 		if e.grouping != nil {
 			c.Level = e.grouping.LevelOf(record.Field{Column: c.Header, Treatment: c.Treatment, Kind: c.kind})
 		}
-		heading := store.Stored{Record: record.Record{Heading: true, Fields: []record.Field{{Text: c.Header}}}}
-		c.Header = e.headingOutputs(heading, inFile)[0].Text
+		c.Header = e.Header(c.Header, inFile)
 		switch label, whole := c.Treatment.Label(); {
 		case !whole:
 		case c.kind == record.KindTime:

@@ -5,9 +5,9 @@ package release
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
@@ -43,7 +43,9 @@ func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64
 			return err
 		}
 		key := replace.Key{Secret: view.Secret, Tokens: replace.Numbered, Today: s.store.Now()}
-		return work(&renderer{Tools: *tools, view: view, rare: rare, key: key, known: map[string]*detect.Known{}})
+		r := &renderer{Version: tools.Version, view: view, rare: rare, key: key, known: map[string]*detect.Known{}}
+		r.Replacer = pipeline.Replacer{Tools: tools.Tools, Tokens: r, Mark: rare.Mark}
+		return work(r)
 	})
 }
 
@@ -70,7 +72,7 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 		if err := r.avoidOnly(rec.Subject); err != nil {
 			return err
 		}
-		scope, err := r.newScope(rec.Subject, recordID)
+		scope, err := r.scopeOf(rec.Subject, true, recordID)
 		if err != nil {
 			return err
 		}
@@ -92,23 +94,21 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 }
 
 // TryTable anonymizes a sample text with a project's dictionaries and a table that need not be saved.
-func (s *Service) TryTable(ctx context.Context, actor store.Actor, projectID int64, source, sample string) (output record.Output, err error) {
-	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
-		table, err := project.ParseTable(source)
-		if err != nil {
-			return err
-		}
-		rec := record.Record{Fields: []record.Field{{Text: sample}}}
-		result := review.Result{Spans: [][]record.Span{r.Detector.Detect(sample)}}
-		// The project's detector knows the particular strings of the saved table only.
-		if particular := table.Entries(); len(particular) > 0 {
-			found := detect.New(detect.Options{Identifiers: particular}).Detect(sample)
-			found = slices.DeleteFunc(found, func(s record.Span) bool { return s.Reason != record.ByIdentifiers })
-			addIdentifiers(result, review.Result{Spans: [][]record.Span{found}})
-		}
-		output = table.NewScope(replace.NewTokens()).Apply(rec, result.Spans)[0]
-		output.Replacements = append([]record.Replacement{}, output.Replacements...)
-		return nil
-	})
-	return output, err
+func (s *Service) TryTable(ctx context.Context, actor store.Actor, projectID int64, source, sample string) (record.Output, error) {
+	if err := s.store.Require(ctx, actor, projectID, store.Reviewer); err != nil {
+		return record.Output{}, err
+	}
+	tools, err := s.projects.Get(ctx, projectID)
+	if err != nil {
+		return record.Output{}, err
+	}
+	table, err := project.ParseTable(source)
+	if err != nil {
+		return record.Output{}, err
+	}
+	outputs, err := pipeline.AnonymizeRecords(ctx, tools.WithTable(table), []record.Record{{Fields: []record.Field{{Text: sample}}}}, 1, pipeline.Output{})
+	if err != nil {
+		return record.Output{}, err
+	}
+	return record.Output{Text: outputs[0][0].Text, Replacements: append([]record.Replacement{}, outputs[0][0].Replacements...)}, nil
 }

@@ -6,21 +6,23 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/fault"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/replace/surrogate"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release/rarity"
 	"nanashi/internal/workbench/review"
 )
 
 // A renderer makes output from one view of a project.
 type renderer struct {
-	project.Tools
-	view *store.View
-	rare *rarity.Accepted
-	key  replace.Key
+	pipeline.Replacer
+	// Version is that of the live model.
+	Version int64
+	view    *store.View
+	rare    *rarity.Accepted
+	key     replace.Key
 	// err is the first failure of Number or Real. No output may be used once it is set.
 	err  error
 	real *surrogate.Real
@@ -41,23 +43,21 @@ func (r *renderer) Number(value string) int {
 // Key is the project's own unless a release has another, so that exports shift dates alike.
 func (r *renderer) Key() replace.Key { return r.key }
 
-// newScope starts a subject's numbering with the overrides of its confirmed records but one.
+// scopeOf starts a subject's numbering with the overrides of its confirmed records but one.
 // Where those differ the first holds, so that a later one changes no record but its own.
-func (r *renderer) newScope(subject string, except int64) (*replace.Scope, error) {
-	var all []review.Override
-	if subject != "" {
-		err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
-			if _, later := slices.BinarySearch(r.disregarded, id); !later && id != except {
-				all = append(all, overrides...)
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
+func (r *renderer) scopeOf(subject string, last bool, except int64) (*replace.Scope, error) {
+	scope, fresh := r.ScopeOf(subject, last)
+	if !fresh || subject == "" {
+		return scope, nil
 	}
+	var all []review.Override
+	err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
+		if _, later := slices.BinarySearch(r.disregarded, id); !later && id != except {
+			all = append(all, overrides...)
+		}
+	})
 	slices.Reverse(all)
-	scope := r.Table.NewScope(r)
-	return scope, override(scope, all)
+	return scope, cmp.Or(err, override(scope, all))
 }
 
 func override(scope *replace.Scope, overrides []review.Override) error {

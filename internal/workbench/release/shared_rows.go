@@ -24,16 +24,16 @@ func (p *plan) addSharedRows(rows []store.SharedRow, inSource map[int64]int) {
 
 // sharedRow returns a shared row for its file's writer. Each cell is written as its record's
 // equal cell is, whatever was chosen for this file, so nothing that is hidden there is read here.
-func (e *exporter) sharedRow(at store.SharedRow, inFile *detect.Known) (record.Record, error) {
+func (e *exporter) sharedRow(at store.SharedRow, inFile *detect.Known) (record.Record, []record.Output, error) {
 	s, row, err := e.view.ReadSharedRow(at)
 	if err != nil {
-		return row, err
+		return row, nil, err
 	}
 	counting := e.inventory
 	e.inventory = nil // The record has been counted.
 	own, err := e.recordOutputs(s)
 	if e.inventory = counting; err != nil {
-		return row, err
+		return row, nil, err
 	}
 	type cell struct{ header, key string }
 	cellOf := func(f record.Field) cell {
@@ -56,7 +56,7 @@ func (e *exporter) sharedRow(at store.SharedRow, inFile *detect.Known) (record.R
 			outputs[i].Text = f.Text
 		case len(found) == 0: // The key of an empty value.
 			heading := record.Record{Heading: true, Fields: []record.Field{{Text: f.Text}}}
-			outputs[i] = e.headingOutputs(store.Stored{Record: heading}, inFile)[0]
+			outputs[i] = e.Heading(heading, nil, inFile)[0]
 		case s.Record.Fields[found[0]].Treatment == record.Drop:
 			// A table's cell is only emptied, since its header stays.
 			if f.Typed || slices.ContainsFunc(row.Fields, isKey) {
@@ -69,8 +69,7 @@ func (e *exporter) sharedRow(at store.SharedRow, inFile *detect.Known) (record.R
 			partners[cellOf(f)] = found[1:]
 		}
 	}
-	row.Put(outputs)
-	return row, e.err
+	return row, outputs, e.err
 }
 
 func isKey(f record.Field) bool { return f.Kind == record.KindKey }

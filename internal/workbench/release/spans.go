@@ -2,9 +2,7 @@ package release
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/pipeline/naming"
@@ -28,14 +26,14 @@ func identifiers(spans []record.Span) []record.Span {
 // knownInFile gathers what to seek in a file's name and headings, which no person
 // reviews: what its first records hold, and what reviewers added in any.
 func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
-	marked := map[record.Value]bool{}
+	known := new(detect.Known)
 	note := func(rec record.Record, result review.Result, onlyAdded bool) {
 		for i, spans := range result.Spans[:min(len(result.Spans), len(rec.Fields))] {
 			runes := []rune(rec.Fields[i].Text)
 			for _, s := range identifiers(spans) {
 				added := s.Reason == record.ByReviewer
-				if (added || !onlyAdded) && s.Label != record.Age && s.Label != record.Date && s.End <= len(runes) {
-					marked[record.Value{Text: detect.ValueText(string(runes[s.Start:s.End])), Label: s.Label, Stated: added}] = true
+				if (added || !onlyAdded) && s.Label != record.Age && s.End <= len(runes) {
+					known.Add(record.Value{Text: detect.ValueText(string(runes[s.Start:s.End])), Label: s.Label, Stated: added})
 				}
 			}
 		}
@@ -43,20 +41,12 @@ func (r *renderer) knownInFile(source int64) (*detect.Known, error) {
 	if err := r.view.Marked(source, func(rec record.Record, result review.Result) { note(rec, result, true) }); err != nil {
 		return nil, err
 	}
-	var opening detect.Known
 	err := r.view.Opening(source, naming.Records, func(s store.Stored) error {
-		opening.Learn(s.Record, r.findingsOf(s.Record, s.Findings))
+		known.Learn(s.Record, r.findingsOf(s.Record, s.Findings))
 		if result := cmp.Or(s.Decision, s.Preset); result != nil {
 			note(s.Record, *result, false)
 		}
 		return nil
 	})
-	// A Known takes many values in linear time only if they come in order.
-	values := slices.AppendSeq(opening.Values(), maps.Keys(marked))
-	slices.SortFunc(values, func(a, b record.Value) int { return strings.Compare(a.Text, b.Text) })
-	known := new(detect.Known)
-	for _, value := range values {
-		known.Add(value)
-	}
 	return known, err
 }

@@ -33,8 +33,8 @@ func (p *plan) setStoragesApart(view *store.View, records map[int64]int) error {
 // eachStorageFile visits the replaced records of the storages with their paths,
 // which are the same each time.
 func (e *exporter) eachStorageFile(visit func(path string, r record.Record) error) error {
-	clear(e.scopes)
-	defer clear(e.scopes)
+	e.Restart()
+	defer e.Restart()
 	var paths ssmix2.Paths
 	for _, source := range e.storages {
 		e.inventory.enter(source)

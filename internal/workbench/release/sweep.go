@@ -12,6 +12,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/fault"
+	"nanashi/internal/pipeline"
 	"nanashi/internal/pipeline/naming"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
@@ -110,11 +111,11 @@ func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
 		return err
 	}
 	// A storage's paths are made of its records' fields.
-	if hits := e.hitsInPath(path); len(hits) > 0 && !slices.Contains(e.storages, source) {
+	if hits := e.hitsIn(store.Stored{Record: pipeline.PathRecord(strings.Split(path, "/"))}, nil); len(hits) > 0 && !slices.Contains(e.storages, source) {
 		if err := readKnown(); err != nil {
 			return err
 		}
-		unswept := naming.Paths(e.Table.NewScope(e), []naming.Place{naming.Mark(e.Detector, strings.Split(path, "/"), inFile)})[0]
+		unswept := e.Paths([]naming.Place{naming.Mark(e.Detector, strings.Split(path, "/"), inFile)})[0]
 		for _, h := range hits {
 			if strings.Contains(unswept, h.text) {
 				visit(h)
@@ -128,7 +129,7 @@ func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
 		} else if len(e.hitsIn(s, nil)) == 0 {
 			return nil
 		} else if err = readKnown(); err == nil {
-			result.Spans = e.headingSpans(s, inFile)
+			result.Spans = e.HeadingSpans(s.Record, nil, inFile)
 		}
 		if err != nil {
 			return err
@@ -174,18 +175,12 @@ func (e *exporter) hitsIn(s store.Stored, marks [][]record.Span) (hits []hit) {
 			if h.verdict == store.NoVerdict && slices.ContainsFunc(dismissed, func(p store.Place) bool { return p.Field == field && p.Span.Contains(span) }) {
 				continue
 			}
-			if !e.tableKeeps(s.Record.Subject, h) {
+			if e.Changes(s.Record.Subject, h.text, span.Label) {
 				hits = append(hits, h)
 			}
 		}
 	}
 	return hits
-}
-
-// tableKeeps reports whether a hit would be written as it is even if it were marked.
-func (e *exporter) tableKeeps(subject string, h hit) bool {
-	alone := record.Record{Subject: subject, Fields: []record.Field{{Text: h.text}}}
-	return e.Table.NewScope(e).Apply(alone, [][]record.Span{{{End: h.Span.Len(), Label: h.Span.Label}}})[0].Text == h.text
 }
 
 // digestOf names a hit's string without holding it. A date is another for each owner.
@@ -198,48 +193,16 @@ func (e *exporter) digestOf(h hit, owner string) string {
 	return hex.EncodeToString(mac.Sum(nil)[:8])
 }
 
-// withHitsMasked returns a record and its marks for Scope.Apply, with the hits that are to
-// be masked among them. A kept field that has one becomes free text, in a copy.
-func (e *exporter) withHitsMasked(s store.Stored, marks [][]record.Span) (record.Record, [][]record.Span) {
+// toMask returns, for each field, the hits that are to be masked, or nil if there are none.
+func (e *exporter) toMask(s store.Stored, marks [][]record.Span) (spans [][]record.Span) {
 	if e.sweeper == nil || !e.sweeper.mayMask(s) {
-		return s.Record, marks
+		return nil
 	}
-	hits := slices.DeleteFunc(e.hitsIn(s, marks), func(h hit) bool { return !h.isMasked() })
-	if len(hits) == 0 {
-		return s.Record, marks
-	}
-	r, added := s.Record, make([][]record.Span, len(s.Record.Fields))
-	r.Fields = slices.Clone(r.Fields)
-	for _, h := range hits {
-		added[h.Field] = append(added[h.Field], h.Span)
-	}
-	for i, field := range r.Fields {
-		if field.Treatment == record.Keep && len(added[i]) > 0 {
-			r.Fields[i].Treatment = record.FreeText
-		} else if i < len(marks) {
-			added[i] = record.Joined(append(identifiers(marks[i]), added[i]...))
+	for _, h := range slices.DeleteFunc(e.hitsIn(s, marks), func(h hit) bool { return !h.isMasked() }) {
+		if spans == nil {
+			spans = make([][]record.Span, len(s.Record.Fields))
 		}
+		spans[h.Field] = append(spans[h.Field], h.Span)
 	}
-	return r, added
-}
-
-func (e *exporter) hitsInPath(path string) []hit {
-	var names record.Record
-	for name := range strings.SplitSeq(path, "/") {
-		names.Fields = append(names.Fields, record.Field{Text: name})
-	}
-	return e.hitsIn(store.Stored{Record: names}, nil)
-}
-
-// withPathHits adds the hits in a file's path to what is sought there.
-func (e *exporter) withPathHits(path string, known *detect.Known) *detect.Known {
-	if e.sweeper == nil {
-		return known
-	}
-	for _, h := range e.hitsInPath(path) {
-		if v, ok := detect.NewValue(h.text, h.Span.Label, true); ok && h.isMasked() {
-			known.Add(v)
-		}
-	}
-	return known
+	return spans
 }

@@ -13,7 +13,7 @@ import (
 // A sweeper holds what the last sweep seeks and has found, and what managers said of its hits.
 // An owner's own identifiers are many, so they are held only while its records are searched.
 type sweeper struct {
-	index   detect.Index
+	index   *detect.Index
 	removed removals
 	sought  int
 	// matches has what the search found in each record, if anything. hitsIn makes hits of them.
@@ -52,7 +52,7 @@ func (e *exporter) prepareMasking() error {
 
 // gatherIdentifiers indexes those that are sought in everybody's text.
 func (e *exporter) gatherIdentifiers() (err error) {
-	s := &sweeper{matches: map[int64][]store.Place{}, ofHeadings: map[string]*detect.Owner{}}
+	s := &sweeper{index: detect.NewIndex(nil, false), matches: map[int64][]store.Place{}, ofHeadings: map[string]*detect.Owner{}}
 	if s.verdicts, err = e.view.Verdicts(); err != nil {
 		return err
 	}
@@ -61,19 +61,12 @@ func (e *exporter) gatherIdentifiers() (err error) {
 	}
 	s.masksReviewed = slices.Contains(slices.Collect(maps.Values(s.verdicts)), store.Masked)
 	e.sweeper = s
-	var name string
-	var owner *detect.Owner
 	s.removed, err = e.eachSource(func(id identifier) {
-		if next := ownerOf(id.subject, id.record); next == "" {
-			name, owner = "", nil
-		} else if next != name {
-			name, owner = next, s.index.NewOwner()
+		if id.subject == "" && id.record == 0 {
+			s.index.AddListed(id.Value, id.trust, detect.LastRank)
+		} else {
+			s.index.Add(id.Value, id.trust, id.record)
 		}
-		rank := id.record
-		if id.record == 0 || id.trust == detect.ByGuess {
-			rank = detect.LastRank
-		}
-		s.index.Add(owner, id.Value, id.trust, rank)
 	})
 	s.sought = s.index.Len()
 	return err

@@ -40,7 +40,7 @@ func TestMessagesAreExportedAsAnonymizeWritesThem(t *testing.T) {
 		f.ok(os.WriteFile(filepath.Join(in, name), []byte(content), 0o600))
 	}
 	tools := must(f.cache.Get(t.Context(), f.project))
-	run := must(pipeline.Anonymize(t.Context(), pipeline.Input{Paths: []string{in}, Detector: tools.Detector}, pipeline.Output{Table: tools.Table, Path: out}))
+	run := must(pipeline.Anonymize(t.Context(), tools.Tools, pipeline.Input{Paths: []string{in}}, pipeline.Output{Path: out}))
 	if len(run.Failures) != 1 || !strings.Contains(run.Failures[0].Error(), "a.hl7: line 5: ") || len(run.Omitted) != 1 || run.Files != 2 {
 		t.Errorf("summary = %+v", run)
 	}

@@ -42,7 +42,7 @@ func visits(rows int) string {
 }
 
 func csvInput(r io.Reader, jobs int) Input {
-	return Input{Stdin: r, Format: "csv", Detector: detect.New(detect.Options{}), Jobs: jobs}
+	return Input{Stdin: r, Format: "csv", Jobs: jobs}
 }
 
 func TestTheResultDoesNotDependOnJobs(t *testing.T) {
@@ -50,7 +50,7 @@ func TestTheResultDoesNotDependOnJobs(t *testing.T) {
 	for _, scope := range []Scope{PerSubject, PerRun} {
 		var results [2]bytes.Buffer
 		for i, jobs := range []int{1, 7} {
-			summary, err := Anonymize(t.Context(), csvInput(strings.NewReader(visits(rows)), jobs), Output{Table: tags(t), Scope: scope, Stdout: &results[i]})
+			summary, err := Anonymize(t.Context(), NewTools(detect.Options{}, tags(t)), csvInput(strings.NewReader(visits(rows)), jobs), Output{Scope: scope, Stdout: &results[i]})
 			if err != nil || summary.Records != rows || summary.Replaced[record.Phone] != rows {
 				t.Fatalf("summary = %+v, error = %v", summary, err)
 			}
@@ -65,7 +65,7 @@ func TestANameInTheLastRowIsMaskedInTheFirst(t *testing.T) {
 	header, rest, _ := strings.Cut(visits(1500), "\n")
 	csv := header + "\n1,,内科,kmakabeです\n2,,内科,kmakabeです\n" + rest + "1,kmakabe,内科,\n"
 	var out bytes.Buffer
-	if _, err := Anonymize(t.Context(), csvInput(strings.NewReader(csv), 2), Output{Table: tags(t), Stdout: &out}); err != nil {
+	if _, err := Anonymize(t.Context(), NewTools(detect.Options{}, tags(t)), csvInput(strings.NewReader(csv), 2), Output{Stdout: &out}); err != nil {
 		t.Fatal(err)
 	}
 	if first := strings.Split(out.String(), "\n")[1]; first != "[ID-000001],,内科,[氏名1]です" {
@@ -74,17 +74,17 @@ func TestANameInTheLastRowIsMaskedInTheFirst(t *testing.T) {
 }
 
 func TestAnInterruptedRunLeavesNothing(t *testing.T) {
-	for _, during := range []Pass{Examining, Matching, Writing} {
+	for _, during := range []string{Examining, Matching, Writing} {
 		folder := t.TempDir()
 		t.Setenv("TMPDIR", folder)
 		ctx, cancel := context.WithCancel(t.Context())
 		in := csvInput(strings.NewReader(visits(3000)), 2)
-		in.Progress = func(pass Pass, done, total int64) {
+		in.Progress = func(pass string, done, total int64) {
 			if pass == during && done > total/2 {
 				cancel()
 			}
 		}
-		_, err := Anonymize(ctx, in, Output{Table: tags(t), Path: filepath.Join(folder, "out.csv")})
+		_, err := Anonymize(ctx, NewTools(detect.Options{}, tags(t)), in, Output{Path: filepath.Join(folder, "out.csv")})
 		cancel()
 		if left, _ := os.ReadDir(folder); !errors.Is(err, context.Canceled) || len(left) > 0 {
 			t.Errorf("%s: error = %v, left = %v", during, err, left)
@@ -104,7 +104,7 @@ func TestAnInterruptDoesNotWaitForInput(t *testing.T) {
 		<-t.Context().Done()
 		return 0, io.EOF
 	})
-	if _, err := Anonymize(ctx, csvInput(silent, 2), Output{Table: tags(t), Stdout: io.Discard}); !errors.Is(err, context.Canceled) {
+	if _, err := Anonymize(ctx, NewTools(detect.Options{}, tags(t)), csvInput(silent, 2), Output{Stdout: io.Discard}); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
 	}
 }
@@ -116,7 +116,7 @@ var errFull = errors.New("no space left")
 func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFileThatCannotBeWrittenIsAFailure(t *testing.T) {
-	summary, err := Anonymize(t.Context(), csvInput(strings.NewReader(visits(9)), 1), Output{Table: tags(t), Stdout: fullDisk{}})
+	summary, err := Anonymize(t.Context(), NewTools(detect.Options{}, tags(t)), csvInput(strings.NewReader(visits(9)), 1), Output{Stdout: fullDisk{}})
 	if err != nil || summary.Files != 0 || len(summary.Failures) != 1 || !errors.Is(summary.Failures[0].Err, errFull) {
 		t.Errorf("summary = %+v, error = %v", summary, err)
 	}
@@ -124,7 +124,7 @@ func TestAFileThatCannotBeWrittenIsAFailure(t *testing.T) {
 
 func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 	span := record.Span{Start: 1, End: 3, Label: record.Name, Score: 0.1, Reason: record.ByModel}
-	field := record.Field{Column: "記録", Text: "🎉𠮷岡", Kind: record.KindKey, Treatment: record.FreeText, Typed: true, Subject: "1002"}
+	field := record.Field{Column: "記録", Text: "🎉𠮷岡", Kind: record.KindKey, Treatment: record.FreeText, Dropped: record.ID, Typed: true, Subject: "1002"}
 	r := record.Record{Line: 70000, Sheet: 2, Heading: true, Subject: "1001", Frame: []byte{0, 255}, Fields: []record.Field{field, {}}, Omitted: []string{"pdf"}}
 	for _, value := range []any{span, field, r} {
 		for f, v := range reflect.ValueOf(value).Fields() {
@@ -135,7 +135,9 @@ func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 		}
 	}
 	findings := record.Findings{{span, span}, nil}
-	if gotRecord, gotFindings := decode(encode(r, findings)); !reflect.DeepEqual(gotRecord, r) || !reflect.DeepEqual(gotFindings, findings) {
+	values := []record.Value{{Text: "𠮷岡", Label: record.Name, Stated: true}, {Text: "1001", Label: record.ID}}
+	body := encode(r, findings, values)
+	if gotRecord, gotFindings := decode(body); !reflect.DeepEqual(decodeValues(body), values) || !reflect.DeepEqual(gotRecord, r) || !reflect.DeepEqual(gotFindings, findings) {
 		t.Errorf("got %+v and %+v", gotRecord, gotFindings)
 	}
 }

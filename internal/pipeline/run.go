@@ -1,10 +1,10 @@
-// Package pipeline anonymizes files and folders without a review.
+// Package pipeline is the one path for data: examine, resolve, sweep, replace, write.
 //
-// A name found in a subject's last row must be masked in the first, so a run
-// takes two passes. The first examines every record and spools it with its
-// findings, which are then resolved against all that is known of its subject.
-// The second replaces them and writes the files. Both work in parallel and keep
-// the input's order, so the result does not depend on the number of jobs.
+// A run keeps its records in a spool between the stages, since a name found in the last
+// row must be masked in the first. It examines every record, resolves and sweeps them subject
+// by subject, and then replaces and writes them. Each pass works in parallel and keeps the input's
+// order, so the result does not depend on the number of jobs. The workbench keeps its records in
+// the store instead, with people's decisions for spans, and uses the same Replacer and WriteFile.
 package pipeline
 
 import (
@@ -16,6 +16,8 @@ import (
 	"nanashi/internal/detect"
 	"nanashi/internal/format"
 	"nanashi/internal/format/column"
+	"nanashi/internal/format/output"
+	"nanashi/internal/format/ssmix2"
 )
 
 // Input says what to read and how to examine it.
@@ -26,20 +28,17 @@ type Input struct {
 	Format   string
 	Encoding string
 	Rules    column.Rules
-	Detector *detect.Detector
-	Jobs     int
+
+	Jobs int
 	// Progress, if set, is told how far a pass has come.
-	Progress func(pass Pass, done, total int64)
+	Progress func(pass string, done, total int64)
 }
 
-// A Pass is a sweep over the records. Matching takes only those that share a subject.
-type Pass string
-
-// The passes, in order.
+// The passes over the records, in order. Matching takes only those that share a subject.
 const (
-	Examining Pass = "examining"
-	Matching  Pass = "matching"
-	Writing   Pass = "writing"
+	Examining = "examining"
+	Matching  = "matching"
+	Writing   = "writing"
 )
 
 // A Failure is a file that was left out or, if Err is a *format.RecordError, a record of it.
@@ -56,25 +55,45 @@ func (f Failure) Error() string {
 	return f.Path + ": " + cause.Error()
 }
 
-// A run holds what the first pass leaves for the second.
+// A run holds what one pass leaves for the next.
 type run struct {
+	Replacer
 	Input
+	Output
 	*inputs
 	// open is format.Open, or stands in for it.
 	open  func(name string, r io.Reader, o format.Options) (format.Reader, error)
 	spool *spool
+	// index is nil in a run that only detects, and does not sweep.
+	index *detect.Index
+	// inHeadings locates the last record of each subject that a heading names, as that of a FHIR
+	// bundle may. headingOwner is the subject of the heading in hand.
+	inHeadings     map[string]int64
+	headingOwner   *detect.Owner
+	headingSubject string
+
+	guard    output.Guard
+	toFolder bool
+	// storagePaths holds the subjects whose last record is still to come.
+	storagePaths map[string]*ssmix2.Paths
+	summary      Summary
+}
+
+func newRun(tools Tools, in Input, sources *inputs) *run {
+	return &run{Replacer: Replacer{Tools: tools}, Input: in, inputs: sources, open: format.Open,
+		inHeadings: map[string]int64{}, storagePaths: map[string]*ssmix2.Paths{}}
 }
 
 var errNoFiles = errors.New("there is no file to read")
 
-// start does all that comes before the second pass. The caller must call
+// start does all that comes before the last pass. The caller must call
 // finish, also after an error.
 func (r *run) start(ctx context.Context) error {
 	if len(r.sources) == 0 {
 		return errNoFiles
 	}
 	var err error
-	if r.spool, err = newSpool(); err != nil {
+	if r.spool, err = newSpool(r.inMemory); err != nil {
 		return err
 	}
 	lastEntries, err := r.examine(ctx)
@@ -96,12 +115,12 @@ func (r *run) readable() []*source {
 }
 
 func (r *run) finish() {
-	if r.spool != nil {
+	if r.spool != nil && r.spool.file != nil {
 		r.spool.file.Discard()
 	}
 }
 
-func (r *run) report(pass Pass, done, total int64) {
+func (r *run) report(pass string, done, total int64) {
 	if r.Progress != nil {
 		r.Progress(pass, done, total)
 	}

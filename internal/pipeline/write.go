@@ -1,0 +1,112 @@
+package pipeline
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"iter"
+
+	"nanashi/internal/format"
+	"nanashi/internal/format/output"
+	"nanashi/internal/record"
+)
+
+// WriteFile writes the records that rows emits, each with its outputs, in a file's own format.
+func WriteFile(to io.Writer, layout format.Layout, rows func(emit func(record.Record, []record.Output) error) error) error {
+	buffer := bufio.NewWriterSize(to, 32<<10)
+	writer, err := format.NewWriter(buffer, layout)
+	if err != nil {
+		return err
+	}
+	err = rows(func(r record.Record, outputs []record.Output) error {
+		r.Put(outputs)
+		return writer.Write(r)
+	})
+	// Closed also after a failure, since a workbook's writer has temporary files.
+	if closeErr := writer.Close(); err != nil || closeErr != nil {
+		return cmp.Or(err, closeErr)
+	}
+	return buffer.Flush()
+}
+
+// writeFiles is the last pass. A file that cannot be written is left out, and the others go on.
+func (r *run) writeFiles(ctx context.Context) error {
+	var broken error
+	next, stop := iter.Pull(func(yield func(*row) bool) {
+		broken = r.eachRow(ctx, func(row *row) error {
+			if !yield(row) {
+				return errStopped
+			}
+			return nil
+		})
+	})
+	defer stop()
+	for _, s := range r.readable() {
+		var t tally
+		ended := false
+		rows := func(visit func(*row) error) error {
+			for !ended {
+				row, more := next()
+				if ended = !more || row.endOfFile; !ended {
+					if err := visit(row); err != nil {
+						return err
+					}
+				}
+			}
+			return broken
+		}
+		if s.err = r.writeSource(s, &t, rows); s.err == nil {
+			r.addToSummary(s, &t)
+		} else if r.storages {
+			return s.err // The rest would fail alike.
+		}
+		if err := rows(func(*row) error { return nil }); err != nil {
+			return err
+		}
+		s.known = nil
+	}
+	return nil
+}
+
+func (r *run) writeSource(s *source, t *tally, rows func(func(*row) error) error) error {
+	replaced := func(visit func(*row, []record.Output) error) error {
+		return rows(func(row *row) error {
+			outputs, err := r.outputsOf(row)
+			if err != nil {
+				return err
+			}
+			t.add(row.record, outputs)
+			return visit(row, outputs)
+		})
+	}
+	if r.storages {
+		return replaced(r.writeStorageFile)
+	}
+	content := func(w io.Writer) error {
+		return WriteFile(w, s.layout, func(emit func(record.Record, []record.Output) error) error {
+			return replaced(func(row *row, outputs []record.Output) error { return emit(row.record, outputs) })
+		})
+	}
+	if s.target == "" {
+		return output.WriteWhole(r.Stdout, content)
+	}
+	return output.WriteFile(s.target, r.Force, content)
+}
+
+func (r *run) outputsOf(row *row) ([]record.Output, error) {
+	if !row.record.Heading {
+		scope, _ := r.ScopeOf(row.record.Subject, row.last)
+		return scope.Apply(r.Swept(row.record, row.spans, row.matches)), nil
+	}
+	var err error
+	if row.source.known == nil {
+		if row.source.known, err = r.knownInFile(row.source); err != nil {
+			return nil, err
+		}
+	}
+	if r.headingOwner, err = r.ownerOfHeading(row.record.Subject); err != nil {
+		return nil, err
+	}
+	return r.Heading(row.record, row.findings, row.source.known), nil
+}
