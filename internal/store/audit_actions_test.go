@@ -17,7 +17,7 @@ import (
 
 // TestEveryAuditActionHasAName follows the action of each call of audit back to its literals.
 func TestEveryAuditActionHasAName(t *testing.T) {
-	names, err := os.ReadFile("../../web/src/pages/auditActions.ts")
+	names, err := os.ReadFile("../../web/src/audit/actions.ts")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func TestEveryAuditActionHasAName(t *testing.T) {
 	}
 	for _, action := range actions {
 		if !regexp.MustCompile(`(?m)^  "?` + regexp.QuoteMeta(action) + `"?: \{ en: ".+", ja: ".+" \}`).Match(names) {
-			t.Errorf("%s has no name in auditActions.ts", action)
+			t.Errorf("%s has no name in audit/actions.ts", action)
 		}
 	}
 }

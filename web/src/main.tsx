@@ -1,7 +1,8 @@
-import "./style/base.css";
-import "./style/shell.css";
-import "./style/pages.css";
+// The shared styles come first, so that a feature's rules win over them.
+import "./shared/base.css";
+import "./shared/charts.css";
+import "./shared/components.css";
 import { render } from "preact";
-import { App } from "./App";
+import { App } from "./app/App";
 
 render(<App />, document.body);

@@ -1,10 +1,10 @@
 import "./audit.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import { Field } from "../components/Form";
-import { ErrorNotice } from "../components/Page";
-import { useAction } from "../hooks";
-import { formatTime } from "../i18n";
+import { Field } from "../shared/Form";
+import { useAction } from "../shared/hooks";
+import { formatTime } from "../shared/i18n";
+import { ErrorNotice } from "../shared/Page";
 import { damageName, t } from "./messages";
 import type { AuditReport } from "./types";
 

@@ -1,4 +1,4 @@
-import { messages } from "../i18n";
+import { messages } from "../shared/i18n";
 import type { Damage } from "./types";
 
 export const t = messages({

@@ -3,13 +3,13 @@
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project } from "../api/types";
-import { Dialog, Field, Select, TextField } from "../components/Form";
-import { List } from "../components/List";
-import { ErrorNotice, Page } from "../components/Page";
-import { useAction } from "../hooks";
-import { messages } from "../i18n";
-import { apiPath, pagePath, recordCount } from "../names";
-import { navigate } from "../router";
+import { Dialog, Field, Select, TextField } from "../shared/Form";
+import { useAction } from "../shared/hooks";
+import { messages } from "../shared/i18n";
+import { List } from "../shared/List";
+import { apiPath, pagePath, recordCount } from "../shared/names";
+import { ErrorNotice, Page } from "../shared/Page";
+import { navigate } from "../shared/router";
 
 interface Records { count: number; first: { record: number; file: string; subject: boolean }[] }
 

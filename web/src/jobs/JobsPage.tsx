@@ -1,10 +1,11 @@
+import "./jobs.css";
 import { api } from "../api/client";
 import type { Project } from "../api/types";
-import { List } from "../components/List";
-import { Await, Empty, ErrorNotice, Page } from "../components/Page";
-import { useAction, useLoad } from "../hooks";
-import { formatNumber, formatTime, messages, problemText } from "../i18n";
-import { apiPath } from "../names";
+import { useAction, useLoad } from "../shared/hooks";
+import { formatNumber, formatTime, messages, problemText } from "../shared/i18n";
+import { List } from "../shared/List";
+import { apiPath } from "../shared/names";
+import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
 
 type Kind = "detect" | "lessons" | "read" | "refresh" | "train" | "treat";
 interface Queue { kind: Kind; waiting: number; running: number; failing: number; discarded: number; waitedMs: number }

@@ -1,12 +1,12 @@
 import "./learning.css";
 import { api } from "../api/client";
 import type { Excerpt, Flag, FlagPage, Project, WaitingTerm } from "../api/types";
-import { List, PagedList } from "../components/List";
-import { Await, Empty, ErrorNotice, Page } from "../components/Page";
-import { useAction, useLoad, usePaged } from "../hooks";
-import { formatTime, labelName, messages } from "../i18n";
-import { apiPath, pagePath } from "../names";
-import { navigate } from "../router";
+import { useAction, useLoad, usePaged } from "../shared/hooks";
+import { formatTime, labelName, messages } from "../shared/i18n";
+import { List, PagedList } from "../shared/List";
+import { apiPath, pagePath } from "../shared/names";
+import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
+import { navigate } from "../shared/router";
 
 const t = messages({
   en: {

@@ -1,4 +1,4 @@
-import { Field } from "../components/Form";
+import { Field } from "../shared/Form";
 import { t } from "./messages";
 
 /** A key file is one short line, so more than this would only be somebody's data sent by mistake. */

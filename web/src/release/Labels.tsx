@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { api, download } from "../api/client";
 import type { Project } from "../api/types";
-import { FileButton } from "../components/Form";
-import { ErrorNotice } from "../components/Page";
-import { useAction } from "../hooks";
-import { apiPath } from "../names";
+import { FileButton } from "../shared/Form";
+import { useAction } from "../shared/hooks";
+import { apiPath } from "../shared/names";
+import { ErrorNotice } from "../shared/Page";
 import { t } from "./messages";
 
 export function Labels({ project, changed }: { project: Project; changed: () => void }) {

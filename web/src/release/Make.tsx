@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { download } from "../api/client";
 import type { Project } from "../api/types";
-import { Field, Select } from "../components/Form";
-import { ErrorNotice } from "../components/Page";
-import { useAction } from "../hooks";
-import { apiPath } from "../names";
+import { Field, Select } from "../shared/Form";
+import { useAction } from "../shared/hooks";
+import { apiPath } from "../shared/names";
+import { ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
 import { Finalise } from "./Releases";

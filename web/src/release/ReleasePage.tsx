@@ -2,17 +2,17 @@ import "./release.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project } from "../api/types";
-import { Gaps } from "../components/Gaps";
-import { Await, Page } from "../components/Page";
-import { Estimate } from "../estimate/Estimate";
-import { useLoad } from "../hooks";
-import { formatNumber } from "../i18n";
-import { apiPath, pagePath } from "../names";
-import { Hits } from "../sweep/Hits";
+import { Gaps } from "../importing/Gaps";
+import { useLoad } from "../shared/hooks";
+import { formatNumber } from "../shared/i18n";
+import { apiPath, pagePath } from "../shared/names";
+import { Await, Page } from "../shared/Page";
+import { Estimate } from "./estimate/Estimate";
 import { Labels } from "./Labels";
 import { Make, rarityBlocks, recordsIn } from "./Make";
 import { t } from "./messages";
 import { mustBeFinalised, Releases } from "./Releases";
+import { Hits } from "./sweep/Hits";
 import type { Readiness, Release, ReportLanguage } from "./types";
 
 export function ReleasePage({ project, changed }: { project: Project; changed: () => void }) {

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { api, ApiError, download } from "../api/client";
 import type { Project } from "../api/types";
-import { Dialog } from "../components/Form";
-import { List } from "../components/List";
-import { Await, ErrorNotice } from "../components/Page";
-import { type Loaded, useAction } from "../hooks";
-import { formatNumber, formatTime } from "../i18n";
-import { apiPath } from "../names";
+import { Dialog } from "../shared/Form";
+import { type Loaded, useAction } from "../shared/hooks";
+import { formatNumber, formatTime } from "../shared/i18n";
+import { List } from "../shared/List";
+import { apiPath } from "../shared/names";
+import { Await, ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
 import type { Release, ReportLanguage } from "./types";

@@ -1,5 +1,5 @@
 import type { ExportSummary } from "../api/types";
-import type { EstimateResult } from "../estimate/types";
+import type { EstimateResult } from "./estimate/types";
 
 export type Standard = "" | "kamei" | "tokumei" | "safe-harbor";
 

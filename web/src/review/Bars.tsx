@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Label, Next, Result, Review } from "../api/types";
-import { labelName } from "../i18n";
-import { inReview } from "../names";
+import { labelName } from "../shared/i18n";
+import { inReview } from "../shared/names";
 import type { Draft, SaveState } from "./draft";
 import { spanAt } from "./edits";
 import { isComposing } from "./keys";

@@ -1,7 +1,7 @@
 // The side panels of a dispute: the versions of the difference in hand, and the list of all.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Difference, Version } from "../api/types";
-import { labelName } from "../i18n";
+import { labelName } from "../shared/i18n";
 import { follows } from "./differences";
 import { isProtected } from "./labels";
 import { t } from "./messages";

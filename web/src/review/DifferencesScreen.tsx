@@ -2,7 +2,6 @@
 import "./differences.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Dispute, Next, Project, Review, Verdict } from "../api/types";
-import { VerdictNotice } from "../estimate/Trials";
 import { Footer, KeyButton, TravelButtons } from "./Bars";
 import { HelpDialog, HoldDialog } from "./Dialogs";
 import { ChoicePanel, DifferenceList } from "./DifferencePanels";
@@ -12,6 +11,7 @@ import { keepFocus, useShortcuts } from "./keys";
 import { t } from "./messages";
 import { Notice } from "./Notice";
 import { Sides } from "./Sides";
+import { VerdictNotice } from "./Trials";
 import { useHint } from "./useHint";
 import { type QueueActions, useLeaving } from "./useLeaving";
 

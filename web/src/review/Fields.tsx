@@ -2,7 +2,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Field, Label, Output, Review, Span } from "../api/types";
-import { labelName, problemText } from "../i18n";
+import { labelName, problemText } from "../shared/i18n";
 import type { View } from "./Bars";
 import { endsOutside, lineEnds } from "./blocks";
 import type { Draft } from "./draft";

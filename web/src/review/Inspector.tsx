@@ -1,8 +1,8 @@
 // The side panel: what is chosen, and what the record holds.
 import { useState } from "preact/hooks";
 import type { Label, Result, Span } from "../api/types";
-import { labelName, problemText } from "../i18n";
-import { versionName } from "../model/messages";
+import { versionName } from "../learning/model/messages";
+import { labelName, problemText } from "../shared/i18n";
 import { KeyButton } from "./Bars";
 import type { Draft } from "./draft";
 import { override, overrideOf, spanAt } from "./edits";

@@ -1,5 +1,5 @@
 import type { Review } from "../api/types";
-import { problemText } from "../i18n";
+import { problemText } from "../shared/i18n";
 import type { Draft } from "./draft";
 import { t } from "./messages";
 

@@ -1,10 +1,9 @@
 // One record under review: its parts, its shortcuts and its decision.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Next, Project, Review, Verdict } from "../api/types";
-import { TableEditor } from "../components/TableEditor";
-import { TrialsNote, VerdictNotice } from "../estimate/Trials";
-import { labelName } from "../i18n";
-import { hasRole } from "../names";
+import { labelName } from "../shared/i18n";
+import { hasRole } from "../shared/names";
+import { TableEditor } from "../tables/TableEditor";
 import { Footer, KeyButton, LabelBar, RecordBar, type View, views } from "./Bars";
 import { HelpDialog, HoldDialog } from "./Dialogs";
 import { settledIn } from "./differences";
@@ -18,6 +17,7 @@ import { labelKeys } from "./labels";
 import { t } from "./messages";
 import { Notice } from "./Notice";
 import type { Place } from "./ranges";
+import { TrialsNote, VerdictNotice } from "./Trials";
 import { useHint } from "./useHint";
 import { type QueueActions, useLeaving } from "./useLeaving";
 import { type Marking, useMarking } from "./useMarking";

@@ -4,13 +4,13 @@ import "./text.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Next, Project, Review, Verdict } from "../api/types";
-import { VerdictNotice } from "../estimate/Trials";
-import { problemText } from "../i18n";
-import { inReview } from "../names";
+import { problemText } from "../shared/i18n";
+import { inReview } from "../shared/names";
 import { flushDrafts } from "./draft";
 import { useShortcuts } from "./keys";
 import { t } from "./messages";
 import { RecordScreen } from "./RecordScreen";
+import { VerdictNotice } from "./Trials";
 import type { QueueActions } from "./useLeaving";
 
 const detectionPollMs = 2000;

@@ -2,7 +2,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Dispute, Review, Side } from "../api/types";
-import { labelName } from "../i18n";
+import { labelName } from "../shared/i18n";
 import { endsOutside, lineEnds } from "./blocks";
 import { follows } from "./differences";
 import type { Draft } from "./draft";

@@ -1,0 +1,82 @@
+import { useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { SignInWays, User } from "../api/types";
+import { Dialog, NewPassword, TextField } from "../shared/Form";
+import { useAction, useLoad } from "../shared/hooks";
+import { messages } from "../shared/i18n";
+import { List } from "../shared/List";
+import { Await, ErrorNotice, Page } from "../shared/Page";
+
+const t = messages({
+  en: {
+    title: "Users", lead: "A user sees a project after being added to its members. Administrators see every project.",
+    create: "New user", createVerb: "Create", name: "User name", password: "Password", state: "State", you: "you", provider: "Identity provider", byGroups: "Their groups at the identity provider decide this.",
+    admin: "Administrator", adminHint: "Administrator of the whole workspace", active: "Active", disabled: "Disabled", disable: "Disable", enable: "Enable",
+    reset: "Set password", resetTitle: "Set a new password for {name}", newPassword: "New password",
+  },
+  ja: {
+    title: "ユーザー", lead: "ユーザーは、メンバーに追加されたプロジェクトだけを開けます。管理者はすべてのプロジェクトを開けます。",
+    create: "新しいユーザー", createVerb: "作成", name: "ユーザー名", password: "パスワード", state: "状態", you: "自分", provider: "ID プロバイダー", byGroups: "ID プロバイダーのグループで決まります。",
+    admin: "管理者", adminHint: "ワークスペース全体の管理者にする", active: "有効", disabled: "無効", disable: "無効にする", enable: "有効にする",
+    reset: "パスワードを再設定", resetTitle: "{name} のパスワードを再設定", newPassword: "新しいパスワード",
+  },
+});
+
+export function UsersPage({ me }: { me: User }) {
+  const users = useLoad(() => api<User[]>("GET", "/users"), []);
+  const passwords = useLoad(() => api<SignInWays>("GET", "/sign-in"), []).data?.passwords;
+  const [creating, setCreating] = useState(false);
+  const [resetting, setResetting] = useState<User>();
+  const action = useAction();
+  const patch = (user: User, change: Partial<User>) => action.run(() => api("PATCH", `/users/${user.id}`, change).then(users.reload));
+  return (
+    <Page title={t("title")} lead={t("lead")} actions={passwords && <button name="new-user" class="primary" onClick={() => setCreating(true)}>{t("create")}</button>}>
+      <ErrorNotice error={action.error} />
+      <Await loaded={users}>
+        {(list) => (
+          <List headings={[t("name"), t("admin"), t("state"), ""]}>
+            {list.map((user) => (
+              <tr key={user.id}>
+                <td class="wide">{user.name} {user.id === me.id && <span class="badge">{t("you")}</span>} {user.fromProvider && <span class="badge">{t("provider")}</span>}</td>
+                <td class="fit"><input type="checkbox" aria-label={t("admin")} checked={user.admin} disabled={user.id === me.id || user.fromProvider} title={user.fromProvider ? t("byGroups") : undefined} onChange={() => patch(user, { admin: !user.admin })} /></td>
+                <td class="fit"><span class={user.disabled ? "badge" : "badge state-confirmed"}>{t(user.disabled ? "disabled" : "active")}</span></td>
+                <td class="fit">
+                  {user.id !== me.id && (
+                    <>
+                      {passwords && !user.fromProvider && <button class="quiet small" onClick={() => setResetting(user)}>{t("reset")}</button>}
+                      <button name="disable" class={user.disabled ? "quiet small" : "quiet small danger"} onClick={() => patch(user, { disabled: !user.disabled })}>{t(user.disabled ? "enable" : "disable")}</button>
+                    </>
+                  )}
+                </td>
+              </tr>
+            ))}
+          </List>
+        )}
+      </Await>
+      {creating && <NewUser done={users.reload} close={() => setCreating(false)} />}
+      {resetting && <ResetPassword user={resetting} close={() => setResetting(undefined)} />}
+    </Page>
+  );
+}
+
+function NewUser({ done, close }: { done: () => void; close: () => void }) {
+  const [name, setName] = useState("");
+  const [password, setPassword] = useState("");
+  const [admin, setAdmin] = useState(false);
+  return (
+    <Dialog title={t("create")} verb={t("createVerb")} submit={() => api("POST", "/users", { name, password, admin }).then(done)} close={close}>
+      <TextField label={t("name")} name="name" value={name} set={setName} />
+      <NewPassword label={t("password")} value={password} set={setPassword} />
+      <label class="check"><input type="checkbox" checked={admin} onChange={() => setAdmin(!admin)} />{t("adminHint")}</label>
+    </Dialog>
+  );
+}
+
+function ResetPassword({ user, close }: { user: User; close: () => void }) {
+  const [password, setPassword] = useState("");
+  return (
+    <Dialog title={t("resetTitle", { name: user.name })} verb={t("reset")} submit={() => api("PATCH", `/users/${user.id}`, { password })} close={close}>
+      <NewPassword label={t("newPassword")} value={password} set={setPassword} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Project, Term, TermPage } from "../api/types";
+import { useAction, usePaged, useSettled } from "../shared/hooks";
+import { labelName, messages } from "../shared/i18n";
+import { PagedList } from "../shared/List";
+import { apiPath, hasRole } from "../shared/names";
+import { Empty, ErrorNotice } from "../shared/Page";
+
+const t = messages({
+  en: { search: "Search the terms", terms: "{n} {n|term|terms}", label: "Label", remove: "Remove", none: "Nothing learned yet", noMatch: "Nothing found" },
+  ja: { search: "語を検索", terms: "{n}語", label: "ラベル", remove: "削除", none: "学習した語はまだありません", noMatch: "見つかりませんでした" },
+});
+
+/** The identifiers and protected terms that confirmed records have taught. */
+export function Learned({ project }: { project: Project }) {
+  const [typed, setTyped] = useState("");
+  const query = useSettled(typed.trim());
+  const [total, setTotal] = useState(0);
+  const paged = usePaged(async (after) => {
+    const page = await api<TermPage>("POST", apiPath(project, "lessons/search"), { query, after });
+    setTotal(page.total);
+    return { rows: page.terms, next: page.after };
+  }, [query]);
+  const action = useAction();
+  const remove = (entry: Term) => action.run(() => api("POST", apiPath(project, "lessons/remove"), { lesson: entry.id }).then(paged.reload));
+  return (
+    <>
+      <div class="row">
+        <input type="search" name="query" class="search" autocomplete="off" aria-label={t("search")} placeholder={t("search")} value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
+      </div>
+      <ErrorNotice error={action.error} />
+      <PagedList paged={paged} headings={[t("terms", { n: total }), t("label"), ""]} empty={<Empty title={t(query ? "noMatch" : "none")} />}>
+        {(entry) => (
+          <tr key={entry.id}>
+            <td class="wide">{entry.term}</td>
+            <td class="fit"><span class={`badge label-${entry.label}`}>{labelName(entry.label)}</span></td>
+            <td class="fit">{hasRole(project, "manager") && <button name="remove" class="quiet small danger" onClick={() => remove(entry)}>{t("remove")}</button>}</td>
+          </tr>
+        )}
+      </PagedList>
+    </>
+  );
+}

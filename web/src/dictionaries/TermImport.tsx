@@ -1,0 +1,108 @@
+import { useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Label, Term } from "../api/types";
+import { EncodingField } from "../shared/Encoding";
+import { Dialog, Field, Select, TextField } from "../shared/Form";
+import { useLoad, useSettled } from "../shared/hooks";
+import { formatNumber, formatTime, labelName, messages } from "../shared/i18n";
+import { List } from "../shared/List";
+import { ErrorNotice } from "../shared/Page";
+
+const t = messages({
+  en: {
+    title: "Import {file}", verb: "Import", layout: "The file is", label: "Label", header: "Column", headerHint: "Its header, or its number counted from 1.",
+    plain: "a list, or a table such as a roster", column: "one column of a table",
+    yakka: "the drug price list (薬価基準)", byomei: "the disease master (傷病名)", iyakuhin: "the drug master (医薬品)", shinryo: "the procedure master (診療行為)", manbyo: "the Manbyo dictionary (万病辞書)",
+    plainHint: "One term a line, or a CSV or Excel file with headers.", listHint: "As downloaded, zipped or not.",
+    ahead: "{added} {added|term is|terms are} new; {present} {present|is|are} already here.", skippedAhead: " {skipped} that could be a name will be left out.",
+    history: "Imported files", when: "When", terms: "Terms", undo: "Undo", undoTitle: "Undo this import?", commandLine: "Command line",
+    undoText: "{n} {n|term|terms} that only this file gave will be removed. What people have marked or masked stays hidden.",
+    imported: "Added {added} {added|term|terms}; {present} {present|was|were} already here.", skipped: " Skipped {skipped} that could be a name.",
+  },
+  ja: {
+    title: "{file} を取り込む", verb: "取り込む", layout: "ファイルの種類", label: "ラベル", header: "列", headerHint: "見出し、または1から数えた列番号。",
+    plain: "語の一覧、または職員名簿などの表", column: "表の中の1列だけ",
+    yakka: "薬価基準収載品目リスト", byomei: "傷病名マスター", iyakuhin: "医薬品マスター", shinryo: "診療行為マスター", manbyo: "万病辞書",
+    plainHint: "1行に1語のテキストか、見出しのある CSV・Excel ファイル。", listHint: "ダウンロードしたまま（zip も可）取り込めます。",
+    ahead: "新しい語は{added}語です（登録済み {present}語）。", skippedAhead: "人名と紛らわしい{skipped}語は除きます。",
+    history: "取り込んだファイル", when: "日時", terms: "語数", undo: "取り消す", undoTitle: "この取り込みを取り消しますか？", commandLine: "コマンドライン",
+    undoText: "このファイルだけに含まれていた{n}語を削除します。担当者が付けたラベルや置き換えはそのまま残ります。",
+    imported: "{added}語を追加しました（登録済み {present}語）。", skipped: "人名と紛らわしい{skipped}語は除きました。",
+  },
+});
+
+const own = ["plain", "column"] as const;
+const masters = ["byomei", "iyakuhin", "shinryo"] as const;
+const layouts = [...own, "yakka", ...masters, "manbyo"] as const;
+type Layout = (typeof layouts)[number];
+
+interface Counts { added: number; present: number; skipped: number; first?: Term[] }
+
+type Props = { file: File; path: string; labels: readonly Label[]; usual: Label; published: boolean; done: (outcome: string) => void; close: () => void };
+
+/** Asks what kind of file was picked, and adds its terms to the dictionary at path. */
+export function TermImport({ file, path, labels, usual, published, done, close }: Props) {
+  const [layout, setLayout] = useState<Layout>("plain");
+  const [column, setColumn] = useState("");
+  const [label, setLabel] = useState(usual);
+  const [encoding, setEncoding] = useState("utf-8");
+  const isOwn = own.some((name) => name === layout);
+  const query = String(new URLSearchParams({ encoding, label, list: isOwn ? "" : layout, column: layout === "column" ? column : "" }));
+  const settled = useSettled(query);
+  const send = (choices: string) => api<Counts>("POST", `${path}/import?${choices}`, file);
+  const ahead = useLoad(() => send(`${settled}&dryRun=true`), [settled]);
+  const submit = async () => {
+    const { added, present, skipped } = await send(query);
+    done(t("imported", { added, present }) + (skipped ? t("skipped", { skipped }) : ""));
+  };
+  const shown = settled === query && !ahead.loading && !ahead.error ? ahead.data : undefined;
+  return (
+    <Dialog title={t("title", { file: file.name })} verb={t("verb")} waiting={!shown} submit={submit} close={close}>
+      <Field label={t("layout")} hint={layout === "column" ? undefined : t(isOwn ? "plainHint" : "listHint")}>
+        <Select<Layout> name="layout" label={t("layout")} value={layout} options={published ? layouts : own} text={(name) => t(name)} set={setLayout} />
+      </Field>
+      {layout === "column" && <TextField name="column" label={t("header")} hint={t("headerHint")} value={column} set={setColumn} />}
+      {isOwn && (
+        <Field label={t("label")}>
+          <Select<Label> name="import-label" label={t("label")} value={label} options={labels} text={labelName} set={setLabel} />
+        </Field>
+      )}
+      {!masters.some((name) => name === layout) && <EncodingField value={encoding} set={setEncoding} />}
+      {!ahead.loading && <ErrorNotice error={ahead.error} />}
+      {shown && (
+        <div id="terms-ahead" class="stack">
+          <p>{t("ahead", { added: shown.added, present: shown.present })}{shown.skipped > 0 && t("skippedAhead", { skipped: shown.skipped })}</p>
+          <p class="scrolls">{shown.first?.map((term) => <><span class={`badge label-${term.label}`} title={labelName(term.label)}>{term.term}</span>{" "}</>)}</p>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+interface Imported { id: number; user: string; createdAt: number; terms: number; alone: number }
+
+/** The files that were read into the dictionary at path. They are loaded again when revision changes. */
+export function TermImports({ path, revision, undone }: { path: string; revision: unknown; undone: () => void }) {
+  const imports = useLoad(() => api<Imported[]>("GET", `${path}/imports`), [revision]);
+  const [undoing, setUndoing] = useState<Imported>();
+  if (!imports.data?.length) return <ErrorNotice error={imports.error} retry={imports.reload} />;
+  return (
+    <details id="term-imports">
+      <summary>{t("history")}</summary>
+      <List headings={[t("when"), t("terms"), ""]}>
+        {imports.data.map((each) => (
+          <tr key={each.id}>
+            <td class="wide">{formatTime(each.createdAt)} <small class="muted">{each.user || t("commandLine")}</small></td>
+            <td class="fit">{formatNumber(each.terms)}</td>
+            <td class="fit"><button name="undo" class="quiet small danger" onClick={() => setUndoing(each)}>{t("undo")}</button></td>
+          </tr>
+        ))}
+      </List>
+      {undoing && (
+        <Dialog title={t("undoTitle")} verb={t("undo")} danger submit={() => api("DELETE", `${path}/imports/${undoing.id}`).then(undone)} close={() => setUndoing(undefined)}>
+          <p>{t("undoText", { n: undoing.alone })}</p>
+        </Dialog>
+      )}
+    </details>
+  );
+}

@@ -1,0 +1,117 @@
+import "./importing.css";
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Column, Import, Project } from "../api/types";
+import { Dialog } from "../shared/Form";
+import { useLoad } from "../shared/hooks";
+import { formatNumber, formatTime, messages } from "../shared/i18n";
+import { List } from "../shared/List";
+import { apiPath, pagePath } from "../shared/names";
+import { Await, Page } from "../shared/Page";
+import { Progress } from "../shared/Progress";
+import { ProjectColumns } from "./Columns";
+import { Gaps } from "./Gaps";
+import { NewImport } from "./NewImport";
+
+const t = messages({
+  en: {
+    title: "Import", lead: "Review can start while a large import is still being read.", review: "Start reviewing",
+    history: "History", when: "When", files: "Files", added: "Added", present: "Already here", state: "State",
+    reading: "Reading", interrupted: "Interrupted", done: "Done", failed: "Failed", commandLine: "Command line",
+    others: "and {n} more", changed: "{n} {n|record was|records were} not taken: the project has the same key with other content.",
+    resume: "Import the same files again to go on where this stopped.",
+    undo: "Undo", undoTitle: "Undo this import?", undoText: "{n} {n|record|records} will be deleted from the project.",
+    undoStaying: "{n} {n|stays|stay}, since another import has {n|it|them} too.", undoModels: "{n} trained {n|model|models} may have learned from them, and will be destroyed.",
+    discard: "Discard the review work on {n} of them, for good", undoVerb: "Delete the records",
+  },
+  ja: {
+    title: "取り込み", lead: "大きなファイルの読み込み中でも、確認を始められます。", review: "確認を始める",
+    history: "履歴", when: "日時", files: "ファイル", added: "追加", present: "取り込み済み", state: "状態",
+    reading: "読み込み中", interrupted: "中断", done: "完了", failed: "失敗", commandLine: "コマンドライン",
+    others: "ほか{n}個", changed: "{n}件は、同じキーで内容の異なるレコードがあるため取り込んでいません。",
+    resume: "同じファイルをもう一度取り込むと、続きから再開します。",
+    undo: "取り消す", undoTitle: "この取り込みを取り消しますか？", undoText: "{n}件のレコードをプロジェクトから削除します。",
+    undoStaying: "{n}件はほかの取り込みにも含まれるため残ります。", undoModels: "これらのレコードで学習した可能性のあるモデルを{n}件破棄します。",
+    discard: "{n}件の確認結果も破棄する（元に戻せません）", undoVerb: "レコードを削除",
+  },
+});
+
+const badges: Record<Import["state"], string> = { reading: "state-pending", interrupted: "state-held", done: "state-confirmed", failed: "state-failed" };
+const namesShown = 3;
+
+export function ImportPage({ project, changed }: { project: Project; changed: () => void }) {
+  const imports = useLoad((options) => api<Import[]>("GET", apiPath(project, "imports"), undefined, options), [], (list) => list.some((each) => each.state === "reading") && 700);
+  // Columns and counts follow the imports' steps, not each record: loading them keeps a sign-in alive.
+  const steps = imports.data?.map((each) => [each.id, each.state, each.added > 0]).join();
+  const columns = useLoad(() => api<Column[]>("GET", apiPath(project, "columns")), [steps]);
+  useEffect(changed, [steps]);
+  const [undoing, setUndoing] = useState<Import>();
+
+  return (
+    <Page title={t("title")} lead={t("lead")} actions={project.counts.pending > 0 && <a class="button primary" href={pagePath(project, "review")}>{t("review")}</a>}>
+      <NewImport project={project} started={imports.reload} />
+      <Await loaded={imports}>
+        {(list) => list.length > 0 && (
+          <section class="stack section" id="imports">
+            <h2>{t("history")}</h2>
+            <Progress project={project} />
+            <List headings={[t("when"), t("files"), t("added"), t("present"), t("state"), ""]}>
+              {list.map((each) => <ImportRow key={each.id} entry={each} undo={() => setUndoing(each)} />)}
+            </List>
+          </section>
+        )}
+      </Await>
+      <ProjectColumns project={project} columns={columns} changed={() => [columns.reload, changed].forEach((reload) => reload())} />
+      {undoing && <Undo project={project} entry={undoing} done={imports.reload} close={() => setUndoing(undefined)} />}
+    </Page>
+  );
+}
+
+function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
+  const failed = entry.files.filter((file) => file.error);
+  const named = entry.files.filter((file) => !file.error).slice(0, namesShown);
+  const others = entry.fileCount - failed.length - named.length;
+  return (
+    <tr>
+      <td class="fit">{formatTime(entry.createdAt)}<small class="clip muted">{entry.user || t("commandLine")}</small></td>
+      <td class="wide">
+        <span class="clip">{named.map((file) => file.name).join(", ")} {others > 0 && <span class="muted">{t("others", { n: others })}</span>}</span>
+        {failed.map((file) => <p class="danger">{file.name}: {file.error}</p>)}
+        {entry.files.map((file) => <Gaps file={file} />)}
+        {entry.changed > 0 && <p class="caution">{t("changed", { n: entry.changed })}</p>}
+        {entry.state === "interrupted" && <p class="caution">{t("resume")}</p>}
+      </td>
+      <td class="fit">{formatNumber(entry.added)}</td>
+      <td class="fit">{formatNumber(entry.present)}</td>
+      <td class="fit"><span class={`badge ${badges[entry.state]}`}>{t(entry.state)}</span></td>
+      <td class="fit"><button name="undo" class="quiet small danger" onClick={undo}>{t("undo")}</button></td>
+    </tr>
+  );
+}
+
+function Undo({ project, entry, done, close }: { project: Project; entry: Import; done: () => void; close: () => void }) {
+  const path = apiPath(project, `imports/${entry.id}`);
+  const loss = useLoad(() => api<{ records: number; reviewed: number; models: number; staying: number }>("GET", `${path}/undo`), []);
+  const undo = async () => {
+    try {
+      await api("DELETE", `${path}?discardReviews=${!!loss.data?.reviewed}`);
+    } catch (error) {
+      loss.reload(); // Somebody may have begun to review meanwhile.
+      throw error;
+    }
+    done();
+  };
+  return (
+    <Dialog title={t("undoTitle")} verb={t("undoVerb")} danger waiting={!loss.data} submit={undo} close={close}>
+      <Await loaded={loss}>
+        {({ records, reviewed, models, staying }) => (
+          <>
+            <p>{t("undoText", { n: records })} {staying > 0 && t("undoStaying", { n: staying })}</p>
+            {models > 0 && <p class="notice warning">{t("undoModels", { n: models })}</p>}
+            {reviewed > 0 && <label class="check"><input type="checkbox" name="discard" required />{t("discard", { n: reviewed })}</label>}
+          </>
+        )}
+      </Await>
+    </Dialog>
+  );
+}

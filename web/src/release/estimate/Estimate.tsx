@@ -1,0 +1,43 @@
+import "./estimate.css";
+import assumptions from "../../../../internal/workbench/review/estimate/assumptions.json";
+import { formatNumber, language } from "../../shared/i18n";
+import { t } from "./messages";
+import type { EstimateResult } from "./types";
+
+function whatIsLacking({ trials, caught, share, trialsNeeded, recordsNeeded }: EstimateResult): string {
+  if (!trialsNeeded) return t("noRecords");
+  if (!share) return t("off");
+  return trials > 0 && !caught && trialsNeeded === 1 ? t("noneCaught") : t("needed", { trials: trialsNeeded, records: recordsNeeded });
+}
+
+/** How many identifiers are probably left, and what that rests on. */
+export function Estimate({ result }: { result: EstimateResult }) {
+  const { enough, left, low, high, trials, caught, added, reviewed, notCovered } = result;
+  return (
+    <section class="estimate" data-enough={enough}>
+      <h2>{t("title")}</h2>
+      <dl>
+        <div>
+          <dt>{t("left")}</dt>
+          <dd><b>{enough ? t("about", { n: left }) : t("tooLittle")}</b>{enough && t("interval", { low, high })}</dd>
+        </div>
+        <div>
+          <dt>{t("rate")}</dt>
+          <dd><b>{trials ? `${Math.floor((100 * caught) / trials)}%` : "–"}</b>{t("rateOf", { caught, trials })}</dd>
+        </div>
+        <div>
+          <dt>{t("added")}</dt>
+          <dd><b>{formatNumber(added)}</b>{t("addedIn", { n: reviewed })}</dd>
+        </div>
+      </dl>
+      <p>{enough ? t("mayBeLow") : whatIsLacking(result)}</p>
+      {notCovered > 0 && <p class="notice warning">{t("notCovered", { n: notCovered })}</p>}
+      {enough && (
+        <details>
+          <summary>{t("assumptions")}</summary>
+          <ul>{assumptions[language()].map((text) => <li key={text}>{text}</li>)}</ul>
+        </details>
+      )}
+    </section>
+  );
+}

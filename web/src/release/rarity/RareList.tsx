@@ -1,0 +1,66 @@
+import { useState } from "preact/hooks";
+import { api } from "../../api/client";
+import type { Project, TermPage } from "../../api/types";
+import { EncodingField } from "../../shared/Encoding";
+import { Dialog, FileButton } from "../../shared/Form";
+import { useAction, usePaged, useSettled } from "../../shared/hooks";
+import { PagedList } from "../../shared/List";
+import { apiPath, pagePath } from "../../shared/names";
+import { Empty, ErrorNotice, Page } from "../../shared/Page";
+import { t } from "./messages";
+
+/** The terms that count as rare however many people have them. */
+export function RareList({ project }: { project: Project }) {
+  const path = apiPath(project, "dictionaries/rare");
+  const [typed, setTyped] = useState("");
+  const query = useSettled(typed.trim());
+  const [total, setTotal] = useState(0);
+  const paged = usePaged(async (after) => {
+    const page = await api<TermPage>("POST", `${path}/search`, { query, after });
+    setTotal(page.total);
+    return { rows: page.terms, next: page.after };
+  }, [query]);
+
+  const [term, setTerm] = useState("");
+  const [file, setFile] = useState<File>();
+  const [encoding, setEncoding] = useState("utf-8");
+  const [outcome, setOutcome] = useState("");
+  const action = useAction();
+  const add = async () => {
+    await api("POST", `${path}/terms`, { term, label: "RARE" });
+    setTerm("");
+    paged.reload();
+  };
+  const read = async (picked: File) => {
+    setOutcome(t("imported", await api<{ added: number; present: number }>("POST", `${path}/import?encoding=${encoding}`, picked)));
+    paged.reload();
+  };
+  return (
+    <Page title={t("rareList")} lead={t("listLead")} actions={<a class="button" id="back" href={pagePath(project, "rarity")}>{t("back")}</a>}>
+      <div class="row">
+        <form class="row" onSubmit={action.submit(add)}>
+          <input name="term" required autocomplete="off" aria-label={t("newTerm")} placeholder={t("newTerm")} value={term} onInput={(event) => setTerm(event.currentTarget.value)} />
+          <button type="submit" name="add" class="primary">{t("add")}</button>
+        </form>
+        <input type="search" name="query" class="search" autocomplete="off" aria-label={t("search")} placeholder={t("search")} value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
+        <FileButton take={([picked]) => setFile(picked)}>{t("import")}</FileButton>
+      </div>
+      <ErrorNotice error={action.error} />
+      {outcome && <div class="notice ok" role="status">{outcome}</div>}
+      <PagedList paged={paged} headings={[t("terms", { n: total }), ""]} empty={query ? <Empty title={t("noMatch")} /> : <Empty title={t("emptyList")}><p>{t("importHint")}</p></Empty>}>
+        {(entry) => (
+          <tr key={entry.id}>
+            <td class="wide">{entry.term}</td>
+            <td class="fit"><button name="remove" class="quiet small danger" onClick={() => action.run(() => api("DELETE", `${path}/terms/${entry.id}`).then(paged.reload))}>{t("remove")}</button></td>
+          </tr>
+        )}
+      </PagedList>
+      {file && (
+        <Dialog title={t("importTitle", { file: file.name })} verb={t("importVerb")} submit={() => read(file)} close={() => setFile(undefined)}>
+          <p>{t("importHint")}</p>
+          <EncodingField value={encoding} set={setEncoding} />
+        </Dialog>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,59 @@
+import { ApiError } from "../api/client";
+import type { Label } from "../api/types";
+import { englishProblems, japaneseProblems } from "./problems";
+
+export type Language = "en" | "ja";
+
+const storageKey = "nanashi-language";
+let current: Language = (localStorage.getItem(storageKey) ?? navigator.language).startsWith("ja") ? "ja" : "en";
+document.documentElement.lang = current;
+
+export const language = (): Language => current;
+
+/** Switches and remembers the language. The caller renders the page again. */
+export function setLanguage(next: Language): void {
+  current = next;
+  localStorage.setItem(storageKey, next);
+  document.documentElement.lang = next;
+}
+
+export const formatNumber = (n: number): string => n.toLocaleString(current);
+
+export const formatTime = (ms: number, timeStyle: "short" | "medium" = "short"): string => new Date(ms).toLocaleString(current, { dateStyle: "medium", timeStyle });
+
+/**
+ * Returns a lookup for a set of texts; one that lacks its Japanese does not compile.
+ * In a text, {name} stands for a parameter, and {name|one|many} for the word that suits its number.
+ */
+export function messages<Key extends string>(texts: { en: Record<Key, string>; ja: Record<NoInfer<Key>, string> }) {
+  return (key: Key, params: Record<string, string | number> = {}): string =>
+    texts[current][key].replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (whole, name: string, one?: string, many?: string) => {
+      const value = params[name];
+      if (value === undefined) return whole;
+      if (one !== undefined && many !== undefined) return value === 1 ? one : many;
+      return typeof value === "number" ? formatNumber(value) : value;
+    });
+}
+
+export const labelName: (label: Label) => string = messages<Label>({
+  en: {
+    FACILITY: "Facility", NAME: "Name", ADDRESS: "Address", ID: "ID", EMAIL: "Email", PHONE: "Phone", DATE: "Date", AGE: "Age", URL: "URL", RARE: "Rare",
+    DRUG: "Drug", DISEASE: "Disease", TEST: "Test", REGIMEN: "Regimen", OUTCOME: "Outcome",
+  },
+  ja: {
+    FACILITY: "施設", NAME: "氏名", ADDRESS: "住所", ID: "ID", EMAIL: "メール", PHONE: "電話", DATE: "日付", AGE: "年齢", URL: "URL", RARE: "希少",
+    DRUG: "薬剤", DISEASE: "病名", TEST: "検査", REGIMEN: "レジメン", OUTCOME: "治療結果",
+  },
+});
+
+const t = messages({
+  en: { unexpected: "Something went wrong on this page. Reload it and try again." },
+  ja: { unexpected: "画面の処理中に問題が起きました。再読み込みしてやり直してください。" },
+});
+
+/** Says what went wrong, in the user's language where the fault's code is known. */
+export function problemText(error: unknown): string {
+  if (!(error instanceof ApiError)) return t("unexpected");
+  const worded = (current === "ja" ? japaneseProblems : englishProblems)[error.code];
+  return worded?.replace("{message}", () => error.message) ?? error.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
