@@ -1,8 +1,8 @@
 import js from "@eslint/js";
-import { defineConfig } from "eslint/config";
+import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-export default defineConfig(js.configs.recommended, ts.configs.recommendedTypeChecked, {
+export default defineConfig(globalIgnores(["src/api/schema.d.ts"]), js.configs.recommended, ts.configs.recommendedTypeChecked, {
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
     "no-restricted-syntax": [

@@ -1,6 +1,6 @@
 // Package web holds the browser interface. The bundle in dist is committed, so
-// that building nanashi needs no Node.js. After a change to src or static, run
-// "npm ci" here once, then "go generate ./web".
+// that building nanashi needs no Node.js. After a change to src, static or the
+// API, run "npm ci" here once, then "go generate ./web".
 package web
 
 import (
@@ -8,6 +8,7 @@ import (
 	"io/fs"
 )
 
+//go:generate node openapi/generate.js
 //go:generate go run ./bundle
 
 //go:embed dist

@@ -45,7 +45,7 @@ type Field struct {
 	Column    string    `json:"column,omitempty"`
 	Text      string    `json:"text"`
 	Kind      Kind      `json:"kind,omitempty"`
-	Treatment Treatment `json:"treatment,omitempty"`
+	Treatment Treatment `json:"treatment,omitempty" required:"true"`
 	// Typed is set if the format gave the treatment, from the field's data type.
 	Typed bool `json:"typed,omitempty"`
 	// Subject is set in a message about two patients, for the fields of the one who is not the record's.

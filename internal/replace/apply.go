@@ -14,7 +14,7 @@ import (
 // Output is a field after replacement.
 type Output struct {
 	Text         string        `json:"text"`
-	Replacements []Replacement `json:"replacements"`
+	Replacements []Replacement `json:"replacements" nullable:"false"`
 }
 
 // A Replacement ties a span of the original to what stands in its place.

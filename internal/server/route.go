@@ -81,7 +81,7 @@ func newAPI(mux *http.ServeMux) huma.API {
 	config := huma.DefaultConfig("nanashi", "1")
 	// The documentation page would load scripts from elsewhere, and the hooks add $schema links.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaNamer())
+	config.Components.Schemas = huma.NewMapRegistry(schemaPrefix, schemaNamer())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
 	return humago.NewWithPrefix(mux, "/api", config)

@@ -97,6 +97,7 @@ func New(st *store.Store, options Options) *Server {
 	s.rarityRoutes()
 	s.erasureRoutes()
 	s.jobRoutes()
+	refineSchemas(s.api.OpenAPI())
 	return s
 }
 

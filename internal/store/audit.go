@@ -29,7 +29,7 @@ type AuditFilter struct {
 
 // An AuditPage holds entries, newest first.
 type AuditPage struct {
-	Entries []AuditEntry `json:"entries"`
+	Entries []AuditEntry `json:"entries" nullable:"false"`
 	// Next is the Before of the next page, or 0 after the last.
 	Next int64 `json:"next"`
 }

@@ -12,7 +12,7 @@ import (
 
 // A JobQueue counts the jobs of one kind that have not completed.
 type JobQueue struct {
-	Kind      string `json:"kind"`
+	Kind      string `json:"kind" enum:"detect,lessons,read,refresh,train,treat"`
 	Waiting   int64  `json:"waiting"`
 	Running   int64  `json:"running"`
 	Failing   int64  `json:"failing" doc:"These have failed, and will be tried again."`
@@ -24,7 +24,7 @@ type JobQueue struct {
 // A FailedJob is one whose last attempt failed.
 type FailedJob struct {
 	ID        int64  `json:"id"`
-	Kind      string `json:"kind"`
+	Kind      string `json:"kind" enum:"detect,lessons,read,refresh,train,treat"`
 	ProjectID int64  `json:"projectId"`
 	Project   string `json:"project"`
 	Attempts  int    `json:"attempts"`
@@ -35,8 +35,8 @@ type FailedJob struct {
 
 // Jobs is the background work of the workspace.
 type Jobs struct {
-	Queues []JobQueue  `json:"queues"`
-	Failed []FailedJob `json:"failed" doc:"The first 100, discarded ones before the others."`
+	Queues []JobQueue  `json:"queues" nullable:"false"`
+	Failed []FailedJob `json:"failed" nullable:"false" doc:"The first 100, discarded ones before the others."`
 }
 
 // ProjectJobs says whether a project's background work is stuck.

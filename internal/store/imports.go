@@ -28,7 +28,7 @@ type Import struct {
 	ID        int64       `json:"id"`
 	User      string      `json:"user"`
 	CreatedAt int64       `json:"createdAt"`
-	State     ImportState `json:"state"`
+	State     ImportState `json:"state" enum:"reading,interrupted,done,failed"`
 	Added     int         `json:"added"`
 	// Present counts the records that the project already had.
 	Present int `json:"present"`

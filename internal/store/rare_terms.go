@@ -14,11 +14,11 @@ import (
 // A RareTerm is a row of the analysis.
 type RareTerm struct {
 	Term string      `json:"term"`
-	Kind rarity.Kind `json:"kind"`
+	Kind rarity.Kind `json:"kind" enum:"disease,drug,facility,value,other"`
 	// Subjects hold the term in the project, and Released would show it in the release.
 	Subjects int           `json:"subjects"`
 	Released int           `json:"released"`
-	Reason   rarity.Reason `json:"reason"`
+	Reason   rarity.Reason `json:"reason" enum:"rare-list,few-in-project,few-in-release,accepted-earlier"`
 	Status   rarity.Status `json:"status"`
 	Record   int64         `json:"record"`
 	Excerpt  *Excerpt      `json:"excerpt,omitempty"`

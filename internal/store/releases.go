@@ -30,12 +30,12 @@ const (
 // A Release is one export of anonymized records.
 type Release struct {
 	PastExport
-	State   ReleaseState `json:"state"`
+	State   ReleaseState `json:"state" enum:"started,failed,written,earlier"`
 	Records int          `json:"records"`
 	// Unreviewed counts those of the records that no person checked.
 	Unreviewed int              `json:"unreviewed"`
-	Standard   replace.Standard `json:"standard"`
-	Key        manifest.KeyKind `json:"key"`
+	Standard   replace.Standard `json:"standard" enum:",kamei,tokumei,safe-harbor"`
+	Key        manifest.KeyKind `json:"key" enum:",project,file,own"`
 	// Fingerprint is that of a key file.
 	Fingerprint string `json:"fingerprint"`
 	// FinalisedAt is 0 until the release's own key is destroyed.

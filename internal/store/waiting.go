@@ -54,7 +54,7 @@ type WaitingTerm struct {
 	ID    int64        `json:"id"`
 	Term  string       `json:"term"`
 	Label record.Label `json:"label"`
-	Risks []Risk       `json:"risks" nullable:"false"`
+	Risks []Risk       `json:"risks" enum:"records,subjects,dictionary,name" nullable:"false"`
 	// Records counts those with something exposed, of which Excerpts shows some.
 	Records  int       `json:"records"`
 	Excerpts []Excerpt `json:"excerpts" nullable:"false"`

@@ -37,7 +37,7 @@ var damages = map[Damage]string{
 type Problem struct {
 	ProjectID int64  `json:"projectId"`
 	Seq       int64  `json:"seq"`
-	Damage    Damage `json:"damage"`
+	Damage    Damage `json:"damage" enum:"changed,removed,inserted,reordered,cut,no-chain,no-head,rewritten"`
 	// After is the time of the last sound entry before it, or 0 if none is known.
 	After int64 `json:"after"`
 }
@@ -54,7 +54,7 @@ func (p Problem) String() string {
 type Report struct {
 	Entries  int64     `json:"entries"`
 	Chains   int       `json:"chains"`
-	Problems []Problem `json:"problems"`
+	Problems []Problem `json:"problems" nullable:"false"`
 	// Checkpoint is a new one, given only if there is no problem.
 	Checkpoint string `json:"checkpoint"`
 }

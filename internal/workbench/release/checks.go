@@ -36,7 +36,7 @@ func (e *exporter) foreseeGroups() (*GroupFigures, error) {
 // Readiness is what a manager should know before a release, but for the sweep, which has Hits.
 type Readiness struct {
 	Summary
-	Standard replace.Standard `json:"standard"`
+	Standard replace.Standard `json:"standard" enum:",kamei,tokumei,safe-harbor"`
 	// OneTimeKey says that the release will have a key of its own, and takes no key file.
 	OneTimeKey bool `json:"oneTimeKey"`
 	// Rarity is given only where the standard requires the step.

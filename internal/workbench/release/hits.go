@@ -20,7 +20,7 @@ type HitGroup struct {
 	Text  string       `json:"text"`
 	Label record.Label `json:"label"`
 	// Verdict is "none" until a manager gives one.
-	Verdict store.Verdict `json:"verdict"`
+	Verdict store.Verdict `json:"verdict" enum:"none,cleared,masked"`
 	Hits    int           `json:"hits"`
 	// Decided counts the hits in confirmed records and kept columns, which block a release
 	// for want of a verdict. The others are then masked.

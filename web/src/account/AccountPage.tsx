@@ -48,7 +48,7 @@ function PasswordForm({ done }: { done: () => void }) {
   const [password, setPassword] = useState("");
   const action = useAction();
   return (
-    <form class="stack" onSubmit={action.submit(() => api("PUT", "/me/password", { current, password }).then(done))}>
+    <form class="stack" onSubmit={action.submit(() => api("PUT /me/password", { body: { current, password } }).then(done))}>
       <TextField label={t("current")} name="current" type="password" autocomplete="current-password" value={current} set={setCurrent} />
       <NewPassword label={t("next")} value={password} set={setPassword} />
       <ErrorNotice error={action.error} />
@@ -58,19 +58,19 @@ function PasswordForm({ done }: { done: () => void }) {
 }
 
 function Tokens() {
-  const tokens = useLoad(() => api<Token[]>("GET", "/me/tokens"), []);
+  const tokens = useLoad(() => api("GET /me/tokens", {}), []);
   const [name, setName] = useState("");
   const [days, setDays] = useState("90");
   const [fresh, setFresh] = useState<Token>();
   const [revoking, setRevoking] = useState<Token>();
   const action = useAction();
   const create = async () => {
-    setFresh(await api<Token>("POST", "/me/tokens", { name, days: Number(days) }));
+    setFresh(await api("POST /me/tokens", { body: { name, days: Number(days) } }));
     setName("");
     tokens.reload();
   };
   const revoke = async (token: Token) => {
-    await api("DELETE", `/me/tokens/${token.id}`);
+    await api("DELETE /me/tokens/{token}", { token: token.id });
     if (token.id === fresh?.id) setFresh(undefined);
     tokens.reload();
   };

@@ -44,10 +44,10 @@ export function ProviderSignIn({ step, rest, done }: { step: string; rest: strin
   const next = step === "start" ? rest : (sessionStorage.getItem(nextKey) ?? "");
   const start = async () => {
     sessionStorage.setItem(nextKey, next);
-    location.replace((await api<{ url: string }>("POST", "/sign-in/start")).url);
+    location.replace((await api("POST /sign-in/start", {})).url);
   };
   const finish = async () => {
-    const user = await api<User>("POST", "/sign-in/finish", Object.fromEntries(new URLSearchParams(rest)));
+    const user = await api("POST /sign-in/finish", { body: { state: "", ...Object.fromEntries(new URLSearchParams(rest)) } });
     signIns.postMessage(null);
     if (next !== otherTab) return done(user, next);
     setFinished(true);

@@ -2,7 +2,7 @@ import "./account.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { SignInWays, User } from "../api/types";
+import type { User } from "../api/types";
 import { Brand, LanguageButton } from "../shared/Chrome";
 import { NewPassword, TextField } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
@@ -49,7 +49,7 @@ interface Props { done: (user: User) => void }
 
 /** previous is the user whose sign-in has run out. */
 export function SignIn({ done, previous }: Props & { previous?: User }) {
-  const ways = useLoad(() => api<SignInWays>("GET", "/sign-in"), []);
+  const ways = useLoad(() => api("GET /sign-in", {}), []);
   return (
     <div class="stack">
       <h1>{t("signIn")}</h1>
@@ -74,7 +74,7 @@ function PasswordSignIn({ done, previous, alone }: Props & { previous?: User; al
   const [password, setPassword] = useState("");
   const action = useAction();
   return (
-    <form ref={form} class="stack" onSubmit={action.submit(async () => done(await api<User>("POST", "/sign-in", { name, password })))}>
+    <form ref={form} class="stack" onSubmit={action.submit(async () => done(await api("POST /sign-in", { body: { name, password } })))}>
       {!alone && <small class="muted">{t("orPassword")}</small>}
       <TextField label={t("name")} name="name" autocomplete="username" value={name} set={setName} />
       <TextField label={t("password")} name="password" type="password" autocomplete="current-password" value={password} set={setPassword} />
@@ -90,7 +90,7 @@ export function SetUp({ done, token }: Props & { token: string }) {
   const [password, setPassword] = useState("");
   const action = useAction();
   return (
-    <form class="stack" onSubmit={action.submit(async () => done(await api<User>("POST", "/set-up", { token, name, password })))}>
+    <form class="stack" onSubmit={action.submit(async () => done(await api("POST /set-up", { body: { token, name, password } })))}>
       <h1>{t("setUp")}</h1>
       <p class="muted">{t("setUpLead")}</p>
       <TextField label={t("name")} name="name" autocomplete="username" autofocus value={name} set={setName} />
@@ -105,7 +105,7 @@ export function SetUp({ done, token }: Props & { token: string }) {
 /** Signs in with the demo's link. */
 export function Enter({ done, token }: Props & { token: string }) {
   const action = useAction();
-  useEffect(() => action.run(async () => done(await api<User>("POST", "/enter", { token }))), [token]);
+  useEffect(() => action.run(async () => done(await api("POST /enter", { body: { token } }))), [token]);
   if (!action.error) return <Loading />;
   return (
     <div class="stack">

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { SignInWays, User } from "../api/types";
+import type { User } from "../api/types";
 import { Dialog, NewPassword, TextField } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
@@ -23,12 +23,12 @@ const t = messages({
 });
 
 export function UsersPage({ me }: { me: User }) {
-  const users = useLoad(() => api<User[]>("GET", "/users"), []);
-  const passwords = useLoad(() => api<SignInWays>("GET", "/sign-in"), []).data?.passwords;
+  const users = useLoad(() => api("GET /users", {}), []);
+  const passwords = useLoad(() => api("GET /sign-in", {}), []).data?.passwords;
   const [creating, setCreating] = useState(false);
   const [resetting, setResetting] = useState<User>();
   const action = useAction();
-  const patch = (user: User, change: Partial<User>) => action.run(() => api("PATCH", `/users/${user.id}`, change).then(users.reload));
+  const patch = (user: User, change: Partial<Pick<User, "admin" | "disabled">>) => action.run(() => api("PATCH /users/{user}", { user: user.id, body: change }).then(users.reload));
   return (
     <Page title={t("title")} lead={t("lead")} actions={passwords && <button name="new-user" class="primary" onClick={() => setCreating(true)}>{t("create")}</button>}>
       <ErrorNotice error={action.error} />
@@ -64,7 +64,7 @@ function NewUser({ done, close }: { done: () => void; close: () => void }) {
   const [password, setPassword] = useState("");
   const [admin, setAdmin] = useState(false);
   return (
-    <Dialog title={t("create")} verb={t("createVerb")} submit={() => api("POST", "/users", { name, password, admin }).then(done)} close={close}>
+    <Dialog title={t("create")} verb={t("createVerb")} submit={() => api("POST /users", { body: { name, password, admin } }).then(done)} close={close}>
       <TextField label={t("name")} name="name" value={name} set={setName} />
       <NewPassword label={t("password")} value={password} set={setPassword} />
       <label class="check"><input type="checkbox" checked={admin} onChange={() => setAdmin(!admin)} />{t("adminHint")}</label>
@@ -75,7 +75,7 @@ function NewUser({ done, close }: { done: () => void; close: () => void }) {
 function ResetPassword({ user, close }: { user: User; close: () => void }) {
   const [password, setPassword] = useState("");
   return (
-    <Dialog title={t("resetTitle", { name: user.name })} verb={t("reset")} submit={() => api("PATCH", `/users/${user.id}`, { password })} close={close}>
+    <Dialog title={t("resetTitle", { name: user.name })} verb={t("reset")} submit={() => api("PATCH /users/{user}", { user: user.id, body: { password } })} close={close}>
       <NewPassword label={t("newPassword")} value={password} set={setPassword} />
     </Dialog>
   );

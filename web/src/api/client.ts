@@ -1,7 +1,7 @@
-import type { Problem } from "./types";
+import type { Answer, Input, Route } from "./routes";
 
 /** A failed request. The status is 0 when the server could not be reached. */
-export class ApiError extends Error implements Problem {
+export class ApiError extends Error {
   constructor(readonly status: number, readonly code: string, message: string) {
     super(message);
   }
@@ -22,7 +22,7 @@ const offline = () => new ApiError(0, "offline", "The server cannot be reached."
 function failure(status: number, body: string): ApiError {
   if (status === 401) session.dispatchEvent(new Event("signed-out"));
   try {
-    const problem = JSON.parse(body) as Problem;
+    const problem = JSON.parse(body) as ApiError;
     return new ApiError(status, problem.code, problem.message);
   } catch {
     // A proxy in front of the server answers in its own way.
@@ -30,13 +30,29 @@ function failure(status: number, body: string): ApiError {
   }
 }
 
-async function request(method: string, path: string, body: unknown, options: Options): Promise<{ headers: Headers; content: Blob }> {
+interface AnyInput { body?: unknown; [parameter: string]: unknown }
+
+/** Parameters that the route's path does not name go into the query. */
+function urlOf(route: Route, input: AnyInput): string {
+  let path = route.slice(route.indexOf("/"));
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(input)) {
+    if (name === "body" || value === undefined) continue;
+    const text = `${value as string | number | boolean}`;
+    if (path.includes(`{${name}}`)) path = path.replace(`{${name}}`, encodeURIComponent(text));
+    else query.set(name, text);
+  }
+  return `/api${path}?${query}`.replace(/\?$/, "");
+}
+
+async function request(route: Route, input: AnyInput, options: Options): Promise<{ headers: Headers; content: Blob }> {
+  const { body } = input;
   const headers = new Headers();
   if (options.background) headers.set("X-Background", "1");
   if (body !== undefined) headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
   let response: Response, content: Blob;
   try {
-    response = await fetch(`/api${path}`, { method, headers, body: body instanceof Blob ? body : JSON.stringify(body), keepalive: options.keepalive });
+    response = await fetch(urlOf(route, input), { method: route.split(" ")[0], headers, body: body instanceof Blob ? body : JSON.stringify(body), keepalive: options.keepalive });
     content = await response.blob();
   } catch {
     throw offline();
@@ -46,21 +62,23 @@ async function request(method: string, path: string, body: unknown, options: Opt
 }
 
 /** Calls a route below /api. A File is sent as it is, and any other body as JSON. */
-export async function api<T = void>(method: string, path: string, body?: unknown, options: Options = {}): Promise<T> {
-  const { content } = await request(method, path, body, options);
-  return (content.size ? JSON.parse(await content.text()) : undefined) as T;
+export async function api<R extends Route>(route: R, input: Input<R>, options: Options = {}): Promise<Answer<R>> {
+  const { content } = await request(route, input, options);
+  return (content.size ? JSON.parse(await content.text()) : undefined) as Answer<R>;
 }
 
 /** Posts a file as a form. It uses XMLHttpRequest because fetch reports no progress. */
-export function upload<T>(path: string, file: File, onProgress: (bytes: number) => void): Promise<T> {
-  return new Promise((resolve, reject) => {
+export function upload(project: number, file: File, onProgress: (bytes: number) => void) {
+  const route = "POST /projects/{project}/uploads";
+  type Receipt = Answer<typeof route>;
+  return new Promise<Receipt>((resolve, reject) => {
     const form = new FormData();
     form.append("file", file);
     const xhr = new XMLHttpRequest();
     xhr.upload.onprogress = (event) => onProgress(Math.min(event.loaded, file.size));
     xhr.onerror = () => reject(offline());
-    xhr.onload = () => (xhr.status < 300 ? resolve(JSON.parse(xhr.responseText) as T) : reject(failure(xhr.status, xhr.responseText)));
-    xhr.open("POST", `/api${path}`);
+    xhr.onload = () => (xhr.status < 300 ? resolve(JSON.parse(xhr.responseText) as Receipt) : reject(failure(xhr.status, xhr.responseText)));
+    xhr.open("POST", urlOf(route, { project }));
     xhr.send(form);
   });
 }
@@ -74,9 +92,9 @@ export function saveFile(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Saves what a route returns, once all of it has arrived: a refusal or a broken transfer leaves no file. A body is posted. Returns the file's name. */
-export async function download(path: string, body?: object, saved?: (content: Blob) => Promise<void>): Promise<string> {
-  const { headers, content } = await request(body ? "POST" : "GET", path, body, {});
+/** Saves what a route returns, once all of it has arrived: a refusal or a broken transfer leaves no file. Returns the file's name. */
+export async function download<R extends Route>(route: R, input: Input<R>, saved?: (content: Blob) => Promise<void>): Promise<string> {
+  const { headers, content } = await request(route, input, {});
   const disposition = headers.get("Content-Disposition") ?? "";
   const encoded = /filename\*=utf-8''([^;]+)/i.exec(disposition)?.[1];
   const plain = /filename="?([^"]+)/.exec(disposition)?.[1];

@@ -31,7 +31,7 @@ export function App() {
     setSignedOut(false);
     if (signedOut) session.dispatchEvent(new Event("signed-in"));
   };
-  const check = () => void api<User>("GET", "/me", undefined, { background: true }).then(signedIn, setError);
+  const check = () => void api("GET /me", {}, { background: true }).then(signedIn, setError);
 
   useEffect(() => {
     const lock = () => setSignedOut(true);

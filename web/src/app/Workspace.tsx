@@ -74,7 +74,7 @@ export function Workspace(props: Props) {
 function ProjectArea(props: Props) {
   const [, id, current = "records", detail] = props.route;
   const busy = (project: Project) => current !== "review" && project.counts.detecting > 0 && 1500;
-  const loaded = useLoad((options) => api<Project>("GET", `/projects/${Number(id)}`, undefined, options), [current], busy);
+  const loaded = useLoad((options) => api("GET /projects/{project}", { project: Number(id) }, options), [current], busy);
   const project = loaded.data;
   const sections = project ? projectSections(project, detail, loaded.reload) : [];
   const fallback = project ? <Missing /> : <div class="page"><Await loaded={loaded}>{() => null}</Await></div>;
@@ -110,7 +110,7 @@ function Frame({ user, switchLanguage, project, sections, current, fallback }: P
   useEffect(() => void (document.title = title), [title]);
   const action = useAction();
   const signOut = async () => {
-    await api("POST", "/sign-out");
+    await api("POST /sign-out", {});
     // A fresh page holds no record in its memory.
     history.replaceState(null, "", "#/");
     location.reload();

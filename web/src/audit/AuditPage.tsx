@@ -5,22 +5,20 @@ import { Field } from "../shared/Form";
 import { useAction, useLoad, usePaged } from "../shared/hooks";
 import { formatTime } from "../shared/i18n";
 import { PagedList } from "../shared/List";
-import { apiPath } from "../shared/names";
 import { Empty, ErrorNotice, Page } from "../shared/Page";
 import { actionCodes, actionName } from "./actions";
 import { t } from "./messages";
-import type { AuditResults } from "./types";
 import { Checkpoint, Verify } from "./Verify";
 
-/** The query that the form's fields stand for. */
-function queryOf(form: HTMLFormElement): string {
-  const query = new URLSearchParams({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+/** The query that the form's fields stand for. The server judges what was typed. */
+function queryOf(form: HTMLFormElement): Record<string, string> {
+  const query: Record<string, string> = { zone: Intl.DateTimeFormat().resolvedOptions().timeZone };
   new FormData(form).forEach((typed, name) => {
     if (typeof typed !== "string") return;
     const value = name === "record" ? typed.normalize("NFKC").replace(/[#,\s]/g, "") : typed;
-    if (value) query.set(name, value);
+    if (value) query[name] = value;
   });
-  return query.toString();
+  return query;
 }
 
 /** Both formats end with the export's checkpoint. */
@@ -28,33 +26,33 @@ const checkpointOf = async (file: Blob) => /(\d+-\d+-[0-9a-f]{32})\W*$/.exec(awa
 
 /** The log of one project, or without one, of the whole workspace. */
 export function AuditPage({ project }: { project?: Project }) {
-  const path = project ? apiPath(project, "audit") : "/audit";
+  const log = project ? "/projects/{project}/audit" : "/audit";
   const form = useRef<HTMLFormElement>(null);
-  const [search, setSearch] = useState({ query: "" });
+  const [search, setSearch] = useState({});
   const [verifying, setVerifying] = useState(false);
   const [checkpoint, setCheckpoint] = useState("");
   const exporting = useAction();
   const paged = usePaged(async (before) => {
-    const { entries, next } = await api<AuditResults>("GET", `${path}/search?before=${before}&${search.query}`);
+    const { entries, next } = await api(`GET ${log}/search`, { project: project?.id, before, ...search });
     return { rows: entries, next };
-  }, [path, search]);
-  const projects = useLoad(async () => (project ? [project] : api<Project[]>("GET", "/projects")), [path]).data;
+  }, [search]);
+  const projects = useLoad(async () => (project ? [project] : api("GET /projects", {})), []).data;
   const projectName = (id: number) => (id && projects ? (projects.find((each) => each.id === id)?.name ?? t("erased", { n: id })) : "");
   const apply = () => {
-    const query = form.current ? queryOf(form.current) : "";
-    setSearch({ query });
+    const query = form.current ? queryOf(form.current) : {};
+    setSearch(query);
     return query;
   };
   const save = (format: "csv" | "jsonl") => (
     <button name={format} disabled={exporting.busy} onClick={() => exporting.run(async () => {
       setCheckpoint("");
-      await download(`${path}/export?format=${format}&${apply()}`, undefined, async (file) => setCheckpoint(await checkpointOf(file)));
+      await download(`GET ${log}/export`, { project: project?.id, format, ...apply() }, async (file) => setCheckpoint(await checkpointOf(file)));
     })}>{t(format)}</button>
   );
   const actions = <>{save("csv")}{save("jsonl")}<button name="verify" aria-expanded={verifying} onClick={() => setVerifying(!verifying)}>{t("verify")}</button></>;
   return (
     <Page title={t("title")} lead={t("lead")} actions={actions}>
-      {verifying && <Verify key={path} path={path} projectName={projectName} />}
+      {verifying && <Verify project={project?.id} projectName={projectName} />}
       <form ref={form} class="row audit-filter" role="search" onSubmit={(event) => { event.preventDefault(); apply(); }}>
         <Field label={t("user")}><input name="user" autocomplete="off" /></Field>
         <Field label={t("action")}>

@@ -1,26 +1,27 @@
 import "./audit.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
+import type { AuditReport } from "../api/types";
 import { Field } from "../shared/Form";
 import { useAction } from "../shared/hooks";
 import { formatTime } from "../shared/i18n";
 import { ErrorNotice } from "../shared/Page";
 import { damageName, t } from "./messages";
-import type { AuditReport } from "./types";
 
 export function Checkpoint({ said, value }: { said: string; value: string }) {
   return <p class="notice ok" role="status">{said} {t("keep")} <code class="checkpoint">{value}</code></p>;
 }
 
-/** Checks the log at path for tampering. */
-export function Verify({ path, projectName }: { path: string; projectName: (id: number) => string }) {
+/** Checks the log of a project, or of the workspace, for tampering. */
+export function Verify({ project, projectName }: { project?: number; projectName: (id: number) => string }) {
   const [earlier, setEarlier] = useState("");
   const [result, setResult] = useState<AuditReport & { pinned: boolean }>();
   const action = useAction();
   const check = async () => {
     setResult(undefined);
-    const checkpoints = earlier.trim() ? [earlier] : [];
-    setResult({ ...(await api<AuditReport>("POST", `${path}/verify`, { checkpoints })), pinned: checkpoints.length > 0 });
+    const body = { checkpoints: earlier.trim() ? [earlier] : [] };
+    const report = await (project ? api("POST /projects/{project}/audit/verify", { project, body }) : api("POST /audit/verify", { body }));
+    setResult({ ...report, pinned: body.checkpoints.length > 0 });
   };
   return (
     <form id="verify" class="card stack" onSubmit={action.submit(check)}>

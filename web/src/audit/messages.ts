@@ -1,5 +1,5 @@
+import type { AuditReport } from "../api/types";
 import { messages } from "../shared/i18n";
-import type { Damage } from "./types";
 
 export const t = messages({
   en: {
@@ -28,7 +28,7 @@ export const t = messages({
   },
 });
 
-export const damageName = messages<Damage>({
+export const damageName = messages<AuditReport["problems"][number]["damage"]>({
   en: {
     changed: "it, its user's name or the entry before it was changed", removed: "removed", inserted: "inserted", reordered: "out of order",
     cut: "removed, with all after it", "no-chain": "removed, with the whole chain", "no-head": "the record of the chain's end was removed or changed",

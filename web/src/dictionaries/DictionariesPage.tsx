@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { api, download } from "../api/client";
-import type { Label, Project, Term, TermPage } from "../api/types";
+import type { Label, Project, Term } from "../api/types";
 import { FileButton, Select } from "../shared/Form";
 import { useAction, usePaged, useSettled } from "../shared/hooks";
 import { labelName, messages } from "../shared/i18n";
 import { PagedList } from "../shared/List";
-import { apiPath, hasRole, identifierLabels, pagePath, protectedLabels } from "../shared/names";
+import { hasRole, identifierLabels, pagePath, protectedLabels } from "../shared/names";
 import { Empty, ErrorNotice, Page } from "../shared/Page";
 import { Learned } from "./Learned";
 import { TermImport, TermImports } from "./TermImport";
@@ -56,14 +56,14 @@ export function DictionariesPage({ project, which }: { project: Project; which?:
 }
 
 function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
-  const path = apiPath(project, `dictionaries/${kind}`);
+  const ids = { project: project.id, dictionary: kind };
   const { labels, usual } = dictionaries[kind];
   const manages = hasRole(project, "manager");
   const [typed, setTyped] = useState("");
   const query = useSettled(typed.trim());
   const [total, setTotal] = useState(0);
   const paged = usePaged(async (after) => {
-    const page = await api<TermPage>("POST", `${path}/search`, { query, after });
+    const page = await api("POST /projects/{project}/dictionaries/{dictionary}/search", { ...ids, body: { query, after } });
     setTotal(page.total);
     return { rows: page.terms, next: page.after };
   }, [query]);
@@ -80,11 +80,11 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
     paged.reload();
   };
   const add = async (entry: Omit<Term, "id">) => {
-    await api("POST", `${path}/terms`, { term: entry.term, label: entry.label });
+    await api("POST /projects/{project}/dictionaries/{dictionary}/terms", { ...ids, body: { term: entry.term, label: entry.label } });
     report(t("added", { term: entry.term }));
   };
   const remove = async (entry: Term) => {
-    await api("DELETE", `${path}/terms/${entry.id}`);
+    await api("DELETE /projects/{project}/dictionaries/{dictionary}/terms/{term}", { ...ids, term: entry.id });
     report(t("removed", { term: entry.term }), entry);
   };
 
@@ -101,7 +101,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
         )}
         <input type="search" name="query" class="search" autocomplete="off" aria-label={t("search")} placeholder={t("search")} value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
         {manages && <FileButton take={([picked]) => setFile(picked)}>{t("import")}</FileButton>}
-        {manages && <button name="export" onClick={() => action.run(() => download(`${path}/export`))}>{t("export")}</button>}
+        {manages && <button name="export" onClick={() => action.run(() => download("GET /projects/{project}/dictionaries/{dictionary}/export", { ...ids }))}>{t("export")}</button>}
       </div>
       <ErrorNotice error={action.error} />
       {outcome && !action.error && (
@@ -110,7 +110,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
           {removed && <button name="put-back" class="small" onClick={() => action.run(() => add(removed))}>{t("putBack")}</button>}
         </div>
       )}
-      {manages && <TermImports path={path} revision={revision} undone={() => report(t("undone"))} />}
+      {manages && <TermImports ids={ids} revision={revision} undone={() => report(t("undone"))} />}
       <PagedList paged={paged} headings={[t("terms", { n: total }), t("label"), ""]} empty={query ? <Empty title={t("noMatch")} /> : <Empty title={t("none")}><p>{t("noneHint")}</p></Empty>}>
         {(entry) => (
           <tr key={entry.id}>
@@ -120,7 +120,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
           </tr>
         )}
       </PagedList>
-      {file && <TermImport file={file} path={path} labels={labels} usual={usual} published={kind === "protected"} done={report} close={() => setFile(undefined)} />}
+      {file && <TermImport file={file} ids={ids} labels={labels} usual={usual} done={report} close={() => setFile(undefined)} />}
     </>
   );
 }

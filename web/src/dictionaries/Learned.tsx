@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Project, Term, TermPage } from "../api/types";
+import type { Project, Term } from "../api/types";
 import { useAction, usePaged, useSettled } from "../shared/hooks";
 import { labelName, messages } from "../shared/i18n";
 import { PagedList } from "../shared/List";
-import { apiPath, hasRole } from "../shared/names";
+import { hasRole } from "../shared/names";
 import { Empty, ErrorNotice } from "../shared/Page";
 
 const t = messages({
@@ -18,12 +18,12 @@ export function Learned({ project }: { project: Project }) {
   const query = useSettled(typed.trim());
   const [total, setTotal] = useState(0);
   const paged = usePaged(async (after) => {
-    const page = await api<TermPage>("POST", apiPath(project, "lessons/search"), { query, after });
+    const page = await api("POST /projects/{project}/lessons/search", { project: project.id, body: { query, after } });
     setTotal(page.total);
     return { rows: page.terms, next: page.after };
   }, [query]);
   const action = useAction();
-  const remove = (entry: Term) => action.run(() => api("POST", apiPath(project, "lessons/remove"), { lesson: entry.id }).then(paged.reload));
+  const remove = (entry: Term) => action.run(() => api("POST /projects/{project}/lessons/remove", { project: project.id, body: { lesson: entry.id } }).then(paged.reload));
   return (
     <>
       <div class="row">

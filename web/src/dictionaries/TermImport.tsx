@@ -1,6 +1,6 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Label, Term } from "../api/types";
+import type { Label, TermsImported } from "../api/types";
 import { EncodingField } from "../shared/Encoding";
 import { Dialog, Field, Select, TextField } from "../shared/Form";
 import { useLoad, useSettled } from "../shared/hooks";
@@ -36,30 +36,30 @@ const masters = ["byomei", "iyakuhin", "shinryo"] as const;
 const layouts = [...own, "yakka", ...masters, "manbyo"] as const;
 type Layout = (typeof layouts)[number];
 
-interface Counts { added: number; present: number; skipped: number; first?: Term[] }
+interface DictionaryIds { project: number; dictionary: "protected" | "identifiers" }
 
-type Props = { file: File; path: string; labels: readonly Label[]; usual: Label; published: boolean; done: (outcome: string) => void; close: () => void };
+type Props = { file: File; ids: DictionaryIds; labels: readonly Label[]; usual: Label; done: (outcome: string) => void; close: () => void };
 
-/** Asks what kind of file was picked, and adds its terms to the dictionary at path. */
-export function TermImport({ file, path, labels, usual, published, done, close }: Props) {
+/** Asks what kind of file was picked, and adds its terms to a dictionary. */
+export function TermImport({ file, ids, labels, usual, done, close }: Props) {
   const [layout, setLayout] = useState<Layout>("plain");
   const [column, setColumn] = useState("");
   const [label, setLabel] = useState(usual);
   const [encoding, setEncoding] = useState("utf-8");
   const isOwn = own.some((name) => name === layout);
-  const query = String(new URLSearchParams({ encoding, label, list: isOwn ? "" : layout, column: layout === "column" ? column : "" }));
+  const query = useMemo(() => ({ encoding, label, list: isOwn ? "" : layout, column: layout === "column" ? column : "" }), [encoding, label, layout, column]);
   const settled = useSettled(query);
-  const send = (choices: string) => api<Counts>("POST", `${path}/import?${choices}`, file);
-  const ahead = useLoad(() => send(`${settled}&dryRun=true`), [settled]);
+  const send = (choices: typeof query, dryRun: boolean) => api("POST /projects/{project}/dictionaries/{dictionary}/import", { ...ids, ...choices, dryRun, body: file });
+  const ahead = useLoad(() => send(settled, true), [settled]);
   const submit = async () => {
-    const { added, present, skipped } = await send(query);
+    const { added, present, skipped } = await send(query, false);
     done(t("imported", { added, present }) + (skipped ? t("skipped", { skipped }) : ""));
   };
   const shown = settled === query && !ahead.loading && !ahead.error ? ahead.data : undefined;
   return (
     <Dialog title={t("title", { file: file.name })} verb={t("verb")} waiting={!shown} submit={submit} close={close}>
       <Field label={t("layout")} hint={layout === "column" ? undefined : t(isOwn ? "plainHint" : "listHint")}>
-        <Select<Layout> name="layout" label={t("layout")} value={layout} options={published ? layouts : own} text={(name) => t(name)} set={setLayout} />
+        <Select<Layout> name="layout" label={t("layout")} value={layout} options={ids.dictionary === "protected" ? layouts : own} text={(name) => t(name)} set={setLayout} />
       </Field>
       {layout === "column" && <TextField name="column" label={t("header")} hint={t("headerHint")} value={column} set={setColumn} />}
       {isOwn && (
@@ -79,12 +79,10 @@ export function TermImport({ file, path, labels, usual, published, done, close }
   );
 }
 
-interface Imported { id: number; user: string; createdAt: number; terms: number; alone: number }
-
-/** The files that were read into the dictionary at path. They are loaded again when revision changes. */
-export function TermImports({ path, revision, undone }: { path: string; revision: unknown; undone: () => void }) {
-  const imports = useLoad(() => api<Imported[]>("GET", `${path}/imports`), [revision]);
-  const [undoing, setUndoing] = useState<Imported>();
+/** The files that were read into a dictionary. They are loaded again when revision changes. */
+export function TermImports({ ids, revision, undone }: { ids: DictionaryIds; revision: unknown; undone: () => void }) {
+  const imports = useLoad(() => api("GET /projects/{project}/dictionaries/{dictionary}/imports", { ...ids }), [revision]);
+  const [undoing, setUndoing] = useState<TermsImported>();
   if (!imports.data?.length) return <ErrorNotice error={imports.error} retry={imports.reload} />;
   return (
     <details id="term-imports">
@@ -99,7 +97,7 @@ export function TermImports({ path, revision, undone }: { path: string; revision
         ))}
       </List>
       {undoing && (
-        <Dialog title={t("undoTitle")} verb={t("undo")} danger submit={() => api("DELETE", `${path}/imports/${undoing.id}`).then(undone)} close={() => setUndoing(undefined)}>
+        <Dialog title={t("undoTitle")} verb={t("undo")} danger submit={() => api("DELETE /projects/{project}/dictionaries/{dictionary}/imports/{import}", { ...ids, import: undoing.id }).then(undone)} close={() => setUndoing(undefined)}>
           <p>{t("undoText", { n: undoing.alone })}</p>
         </Dialog>
       )}

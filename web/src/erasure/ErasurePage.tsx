@@ -1,25 +1,13 @@
-// POST P/erase-subjects {subjects?: IDs, records?: numbers, dryRun?} → Erasure; 404 "unknown-subject", 422 "ambiguous-subject"
-// POST P/erase {name} → {scrubbed}; 422 "wrong-project-name"
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Project } from "../api/types";
+import type { Erasure, Project } from "../api/types";
 import { Dialog, Field, Select, TextField } from "../shared/Form";
 import { useAction } from "../shared/hooks";
 import { messages } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath, pagePath, recordCount } from "../shared/names";
+import { pagePath, recordCount } from "../shared/names";
 import { ErrorNotice, Page } from "../shared/Page";
 import { navigate } from "../shared/router";
-
-interface Records { count: number; first: { record: number; file: string; subject: boolean }[] }
-
-interface Erasure {
-  subjects: number; records: number; reviewed: number; releases: number[]; terms: number; models: number; uploads: number; scrubbed: boolean;
-  people: { id: string; names: string[]; records: number; file: string }[];
-  unfiled: Records; mentions: Records;
-  /** Places in the list of IDs, from 1. */
-  unknown: number[];
-}
 
 const t = messages({
   en: {
@@ -83,7 +71,7 @@ function Subjects({ project, changed }: { project: Project; changed: () => void 
   // Records without a subject that mention the people, and that the user takes for theirs.
   const [also, setAlso] = useState<number[]>([]);
   const send = (dryRun: boolean, more: number[]) =>
-    api<Erasure>("POST", apiPath(project, "erase-subjects"), { subjects: by === "subjects" ? lines : [], records: by === "records" ? [...numbers, ...more] : more, dryRun });
+    api("POST /projects/{project}/erase-subjects", { project: project.id, body: { subjects: by === "subjects" ? lines : [], records: by === "records" ? [...numbers, ...more] : more, dryRun } });
   const find = async (more: number[] = []) => {
     setDone(undefined);
     setFound(await send(true, more));
@@ -127,7 +115,7 @@ function Subjects({ project, changed }: { project: Project; changed: () => void 
   );
 }
 
-function RecordLinks({ project, name, records, take }: { project: Project; name: "unfiled" | "mentions"; records: Records; take?: (record: number) => void }) {
+function RecordLinks({ project, name, records, take }: { project: Project; name: "unfiled" | "mentions"; records: Erasure["mentions"]; take?: (record: number) => void }) {
   if (!records.count) return null;
   return (
     <div id={name}>
@@ -156,7 +144,7 @@ const Outcome = ({ project, done }: { project: Project; done: Erasure }) => (
 function WholeProject({ project }: { project: Project }) {
   const [name, setName] = useState<string>();
   const erase = async () => {
-    const { scrubbed } = await api<{ scrubbed: boolean }>("POST", apiPath(project, "erase"), { name: name?.trim() });
+    const { scrubbed } = await api("POST /projects/{project}/erase", { project: project.id, body: { name: (name ?? "").trim() } });
     if (!scrubbed) alert(t("unscrubbed"));
     navigate("/");
   };

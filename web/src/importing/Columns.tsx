@@ -5,7 +5,7 @@ import { Dialog, Select } from "../shared/Form";
 import { type Loaded, useLoad } from "../shared/hooks";
 import { labelName, messages } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath, identifierLabels } from "../shared/names";
+import { identifierLabels } from "../shared/names";
 import { Await, ErrorNotice } from "../shared/Page";
 
 const t = messages({
@@ -59,7 +59,7 @@ export function ProjectColumns({ project, columns, changed }: { project: Project
   const [change, setChange] = useState<Column & { to: Treatment }>();
   const [reopened, setReopened] = useState<number>();
   const apply = async (header: string, treatment: Treatment) => {
-    setReopened((await api<{ reopened: number }>("PUT", apiPath(project, "columns"), { header, treatment })).reopened);
+    setReopened((await api("PUT /projects/{project}/columns", { project: project.id, body: { header, treatment } })).reopened);
     changed();
   };
   if (!columns.data?.length) return <ErrorNotice error={columns.error} retry={columns.reload} />;
@@ -78,7 +78,7 @@ export function ProjectColumns({ project, columns, changed }: { project: Project
 function ChangeColumn({ project, change, apply, close }: { project: Project; change: Column & { to: Treatment }; apply: (header: string, to: Treatment) => Promise<void>; close: () => void }) {
   const { header, treatment, to } = change;
   const effects = ["exposed", "reopened", "restarted"] as const;
-  const effect = useLoad(() => api<Record<(typeof effects)[number], number>>("POST", apiPath(project, "columns/preview"), { header, treatment: to }), []);
+  const effect = useLoad(() => api("POST /projects/{project}/columns/preview", { project: project.id, body: { header, treatment: to } }), []);
   return (
     <Dialog title={t("change", { header })} verb={t("verb")} danger={!!effect.data?.exposed} waiting={!effect.data} submit={() => apply(header, to)} close={close}>
       <p>{treatmentName(treatment)} → <b>{treatmentName(to)}</b></p>

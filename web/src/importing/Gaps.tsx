@@ -1,4 +1,4 @@
-import type { ImportedFile } from "../api/types";
+import type { Import } from "../api/types";
 import { messages } from "../shared/i18n";
 
 const t = messages({
@@ -13,7 +13,7 @@ const t = messages({
 });
 
 /** What a file has that its import could not take. */
-export function Gaps({ file: { name, gaps } }: { file: ImportedFile }) {
+export function Gaps({ file: { name, gaps } }: { file: Import["files"][number] }) {
   const parts = Object.entries(gaps?.omitted ?? {}).map(([kind, count]) => `${kind} (${count})`).join(", ");
   return (
     <>

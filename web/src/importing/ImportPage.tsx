@@ -1,12 +1,12 @@
 import "./importing.css";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Column, Import, Project } from "../api/types";
+import type { Import, Project } from "../api/types";
 import { Dialog } from "../shared/Form";
 import { useLoad } from "../shared/hooks";
 import { formatNumber, formatTime, messages } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath, pagePath } from "../shared/names";
+import { pagePath } from "../shared/names";
 import { Await, Page } from "../shared/Page";
 import { Progress } from "../shared/Progress";
 import { ProjectColumns } from "./Columns";
@@ -40,10 +40,10 @@ const badges: Record<Import["state"], string> = { reading: "state-pending", inte
 const namesShown = 3;
 
 export function ImportPage({ project, changed }: { project: Project; changed: () => void }) {
-  const imports = useLoad((options) => api<Import[]>("GET", apiPath(project, "imports"), undefined, options), [], (list) => list.some((each) => each.state === "reading") && 700);
+  const imports = useLoad((options) => api("GET /projects/{project}/imports", { project: project.id }, options), [], (list) => list.some((each) => each.state === "reading") && 700);
   // Columns and counts follow the imports' steps, not each record: loading them keeps a sign-in alive.
   const steps = imports.data?.map((each) => [each.id, each.state, each.added > 0]).join();
-  const columns = useLoad(() => api<Column[]>("GET", apiPath(project, "columns")), [steps]);
+  const columns = useLoad(() => api("GET /projects/{project}/columns", { project: project.id }), [steps]);
   useEffect(changed, [steps]);
   const [undoing, setUndoing] = useState<Import>();
 
@@ -90,11 +90,10 @@ function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
 }
 
 function Undo({ project, entry, done, close }: { project: Project; entry: Import; done: () => void; close: () => void }) {
-  const path = apiPath(project, `imports/${entry.id}`);
-  const loss = useLoad(() => api<{ records: number; reviewed: number; models: number; staying: number }>("GET", `${path}/undo`), []);
+  const loss = useLoad(() => api("GET /projects/{project}/imports/{import}/undo", { project: project.id, import: entry.id }), []);
   const undo = async () => {
     try {
-      await api("DELETE", `${path}?discardReviews=${!!loss.data?.reviewed}`);
+      await api("DELETE /projects/{project}/imports/{import}", { project: project.id, import: entry.id, discardReviews: !!loss.data?.reviewed });
     } catch (error) {
       loss.reload(); // Somebody may have begun to review meanwhile.
       throw error;

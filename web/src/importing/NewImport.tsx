@@ -6,7 +6,6 @@ import { Field, FileButton, Select } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
 import { messages, problemText } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath } from "../shared/names";
 import { ErrorNotice, Loading } from "../shared/Page";
 import { ColumnCells, columnHeadings, KeptWarning } from "./Columns";
 import { type Staged, useUploads } from "./useUploads";
@@ -44,18 +43,18 @@ export function NewImport({ project, started }: { project: Project; started: () 
   const [over, setOver] = useState(false);
   const action = useAction();
 
-  const ready = staged.filter((item) => item.id !== undefined);
+  const ready = staged.filter((item): item is Staged & { id: number } => item.id !== undefined);
   const failed = staged.filter((item) => item.error);
   const shown = ready.find((item) => item === picked) ?? ready[0];
   const chosen = { encoding: project.encoding || "utf-8", ...settings };
-  const preview = useLoad(async () => shown && api<UploadPreview>("POST", apiPath(project, `uploads/${shown.id}/preview`), chosen), [shown?.id, chosen]);
+  const preview = useLoad(async () => shown && api("POST /projects/{project}/uploads/{upload}/preview", { project: project.id, upload: shown.id, body: chosen }), [shown?.id, chosen]);
   const change = (part: ImportSettings) => setSettings({ ...settings, ...part });
   const finish = (how: (items: Staged[]) => void) => {
     how(staged);
     setSettings({});
   };
   const start = async () => {
-    await api("POST", apiPath(project, "imports"), { uploads: ready.map((item) => item.id), ...chosen });
+    await api("POST /projects/{project}/imports", { project: project.id, body: { uploads: ready.map((item) => item.id), ...chosen } });
     finish(uploads.forget);
     started();
   };

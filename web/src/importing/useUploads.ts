@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, upload } from "../api/client";
 import type { Project } from "../api/types";
-import { apiPath } from "../shared/names";
 
 export interface Staged {
   file: File;
@@ -20,7 +19,7 @@ export function useUploads(project: Project) {
 
   const discard = ({ id }: Staged) => {
     // The server clears away what this misses.
-    if (id !== undefined) api("DELETE", apiPath(project, `uploads/${id}`), undefined, { keepalive: true }).catch(() => undefined);
+    if (id !== undefined) api("DELETE /projects/{project}/uploads/{upload}", { project: project.id, upload: id }, { keepalive: true }).catch(() => undefined);
   };
   const send = async (item: Staged) => {
     if (!staged.has(item)) return;
@@ -29,7 +28,7 @@ export function useUploads(project: Project) {
       changed();
     };
     try {
-      item.id = (await upload<{ id: number }>(apiPath(project, "uploads"), item.file, progress)).id;
+      item.id = (await upload(project.id, item.file, progress)).id;
       if (!staged.has(item)) discard(item);
     } catch (error) {
       item.error = error;

@@ -4,13 +4,7 @@ import type { Project } from "../api/types";
 import { useAction, useLoad } from "../shared/hooks";
 import { formatNumber, formatTime, messages, problemText } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath } from "../shared/names";
 import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
-
-type Kind = "detect" | "lessons" | "read" | "refresh" | "train" | "treat";
-interface Queue { kind: Kind; waiting: number; running: number; failing: number; discarded: number; waitedMs: number }
-interface FailedJob { id: number; kind: Kind; project: string; attempts: number; discarded: boolean; at: number; cause: string }
-interface Jobs { queues: Queue[]; failed: FailedJob[] }
 
 const t = messages({
   en: {
@@ -38,12 +32,12 @@ const pollMs = 10_000;
 const waited = (ms: number) => (ms < 120_000 ? t("seconds", { n: Math.floor(ms / 1000) }) : t("minutes", { n: Math.floor(ms / 60_000) }));
 
 export function JobsPage() {
-  const loaded = useLoad((options) => api<Jobs>("GET", "/jobs", undefined, options), [], () => pollMs);
+  const loaded = useLoad((options) => api("GET /jobs", {}, options), [], () => pollMs);
   const action = useAction();
-  const retry = (query: string) => action.run(() => api("POST", `/jobs/retry${query}`).then(loaded.reload));
+  const retry = (job?: number) => action.run(() => api("POST /jobs/retry", { job }).then(loaded.reload));
   const total = loaded.data?.queues.reduce((sum, queue) => sum + queue.failing + queue.discarded, 0) ?? 0;
   return (
-    <Page title={t("title")} lead={t("lead")} actions={total > 0 && <button name="retry-all" class="primary" disabled={action.busy} onClick={() => retry("")}>{t("retryAll")}</button>}>
+    <Page title={t("title")} lead={t("lead")} actions={total > 0 && <button name="retry-all" class="primary" disabled={action.busy} onClick={() => retry()}>{t("retryAll")}</button>}>
       <ErrorNotice error={action.error} />
       <Await loaded={loaded}>
         {({ queues, failed }) => (
@@ -70,7 +64,7 @@ export function JobsPage() {
                       <td class="fit">{job.attempts}</td>
                       <td class="fit">{formatTime(job.at)}</td>
                       <td>{job.cause || t("unknown")}</td>
-                      <td class="fit"><button name="retry" class="quiet small" disabled={action.busy} onClick={() => retry(`?job=${job.id}`)}>{t("retry")}</button></td>
+                      <td class="fit"><button name="retry" class="quiet small" disabled={action.busy} onClick={() => retry(job.id)}>{t("retry")}</button></td>
                     </tr>
                   ))}
                 </List>
@@ -86,13 +80,13 @@ export function JobsPage() {
 
 /** Tells a project's managers when its background work does not get on. */
 export function StuckJobs({ project }: { project: Project }) {
-  const { data, reload } = useLoad(() => api<{ failed: number; stalled: boolean }>("GET", apiPath(project, "jobs"), undefined, { background: true }), [], () => pollMs);
+  const { data, reload } = useLoad(() => api("GET /projects/{project}/jobs", { project: project.id }, { background: true }), [], () => pollMs);
   const action = useAction();
   if (!data?.failed && !data?.stalled) return null;
   return (
     <div class="notice warning row stuck-jobs" role="status">
       <span class="grow">{action.error ? problemText(action.error) : data.failed ? t("stuck", { n: data.failed }) : t("stalled")}</span>
-      {data.failed > 0 && <button name="retry-jobs" class="small" disabled={action.busy} onClick={() => action.run(() => api("POST", apiPath(project, "jobs/retry")).then(reload))}>{t("retry")}</button>}
+      {data.failed > 0 && <button name="retry-jobs" class="small" disabled={action.busy} onClick={() => action.run(() => api("POST /projects/{project}/jobs/retry", { project: project.id }).then(reload))}>{t("retry")}</button>}
     </div>
   );
 }

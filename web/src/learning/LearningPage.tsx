@@ -1,10 +1,10 @@
 import "./learning.css";
 import { api } from "../api/client";
-import type { Excerpt, Flag, FlagPage, Project, WaitingTerm } from "../api/types";
+import type { Excerpt, Flag, Project, WaitingTerm } from "../api/types";
 import { useAction, useLoad, usePaged } from "../shared/hooks";
 import { formatTime, labelName, messages } from "../shared/i18n";
 import { List, PagedList } from "../shared/List";
-import { apiPath, pagePath } from "../shared/names";
+import { pagePath } from "../shared/names";
 import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
 import { navigate } from "../shared/router";
 
@@ -50,17 +50,17 @@ const RecordLink = ({ project, id }: { project: Project; id: number }) => <a hre
 
 function Flags({ project, changed }: Props) {
   const paged = usePaged(async (after) => {
-    const page = await api<FlagPage>("GET", apiPath(project, `flags?after=${after}`));
+    const page = await api("GET /projects/{project}/flags", { project: project.id, after });
     return { rows: page.flags, next: page.after };
   }, [project.attention]);
   const action = useAction();
   const dismiss = (flag: Flag, everywhere: boolean) => action.run(async () => {
-    await api("POST", apiPath(project, "flags/dismiss"), { flag: flag.id, everywhere });
+    await api("POST /projects/{project}/flags/dismiss", { project: project.id, body: { flag: flag.id, everywhere } });
     paged.reload();
     changed();
   });
   const reopen = ({ excerpt }: Flag) => action.run(async () => {
-    await api("POST", apiPath(project, `records/${excerpt.record}/reopen`));
+    await api("POST /projects/{project}/records/{record}/reopen", { project: project.id, record: excerpt.record });
     navigate(`/p/${project.id}/review/${excerpt.record}`);
   });
   return (
@@ -89,10 +89,10 @@ function Flags({ project, changed }: Props) {
 }
 
 function WaitingTerms({ project, changed }: Props) {
-  const loaded = useLoad(() => api<WaitingTerm[]>("GET", apiPath(project, "lessons/waiting")), [project.attention]);
+  const loaded = useLoad(() => api("GET /projects/{project}/lessons/waiting", { project: project.id }), [project.attention]);
   const action = useAction();
   const settle = (term: WaitingTerm, verb: "accept" | "remove") => action.run(async () => {
-    await api("POST", apiPath(project, `lessons/${verb}`), { lesson: term.id });
+    await api(`POST /projects/{project}/lessons/${verb}`, { project: project.id, body: { lesson: term.id } });
     loaded.reload();
     changed();
   });

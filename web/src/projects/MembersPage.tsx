@@ -5,7 +5,7 @@ import { Dialog, Select } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath, roleName, roles } from "../shared/names";
+import { roleName, roles } from "../shared/names";
 import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
 
 const t = messages({
@@ -28,8 +28,7 @@ const t = messages({
 });
 
 export function MembersPage({ project, changed }: { project: Project; changed: () => void }) {
-  const path = apiPath(project, "members");
-  const members = useLoad(() => api<Member[]>("GET", path), []);
+  const members = useLoad(() => api("GET /projects/{project}/members", { project: project.id }), []);
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("reviewer");
   const [removing, setRemoving] = useState<Member>();
@@ -38,7 +37,7 @@ export function MembersPage({ project, changed }: { project: Project; changed: (
     members.reload();
     changed(); // One's own role may be the one that changed.
   };
-  const put = (member: Omit<Member, "userId">) => api("PUT", path, member).then(refresh);
+  const put = (member: Pick<Member, "name" | "role">) => api("PUT /projects/{project}/members", { project: project.id, body: member }).then(refresh);
   return (
     <Page title={t("title")} lead={t("lead")}>
       <form class="row" onSubmit={action.submit(() => put({ name, role }).then(() => setName("")))}>
@@ -63,7 +62,7 @@ export function MembersPage({ project, changed }: { project: Project; changed: (
         )}
       </Await>
       {removing && (
-        <Dialog title={t("removeTitle", { name: removing.name })} verb={t("remove")} danger submit={() => api("DELETE", `${path}/${removing.userId}`).then(refresh)} close={() => setRemoving(undefined)}>
+        <Dialog title={t("removeTitle", { name: removing.name })} verb={t("remove")} danger submit={() => api("DELETE /projects/{project}/members/{user}", { project: project.id, user: removing.userId }).then(refresh)} close={() => setRemoving(undefined)}>
           <p>{removing.groupRole ? t("keepsText", { role: roleName(removing.groupRole) }) : t("removeText")}</p>
         </Dialog>
       )}

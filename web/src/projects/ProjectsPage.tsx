@@ -28,7 +28,7 @@ const t = messages({
 });
 
 export function ProjectsPage({ user }: { user: User }) {
-  const projects = useLoad((options) => api<Project[]>("GET", "/projects", undefined, options), [], (list) => list.some((project) => project.counts.detecting > 0) && 2000);
+  const projects = useLoad((options) => api("GET /projects", {}, options), [], (list) => list.some((project) => project.counts.detecting > 0) && 2000);
   const [creating, setCreating] = useState(false);
   const create = user.admin && <button name="new-project" class="primary" onClick={() => setCreating(true)}>{t("create")}</button>;
   return (
@@ -69,7 +69,7 @@ function ProjectCard({ project }: { project: Project }) {
 
 function NewProject({ close }: { close: () => void }) {
   const [name, setName] = useState("");
-  const create = async () => navigate(`/p/${(await api<Project>("POST", "/projects", { name })).id}/import`);
+  const create = async () => navigate(`/p/${(await api("POST /projects", { body: { name } })).id}/import`);
   return (
     <Dialog title={t("create")} verb={t("submit")} submit={create} close={close}>
       <TextField label={t("name")} hint={t("nameHint")} name="name" value={name} set={setName} />

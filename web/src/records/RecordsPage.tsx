@@ -1,11 +1,11 @@
 import "./records.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Project, RecordPage, State } from "../api/types";
+import type { Project, State } from "../api/types";
 import { usePaged, useSettled } from "../shared/hooks";
 import { formatNumber, formatTime, messages } from "../shared/i18n";
 import { PagedList } from "../shared/List";
-import { apiPath, hasRole, inReview, pagePath, recordCount, stateName } from "../shared/names";
+import { hasRole, inReview, pagePath, recordCount, stateName } from "../shared/names";
 import { Empty, Page } from "../shared/Page";
 
 const t = messages({
@@ -38,7 +38,7 @@ export function RecordsPage({ project, filter }: { project: Project; filter?: st
   const [typed, setTyped] = useState("");
   const query = useSettled(typed.trim());
   const paged = usePaged(async (after) => {
-    const page = await api<RecordPage>("POST", apiPath(project, "records/search"), { query, state, after });
+    const page = await api("POST /projects/{project}/records/search", { project: project.id, body: { query, state, after } });
     return { rows: page.records, next: page.after };
   }, [query, state, project.counts.detecting > 0]);
 

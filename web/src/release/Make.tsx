@@ -1,14 +1,12 @@
 import { useState } from "preact/hooks";
 import { download } from "../api/client";
-import type { Project } from "../api/types";
+import type { Project, Readiness, ReportLanguage } from "../api/types";
 import { Field, Select } from "../shared/Form";
 import { useAction } from "../shared/hooks";
-import { apiPath } from "../shared/names";
 import { ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
 import { Finalise } from "./Releases";
-import type { Readiness, ReportLanguage } from "./types";
 
 interface Props {
   project: Project;
@@ -41,7 +39,7 @@ export function Make({ project, ready, stale, unreviewed, language, setLanguage,
   const make = async () => {
     setMade(undefined);
     const choices = { unreviewed, language, newKey: key === "ownKey", key: key === "fileKey" ? await keyText(keyFile) : undefined };
-    const name = await download(apiPath(project, "releases"), choices).finally(recorded);
+    const name = await download("POST /projects/{project}/releases", { project: project.id, body: choices }).finally(recorded);
     setMade(Number(/\d+/.exec(name)?.[0]));
     setPrompting(ready.standard === "tokumei");
   };

@@ -1,11 +1,11 @@
 import "./release.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Project } from "../api/types";
+import type { Project, Readiness, ReportLanguage } from "../api/types";
 import { Gaps } from "../importing/Gaps";
 import { useLoad } from "../shared/hooks";
 import { formatNumber } from "../shared/i18n";
-import { apiPath, pagePath } from "../shared/names";
+import { pagePath } from "../shared/names";
 import { Await, Page } from "../shared/Page";
 import { Estimate } from "./estimate/Estimate";
 import { Labels } from "./Labels";
@@ -13,14 +13,13 @@ import { Make, rarityBlocks, recordsIn } from "./Make";
 import { t } from "./messages";
 import { mustBeFinalised, Releases } from "./Releases";
 import { Hits } from "./sweep/Hits";
-import type { Readiness, Release, ReportLanguage } from "./types";
 
 export function ReleasePage({ project, changed }: { project: Project; changed: () => void }) {
   const [unreviewed, setUnreviewed] = useState(false);
   const [language, setLanguage] = useState<ReportLanguage>();
   // The project is polled while records are examined. This costs more, and is read again when that has ended.
-  const readiness = useLoad(() => api<Readiness>("GET", apiPath(project, `export/readiness?unreviewed=${unreviewed}`)), [unreviewed, project.counts.detecting > 0]);
-  const releases = useLoad(() => api<Release[]>("GET", apiPath(project, "releases")), []);
+  const readiness = useLoad(() => api("GET /projects/{project}/export/readiness", { project: project.id, unreviewed }), [unreviewed, project.counts.detecting > 0]);
+  const releases = useLoad(() => api("GET /projects/{project}/releases", { project: project.id }), []);
   const waiting = releases.data?.filter(mustBeFinalised).length ?? 0;
   return (
     <Page title={t("title")} lead={t("lead")}>

@@ -1,21 +1,19 @@
 import { useState } from "preact/hooks";
 import { api, ApiError, download } from "../api/client";
-import type { Project } from "../api/types";
+import type { Project, Release, ReportLanguage } from "../api/types";
 import { Dialog } from "../shared/Form";
 import { type Loaded, useAction } from "../shared/hooks";
 import { formatNumber, formatTime } from "../shared/i18n";
 import { List } from "../shared/List";
-import { apiPath } from "../shared/names";
 import { Await, ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
-import type { Release, ReportLanguage } from "./types";
 
 interface Props { project: Project; language: ReportLanguage }
 
 export const mustBeFinalised = (release: Release): boolean => release.standard === "tokumei" && !release.finalisedAt;
 
-const saveReport = ({ project, language }: Props, id: number) => download(apiPath(project, `releases/${id}/report${language ? `?language=${language}` : ""}`));
+const saveReport = ({ project, language }: Props, id: number) => download("GET /projects/{project}/releases/{release}/report", { project: project.id, release: id, language });
 
 const keyNames = { "": "projectKey", project: "projectKey", own: "ownKey", file: "fileKey" } as const;
 const stateColours = { written: "state-confirmed", failed: "state-failed", started: "state-failed", earlier: "" };
@@ -26,7 +24,7 @@ export function Releases(props: Props & { releases: Loaded<Release[]> }) {
   const [finalising, setFinalising] = useState<Release>();
   const [keyed, setKeyed] = useState<Release>();
   const [keyFile, setKeyFile] = useState<File>();
-  const again = (release: Release, key?: string) => download(apiPath(project, `releases/${release.id}/download`), { key, language });
+  const again = (release: Release, key?: string) => download("POST /projects/{project}/releases/{release}/download", { project: project.id, release: release.id, body: { key, language } });
   const row = (release: Release) => {
     const written = release.state === "written";
     const own = release.key === "own";
@@ -74,12 +72,12 @@ export function Finalise(props: Props & { id: number; written: boolean; close: (
   const { project, language, id, written, close } = props;
   const finalise = async () => {
     try {
-      if (written) return await download(apiPath(project, `releases/${id}/download`), { language, finalise: true });
+      if (written) return await download("POST /projects/{project}/releases/{release}/download", { project: project.id, release: id, body: { language, finalise: true } });
     } catch (error) {
       // A release that no longer comes out the same must lose its key all the same.
       if (!(error instanceof ApiError && error.status === 409)) throw error;
     }
-    await api("POST", apiPath(project, `releases/${id}/finalise`));
+    await api("POST /projects/{project}/releases/{release}/finalise", { project: project.id, release: id });
     if (written) await saveReport(props, id);
   };
   return (

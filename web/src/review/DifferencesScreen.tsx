@@ -19,7 +19,7 @@ interface Props { project: Project; review: Review; verdict: Verdict | undefined
 
 export function DifferencesScreen({ project, review, verdict, dispute, draft, counts, queue, onMend }: Props) {
   const { sides, differences } = dispute;
-  const { busy, error, leave, decide } = useLeaving(draft, queue);
+  const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const [hint, setHint] = useHint();
   const [open, setOpen] = useState<"help" | "hold" | null>(null);
   const settled = settledIn(draft, dispute);
@@ -48,7 +48,7 @@ export function DifferencesScreen({ project, review, verdict, dispute, draft, co
   const step = (by: number) => goTo((cursor.current + by + differences.length) % differences.length);
   const confirm = () => {
     const unsettled = nextOpen(settledIn(draft, dispute), cursor.current);
-    if (unsettled < 0) return decide("confirm");
+    if (unsettled < 0) return decide.confirm();
     goTo(unsettled);
     setHint(t("settleFirst"));
   };
@@ -98,7 +98,7 @@ export function DifferencesScreen({ project, review, verdict, dispute, draft, co
       </div>
       <Footer review={review} counts={counts} saveState={draft.state} notYet={left ? t("left", { n: left }) : undefined} moves={moves} onHelp={() => setOpen("help")} />
       {open === "help" && <HelpDialog differences onClose={close} />}
-      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => decide("hold", reason)} />}
+      {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
     </div>
   );
 }

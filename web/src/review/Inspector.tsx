@@ -67,7 +67,7 @@ function ReplacementForm({ draft, original, shown, editable, onDone }: FormProps
   const change = async (replacement: string | null) => {
     try {
       // The server refuses a replacement that gives the original away, and must do so before it is in the draft.
-      if (replacement !== null) await fetchOutputs(draft.path, override(draft.result, original, replacement));
+      if (replacement !== null) await fetchOutputs(draft.ids, override(draft.result, original, replacement));
       draft.edit(override(draft.result, original, replacement));
       finish();
     } catch (failure) {

@@ -28,8 +28,8 @@ interface Props { project: Project; onProject: (project: Project) => void; revie
 
 const viewKey = "nanashi-review-view";
 
-function useDraft(path: string, review: Review): Draft {
-  const [draft] = useState(() => new Draft(path, review));
+function useDraft(project: number, review: Review): Draft {
+  const [draft] = useState(() => new Draft(project, review));
   const [, setRevision] = useState(0);
   useLayoutEffect(() => {
     const listening = new AbortController();
@@ -42,7 +42,7 @@ function useDraft(path: string, review: Review): Draft {
 
 export function RecordScreen(props: Props) {
   const { project, review } = props;
-  const draft = useDraft(`/projects/${project.id}/records/${review.id}`, review);
+  const draft = useDraft(project.id, review);
   const [mending, setMending] = useState(false);
   const dispute = review.editable ? review.dispute : undefined;
   if (dispute && !mending) return <DifferencesScreen {...props} dispute={dispute} draft={draft} onMend={() => setMending(true)} />;
@@ -50,12 +50,12 @@ export function RecordScreen(props: Props) {
 }
 
 function Editor({ project, onProject, review, counts, queue, verdict, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
-  const { busy, error, leave, decide } = useLeaving(draft, queue);
+  const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const editable = review.editable && draft.state !== "conflict" && !busy;
   const marking = useMarking(review, draft, editable);
   const { focus } = marking;
   const [table, setTable] = useState<TableChoice>({});
-  const preview = usePreview(draft.path, draft.result, table, toDifferences ? null : review.outputs);
+  const preview = usePreview(draft.ids, draft.result, table, toDifferences ? null : review.outputs);
   const [preferredView, setPreferredView] = useState<View>(() => views.find((view) => view === localStorage.getItem(viewKey)) ?? "both");
   const [open, setOpen] = useState<"help" | "hold" | "table" | null>(null);
   const [hint, setHint] = useHint();
@@ -80,7 +80,7 @@ function Editor({ project, onProject, review, counts, queue, verdict, draft, toD
       return setHint(t("filterLifted"));
     }
     if (unsettled()) toDifferences?.();
-    else if (!reading.readOn()) decide("confirm");
+    else if (!reading.readOn()) decide.confirm();
   };
   const setView = (view: View) => {
     localStorage.setItem(viewKey, view);
@@ -157,7 +157,7 @@ function Editor({ project, onProject, review, counts, queue, verdict, draft, toD
       </div>
       <Footer review={review} counts={counts} saveState={draft.state} notYet={notYet} moves={moves} onHelp={() => setOpen("help")} />
       {open === "help" && <HelpDialog onClose={close} />}
-      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => decide("hold", reason)} />}
+      {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
     </div>
   );
 }

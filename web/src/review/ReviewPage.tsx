@@ -3,7 +3,7 @@ import "./review.css";
 import "./text.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Next, Project, Review, Verdict } from "../api/types";
+import type { Next, Project, Verdict } from "../api/types";
 import { problemText } from "../shared/i18n";
 import { inReview } from "../shared/names";
 import { flushDrafts } from "./draft";
@@ -28,7 +28,6 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
   // It stays while the empty queue asks again, and goes when the reviewer moves on.
   const [verdict, setVerdict] = useState<Verdict>();
   const trail = useRef({ visited: [] as number[], skipped: [] as number[], serial: 0, mounted: true }).current;
-  const path = `/projects/${project.id}`;
   const current = shown?.review;
 
   const show = (next: Next) => {
@@ -44,10 +43,10 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     show(next);
     setVerdict(next.verdict);
   };
-  const fetchNext = (background = false) => api<Next>("POST", `${path}/next`, { skip: trail.skipped }, { background });
+  const fetchNext = (background = false) => api("POST /projects/{project}/next", { project: project.id, body: { skip: trail.skipped } }, { background });
   const fetchRecord = async (id: number, verb: "open" | "reopen" | "take-over" = "open"): Promise<Next> => {
-    const review = await api<Review>("POST", `${path}/records/${id}/${verb}`);
-    return { review, counts: (await api<Project>("GET", path)).counts };
+    const review = await api(`POST /projects/{project}/records/{record}/${verb}`, { project: project.id, record: id });
+    return { review, counts: (await api("GET /projects/{project}", { project: project.id })).counts };
   };
   const load = (fetch: () => Promise<Next>) => {
     const serial = ++trail.serial;
@@ -94,8 +93,10 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
         onBack={canGoBack ? () => load(fetchLast) : undefined} />
     );
   }
+  const ids = { project: project.id, record: current.id };
   const queue: QueueActions = {
-    decide: async (verb, body) => advance(await api<Next>("POST", `${path}/records/${current.id}/${verb}`, { ...body, skip: trail.skipped })),
+    confirm: async (body) => advance(await api("POST /projects/{project}/records/{record}/confirm", { ...ids, body: { ...body, skip: trail.skipped } })),
+    hold: async (body, reason) => advance(await api("POST /projects/{project}/records/{record}/hold", { ...ids, body: { ...body, reason, skip: trail.skipped } })),
     skip: async () => {
       if (current.editable) trail.skipped.push(current.id);
       advance(await fetchNext());

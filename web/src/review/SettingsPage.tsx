@@ -5,7 +5,6 @@ import type { Project, Settings } from "../api/types";
 import { Field } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
-import { apiPath } from "../shared/names";
 import { Await, ErrorNotice, Page } from "../shared/Page";
 
 const t = messages({
@@ -36,17 +35,16 @@ const t = messages({
 });
 
 export function SettingsPage({ project }: { project: Project }) {
-  const path = apiPath(project, "settings");
-  const loaded = useLoad(() => api<Settings>("GET", path), []);
-  return <Page title={t("title")} lead={t("lead")}><Await loaded={loaded}>{(initial) => <SettingsForm path={path} initial={initial} />}</Await></Page>;
+  const loaded = useLoad(() => api("GET /projects/{project}/settings", { project: project.id }), []);
+  return <Page title={t("title")} lead={t("lead")}><Await loaded={loaded}>{(initial) => <SettingsForm project={project} initial={initial} />}</Await></Page>;
 }
 
-function SettingsForm({ path, initial }: { path: string; initial: Settings }) {
+function SettingsForm({ project, initial }: { project: Project; initial: Settings }) {
   const [settings, setSettings] = useState(initial);
   const [saved, setSaved] = useState<Settings>();
   const action = useAction();
   const save = async () => {
-    await api("PUT", path, settings);
+    await api("PUT /projects/{project}/settings", { project: project.id, body: settings });
     setSaved(settings);
   };
   // The box keeps its own text, and the browser refuses to submit one that is empty or out of range.

@@ -1,10 +1,11 @@
 // One record's edits: their undo history, and getting them to the server.
 import { api, ApiError } from "../api/client";
-import type { Label, Result, Review, Span } from "../api/types";
+import type { Label, Result, Review } from "../api/types";
 import { ActiveClock } from "./clock";
 import { mark, markOccurrences, sameDecision, spanAt, withoutStrayOverrides } from "./edits";
 import { type Chars, type Place, samePlace } from "./ranges";
 
+export interface RecordIds { project: number; record: number }
 export type SaveState = "saved" | "saving" | "offline" | "conflict" | "failed";
 
 /** resized is the place of a span that took its label from the one it replaced. */
@@ -31,6 +32,7 @@ export async function flushDrafts(): Promise<void> {
 }
 
 export class Draft {
+  readonly ids: RecordIds;
   readonly texts: Chars[];
   readonly clock = new ActiveClock();
   state: SaveState = "saved";
@@ -47,8 +49,8 @@ export class Draft {
   private sending: Promise<boolean> | null = null;
   private retry = 0;
 
-  /** path is the record's, below /api. */
-  constructor(readonly path: string, review: Review) {
+  constructor(project: number, review: Review) {
+    this.ids = { project, record: review.id };
     this.texts = review.fields.map((field) => Array.from(field.text));
     this.version = review.version;
     this.stored = { spans: review.fields.map((_, i) => review.result.spans[i] ?? []), overrides: review.result.overrides };
@@ -138,7 +140,7 @@ export class Draft {
 
   private async lookUp({ step, place, label, former }: Lookup): Promise<void> {
     if (this.steps.includes(step)) {
-      const { spans } = await api<{ spans: Span[][] }>("POST", `${this.path}/occurrences`, { ...place, label });
+      const { spans } = await api("POST /projects/{project}/records/{record}/occurrences", { ...this.ids, body: { ...place, label } });
       // Edits made while waiting were built on the step, so they gain the occurrences too.
       const from = this.steps.indexOf(step);
       for (const later of from < 0 ? [] : this.steps.slice(from)) {
@@ -152,7 +154,7 @@ export class Draft {
   private async save(): Promise<void> {
     const body = this.body;
     try {
-      this.version = (await api<{ version: number }>("PUT", `${this.path}/draft`, body)).version;
+      this.version = (await api("PUT /projects/{project}/records/{record}/draft", { ...this.ids, body })).version;
       this.stored = body.result;
     } catch (error) {
       if (isTransient(error) && this.unanswered.at(-1) !== body.result) this.unanswered.push(body.result);
@@ -164,7 +166,7 @@ export class Draft {
   /** A save whose answer was lost looks like another tab's work, until the two are compared. */
   private async adoptUnanswered(): Promise<boolean> {
     if (!this.unanswered.length) return false;
-    const current = await api<Review>("POST", `${this.path}/open`);
+    const current = await api("POST /projects/{project}/records/{record}/open", this.ids);
     const ours = this.unanswered.find((sent) => sameDecision(sent, current.result));
     if (!ours || !current.editable) return false;
     this.version = current.version;

@@ -3,7 +3,8 @@ import { type Draft, isConflict } from "./draft";
 
 /** The ways to leave a record. Each rejects if the record has to stay. */
 export interface QueueActions {
-  decide: (verb: "confirm" | "hold", body: object) => Promise<void>;
+  confirm: (body: Draft["body"]) => Promise<void>;
+  hold: (body: Draft["body"], reason: string) => Promise<void>;
   skip: () => Promise<void>;
   back: (() => Promise<void>) | undefined;
   reload: () => Promise<void>;
@@ -30,13 +31,13 @@ export function useLeaving(draft: Draft, queue: QueueActions) {
     setBusy(false);
   };
   const leave = (way: () => Promise<void>) => () => void leaveBy(way);
-  const decide = (verb: "confirm" | "hold", reason?: string) => void leaveBy(async () => {
+  const decide = (way: () => Promise<void>) => void leaveBy(async () => {
     try {
-      if (draft.state !== "conflict") await queue.decide(verb, { ...draft.body, reason });
+      if (draft.state !== "conflict") await way();
     } catch (failure) {
       if (!isConflict(failure)) throw failure;
       draft.conflict();
     }
   });
-  return { busy, error, leave, decide };
+  return { busy, error, leave, confirm: () => decide(() => queue.confirm(draft.body)), hold: (reason: string) => decide(() => queue.hold(draft.body, reason)) };
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Output, Result } from "../api/types";
-import { isTransient, retryMs } from "./draft";
+import { isTransient, type RecordIds, retryMs } from "./draft";
 
 const debounceMs = 60;
 
@@ -16,12 +16,12 @@ export interface Preview {
   error: unknown;
 }
 
-export async function fetchOutputs(path: string, result: Result, table?: string): Promise<Output[]> {
-  return (await api<{ outputs: Output[] }>("POST", `${path}/preview`, { result, table })).outputs;
+export async function fetchOutputs(ids: RecordIds, result: Result, table?: string): Promise<Output[]> {
+  return (await api("POST /projects/{project}/records/{record}/preview", { ...ids, body: { result, table } })).outputs;
 }
 
 /** Keeps the server's output in step with a result. initial, if known, belongs to the first result and table. */
-export function usePreview(path: string, result: Result, table: TableChoice, initial: Output[] | null): Preview {
+export function usePreview(ids: RecordIds, result: Result, table: TableChoice, initial: Output[] | null): Preview {
   const [shown, setShown] = useState({ result: initial && result, table, outputs: initial ?? [] });
   const [error, setError] = useState<unknown>(null);
   const current = shown.result === result && shown.table === table;
@@ -31,7 +31,7 @@ export function usePreview(path: string, result: Result, table: TableChoice, ini
     let wanted = true;
     const ask = async () => {
       try {
-        const outputs = await fetchOutputs(path, result, table.trial);
+        const outputs = await fetchOutputs(ids, result, table.trial);
         if (!wanted) return;
         setShown({ result, table, outputs });
         setError(null);

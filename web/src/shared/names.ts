@@ -1,8 +1,8 @@
-import type { IdentifierLabel, Project, ProtectedLabel, Role, State } from "../api/types";
+import type { Label, Project, Role, State } from "../api/types";
 import { messages } from "./i18n";
 
-export const identifierLabels: IdentifierLabel[] = ["FACILITY", "NAME", "ADDRESS", "ID", "EMAIL", "PHONE", "DATE", "AGE", "URL", "RARE"];
-export const protectedLabels: ProtectedLabel[] = ["DRUG", "DISEASE", "TEST", "REGIMEN", "OUTCOME"];
+export const identifierLabels = ["FACILITY", "NAME", "ADDRESS", "ID", "EMAIL", "PHONE", "DATE", "AGE", "URL", "RARE"] satisfies Label[];
+export const protectedLabels: Label[] = ["DRUG", "DISEASE", "TEST", "REGIMEN", "OUTCOME"];
 
 /** Each role includes the ones before it. */
 export const roles: Role[] = ["reviewer", "manager", "admin"];
@@ -28,4 +28,3 @@ export const recordCount = (project: Project): number => states.reduce((sum, sta
 export const inReview = (counts: Project["counts"]): number => counts.pending + counts.disputed + counts.escalated;
 
 export const pagePath = (project: Project, page: string): string => `#/p/${project.id}/${page}`;
-export const apiPath = (project: Project, route: string): string => `/projects/${project.id}/${route}`;

@@ -34,12 +34,11 @@ interface Props {
 
 /** Switches a project's replacement table, or edits one and saves it under a name. */
 export function TableEditor(props: Props) {
-  const tables = useLoad(() => api<Table[]>("GET", `/projects/${props.project.id}/tables`), [props.project.id]);
+  const tables = useLoad(() => api("GET /projects/{project}/tables", { project: props.project.id }), [props.project.id]);
   return <Await loaded={tables}>{(list) => <Editor {...props} tables={list} reload={tables.reload} />}</Await>;
 }
 
 function Editor({ project, preview, onChange, tables, reload }: Props & { tables: Table[]; reload: () => void }) {
-  const path = `/projects/${project.id}`;
   const inUse = project.table;
   const [chosen = inUse, setChosen] = useState<string>();
   // Edits are kept by table, so that a look at another one loses nothing.
@@ -57,17 +56,17 @@ function Editor({ project, preview, onChange, tables, reload }: Props & { tables
     setChosen(next);
     setTypedName(undefined);
   };
-  const use = async (next: string) => onChange(await api<Project>("PATCH", path, { table: next }));
+  const use = async (next: string) => onChange(await api("PATCH /projects/{project}", { project: project.id, body: { table: next } }));
   const save = async (andUse: boolean) => {
     const saved = name.trim();
-    await api("PUT", `${path}/tables`, { name: saved, source });
+    await api("PUT /projects/{project}/tables", { project: project.id, body: { name: saved, source } });
     setDrafts(new Map([...drafts].filter(([key]) => key !== chosen)).set(saved, source));
     choose(saved);
     reload();
     if (andUse || saved === inUse) await use(saved);
   };
   const remove = async () => {
-    await api("DELETE", `${path}/tables/${encodeURIComponent(chosen)}`);
+    await api("DELETE /projects/{project}/tables/{name}", { project: project.id, name: chosen });
     choose(inUse);
     reload();
   };

@@ -4,7 +4,6 @@ import type { Output, Project } from "../api/types";
 import { Field } from "../shared/Form";
 import { useLoad, useSettled } from "../shared/hooks";
 import { labelName, messages } from "../shared/i18n";
-import { apiPath } from "../shared/names";
 import { Await, Page } from "../shared/Page";
 import { TableEditor } from "./TableEditor";
 
@@ -25,7 +24,7 @@ export function TablesPage({ project, changed }: { project: Project; changed: ()
   const [source, setSource] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const text = useSettled(typed) ?? t("sample");
-  const output = useLoad(async () => (source === undefined ? undefined : api<Output>("POST", apiPath(project, "tables/preview"), { source, text })), [source, text]);
+  const output = useLoad(async () => (source === undefined ? undefined : api("POST /projects/{project}/tables/preview", { project: project.id, body: { source, text } })), [source, text]);
   return (
     <Page title={t("title")} lead={t("lead")}>
       <div class="tables-page">

@@ -36,7 +36,7 @@ const (
 // A Report says why a model was accepted or refused. It holds no record text.
 type Report struct {
 	Accepted bool     `json:"accepted"`
-	Reasons  []string `json:"reasons"`
+	Reasons  []string `json:"reasons" nullable:"false" enum:"too-little-data,leaks-more,masks-ordinary,masks-protected,drops-sure-masks,regresses"`
 	// Trained is the number of records that the model learned from.
 	Trained int `json:"trained"`
 	// HeldOut is scored on subjects that no model has learned from, Replay on
@@ -45,7 +45,7 @@ type Report struct {
 	Replay     Comparison `json:"replay"`
 	Regression Comparison `json:"regression"`
 	// NewlyMissed lists up to 200 confirmed identifiers that only the new model leaks.
-	NewlyMissed []Miss `json:"newlyMissed"`
+	NewlyMissed []Miss `json:"newlyMissed" nullable:"false"`
 }
 
 // A Miss is a confirmed identifier that a model leaks.

@@ -1,21 +1,19 @@
 import "./model.css";
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project } from "../../api/types";
+import type { Models, Project } from "../../api/types";
 import { useAction, useLoad } from "../../shared/hooks";
-import { apiPath } from "../../shared/names";
 import { Await, Empty, ErrorNotice, Page } from "../../shared/Page";
 import { t, versionName } from "./messages";
-import type { Models, ModelVersion } from "./types";
 import { Version } from "./Version";
 
 export function ModelPage({ project }: { project: Project }) {
   const [before, setBefore] = useState(0);
-  const models = useLoad((options) => api<Models>("GET", apiPath(project, "model"), undefined, options), [], (now) => (now.training ? 1000 : 10000));
-  const versions = useLoad(() => api<ModelVersion[]>("GET", apiPath(project, `models?before=${before}`)), [before, models.data]);
+  const models = useLoad((options) => api("GET /projects/{project}/model", { project: project.id }, options), [], (now) => (now.training ? 1000 : 10000));
+  const versions = useLoad(() => api("GET /projects/{project}/models", { project: project.id, before }), [before, models.data]);
   const action = useAction();
-  const train = () => action.run(() => api("POST", apiPath(project, "models")).then(models.reload));
-  const use = (version: number) => action.run(() => api("PUT", apiPath(project, "model"), { version }).then(models.reload));
+  const train = () => action.run(() => api("POST /projects/{project}/models", { project: project.id }).then(models.reload));
+  const use = (version: number) => action.run(() => api("PUT /projects/{project}/model", { project: project.id, body: { version } }).then(models.reload));
   const oldest = versions.data?.at(-1)?.version ?? 0;
   return (
     <Page title={t("title")} lead={t("lead")}>

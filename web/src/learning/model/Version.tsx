@@ -1,12 +1,11 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project } from "../../api/types";
+import type { ModelVersion, Project } from "../../api/types";
 import { useLoad } from "../../shared/hooks";
 import { formatNumber, formatTime, labelName } from "../../shared/i18n";
-import { apiPath, pagePath } from "../../shared/names";
+import { pagePath } from "../../shared/names";
 import { Await } from "../../shared/Page";
 import { reasonText, t, versionName } from "./messages";
-import type { Miss, ModelVersion } from "./types";
 
 const sets = ["heldOut", "replay", "regression"] as const;
 const errors = ["leaks", "overmasked", "lost"] as const;
@@ -64,7 +63,7 @@ function Scores({ version: { version, baseline, report } }: { version: ModelVers
 
 /** Loads only when asked, since each excerpt is logged as seen. */
 function Misses({ project, version, total }: { project: Project; version: number; total: number }) {
-  const misses = useLoad(() => api<Miss[]>("GET", apiPath(project, `models/${version}/misses`)), []);
+  const misses = useLoad(() => api("GET /projects/{project}/models/{model}/misses", { project: project.id, model: version }), []);
   return (
     <Await loaded={misses}>
       {(list) => (

@@ -1,5 +1,5 @@
+import type { ModelVersion } from "../../api/types";
 import { messages } from "../../shared/i18n";
-import type { Reason } from "./types";
 
 export const t = messages({
   en: {
@@ -36,7 +36,7 @@ export const t = messages({
 
 export const versionName = (version: number): string => (version ? t("version", { n: version }) : t("builtin"));
 
-export const reasonText = messages<Reason>({
+export const reasonText = messages<ModelVersion["report"]["reasons"][number]>({
   en: {
     "too-little-data": "There are too few confirmed records, patients or identifiers to train and test on.",
     "leaks-more": "It misses more identifiers than the model in use did.",

@@ -1,8 +1,8 @@
 import "./estimate.css";
 import assumptions from "../../../../internal/workbench/review/estimate/assumptions.json";
+import type { EstimateResult } from "../../api/types";
 import { formatNumber, language } from "../../shared/i18n";
 import { t } from "./messages";
-import type { EstimateResult } from "./types";
 
 function whatIsLacking({ trials, caught, share, trialsNeeded, recordsNeeded }: EstimateResult): string {
   if (!trialsNeeded) return t("noRecords");

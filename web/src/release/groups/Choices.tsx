@@ -1,12 +1,12 @@
+import type { GroupChoice, GroupReport } from "../../api/types";
 import { Select } from "../../shared/Form";
 import { formatNumber } from "../../shared/i18n";
 import { choiceName, levelName, t } from "./messages";
-import type { Choice, Column, Report } from "./types";
 
-interface Props { choices: Choice[]; set: (choices: Choice[]) => void }
+interface Props { choices: GroupChoice[]; set: (choices: GroupChoice[]) => void }
 
 /** The chosen columns. The report may be of other columns, while a newer one is on its way or has failed. */
-export function Choices({ choices, set, report }: Props & { report?: Report }) {
+export function Choices({ choices, set, report }: Props & { report?: GroupReport }) {
   return (
     <table class="groups-choices">
       <thead><tr>{[t("column"), t("level"), t("values"), t("changed"), t("examples"), ""].map((heading) => <th scope="col">{heading}</th>)}</tr></thead>
@@ -37,7 +37,7 @@ const mostColumns = 16;
 /** No header is blank, so this stands for the facilities in free text. */
 const facilities = " ";
 
-export function AddColumn({ choices, set, columns, history }: Props & { columns: Column[]; history: boolean }) {
+export function AddColumn({ choices, set, columns, history }: Props & { columns: { header: string }[]; history: boolean }) {
   const label = t(history ? "addHistory" : "add");
   const add = (select: HTMLSelectElement) => {
     set([...choices, select.value === facilities ? { facilities: true, history } : { header: select.value, history }]);

@@ -1,10 +1,13 @@
+import type { GroupReport } from "../../api/types";
 import { type Bar, BarChart, Figures } from "../../shared/Charts";
 import { formatNumber, language } from "../../shared/i18n";
 import { t } from "./messages";
-import type { Bucket, Report, Sizes } from "./types";
+
+type Sizes = GroupReport["before"];
+type Bucket = Sizes["buckets"][number];
 
 /** The sizes of the groups before and after a plan, and what it takes away. */
-export function Cost({ report }: { report: Report }) {
+export function Cost({ report }: { report: GroupReport }) {
   const { k, before, after, suppressedSubjects } = report;
   return (
     <div class="groups-cost">

@@ -1,40 +1,38 @@
 import "./groups.css";
 import { useRef, useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project } from "../../api/types";
+import type { GroupChoice, GroupPlan, Project } from "../../api/types";
 import { Dialog } from "../../shared/Form";
 import { useAction, useLoad } from "../../shared/hooks";
 import { Await, ErrorNotice, Page } from "../../shared/Page";
 import { AddColumn, Choices } from "./Choices";
 import { Cost } from "./Cost";
 import { t } from "./messages";
-import type { Choice, Column, Plan, Report } from "./types";
 
 const [leastK, defaultK, mostK] = [2, 5, 1000];
 
 export function GroupsPage({ project }: { project: Project }) {
-  const path = `/projects/${project.id}/groups`;
-  const stored = useLoad((options) => api<{ plan?: Plan }>("GET", path, undefined, options), []);
+  const stored = useLoad((options) => api("GET /projects/{project}/groups", { project: project.id }, options), []);
   return (
     <Page title={t("title")} lead={t("lead")}>
-      <Await loaded={stored}>{({ plan }) => <Planner path={path} applied={plan} changed={stored.reload} />}</Await>
+      <Await loaded={stored}>{({ plan }) => <Planner project={project} applied={plan} changed={stored.reload} />}</Await>
     </Page>
   );
 }
 
-const identity = ({ k, columns }: Plan) => JSON.stringify([k, columns.map(({ header, history, level }) => [header, !!history, level])]);
+const identity = ({ k, columns }: GroupPlan) => JSON.stringify([k, columns.map(({ header, history, level }) => [header, !!history, level])]);
 
-function Planner({ path, applied, changed }: { path: string; applied?: Plan; changed: () => void }) {
-  const [draft, setDraft] = useState<Plan>(applied ?? { k: defaultK, columns: [] });
+function Planner({ project, applied, changed }: { project: Project; applied?: GroupPlan; changed: () => void }) {
+  const [draft, setDraft] = useState<GroupPlan>(applied ?? { k: defaultK, columns: [] });
   const [unreviewed, setUnreviewed] = useState(false);
   const [withdrawing, setWithdrawing] = useState(false);
   const action = useAction();
-  const columns = useLoad((options) => api<Column[]>("GET", `${path}/columns?unreviewed=${unreviewed}`, undefined, options), [unreviewed]);
+  const columns = useLoad((options) => api("GET /projects/{project}/groups/columns", { project: project.id, unreviewed }, options), [unreviewed]);
   // The page's first count is a new one, since records may have been confirmed since the last.
   const counted = useRef(false);
   const trial = useLoad(async (options) => {
     if (!draft.columns.length) return undefined;
-    const answer = await api<Report>("POST", `${path}/trial`, { plan: draft, unreviewed, reuse: counted.current }, options);
+    const answer = await api("POST /projects/{project}/groups/trial", { project: project.id, body: { plan: draft, unreviewed, reuse: counted.current } }, options);
     counted.current = true;
     return answer;
   }, [draft, unreviewed]);
@@ -44,10 +42,10 @@ function Planner({ path, applied, changed }: { path: string; applied?: Plan; cha
   const plan = report && !trial.loading ? report.plan : draft;
   const isApplied = !!applied && identity(applied) === identity(plan);
   const everyoneOut = !!report?.before.subjects && !report.after.subjects;
-  const setChoices = (choices: Choice[]) => setDraft({ k: draft.k, columns: choices });
+  const setChoices = (choices: GroupChoice[]) => setDraft({ k: draft.k, columns: choices });
   const setK = (input: HTMLInputElement) => input.reportValidity() && setDraft({ ...draft, k: input.valueAsNumber });
   const apply = async () => {
-    await api("PUT", path, { plan, unreviewed });
+    await api("PUT /projects/{project}/groups", { project: project.id, body: { plan, unreviewed } });
     setDraft(plan);
     trial.reload();
     changed();
@@ -84,7 +82,7 @@ function Planner({ path, applied, changed }: { path: string; applied?: Plan; cha
         <button name="apply" class="primary" disabled={!report || trial.loading || action.busy || isApplied || everyoneOut} onClick={() => action.run(apply)}>{t("apply")}</button>
       </footer>
       {withdrawing && (
-        <Dialog title={t("withdrawTitle")} verb={t("withdraw")} danger submit={() => api("DELETE", path).then(changed)} close={() => setWithdrawing(false)}>
+        <Dialog title={t("withdrawTitle")} verb={t("withdraw")} danger submit={() => api("DELETE /projects/{project}/groups", { project: project.id }).then(changed)} close={() => setWithdrawing(false)}>
           <p>{t("withdrawHint")}</p>
         </Dialog>
       )}

@@ -1,5 +1,5 @@
+import type { GroupChoice } from "../../api/types";
 import { messages } from "../../shared/i18n";
-import type { Choice, Level } from "./types";
 
 export const t = messages({
   en: {
@@ -46,11 +46,12 @@ export const t = messages({
 
 const steps = ["exact", "hidden", "month", "years", "band", "municipality", "prefecture", "region", "prefix", "pool"] as const;
 
-export function levelName(level: Level): string {
+/** A level is a step of a ladder, with its size after a colon if it has one: "band:10". */
+export function levelName(level: string): string {
   const [name, size] = level.split(":");
   const step = steps.find((known) => known === name);
   if (level === "years:1") return t("year");
   return step ? t(step, { n: Number(size) }) : level;
 }
 
-export const choiceName = (choice: Choice): string => choice.header ?? t("facilities");
+export const choiceName = (choice: GroupChoice): string => choice.header ?? t("facilities");

@@ -1,22 +1,22 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project, TermPage } from "../../api/types";
+import type { Project } from "../../api/types";
 import { EncodingField } from "../../shared/Encoding";
 import { Dialog, FileButton } from "../../shared/Form";
 import { useAction, usePaged, useSettled } from "../../shared/hooks";
 import { PagedList } from "../../shared/List";
-import { apiPath, pagePath } from "../../shared/names";
+import { pagePath } from "../../shared/names";
 import { Empty, ErrorNotice, Page } from "../../shared/Page";
 import { t } from "./messages";
 
 /** The terms that count as rare however many people have them. */
 export function RareList({ project }: { project: Project }) {
-  const path = apiPath(project, "dictionaries/rare");
+  const ids = { project: project.id, dictionary: "rare" } as const;
   const [typed, setTyped] = useState("");
   const query = useSettled(typed.trim());
   const [total, setTotal] = useState(0);
   const paged = usePaged(async (after) => {
-    const page = await api<TermPage>("POST", `${path}/search`, { query, after });
+    const page = await api("POST /projects/{project}/dictionaries/{dictionary}/search", { ...ids, body: { query, after } });
     setTotal(page.total);
     return { rows: page.terms, next: page.after };
   }, [query]);
@@ -27,12 +27,13 @@ export function RareList({ project }: { project: Project }) {
   const [outcome, setOutcome] = useState("");
   const action = useAction();
   const add = async () => {
-    await api("POST", `${path}/terms`, { term, label: "RARE" });
+    await api("POST /projects/{project}/dictionaries/{dictionary}/terms", { ...ids, body: { term, label: "RARE" } });
     setTerm("");
     paged.reload();
   };
   const read = async (picked: File) => {
-    setOutcome(t("imported", await api<{ added: number; present: number }>("POST", `${path}/import?encoding=${encoding}`, picked)));
+    const { added, present } = await api("POST /projects/{project}/dictionaries/{dictionary}/import", { ...ids, encoding, body: picked });
+    setOutcome(t("imported", { added, present }));
     paged.reload();
   };
   return (
@@ -51,7 +52,7 @@ export function RareList({ project }: { project: Project }) {
         {(entry) => (
           <tr key={entry.id}>
             <td class="wide">{entry.term}</td>
-            <td class="fit"><button name="remove" class="quiet small danger" onClick={() => action.run(() => api("DELETE", `${path}/terms/${entry.id}`).then(paged.reload))}>{t("remove")}</button></td>
+            <td class="fit"><button name="remove" class="quiet small danger" onClick={() => action.run(() => api("DELETE /projects/{project}/dictionaries/{dictionary}/terms/{term}", { ...ids, term: entry.id }).then(paged.reload))}>{t("remove")}</button></td>
           </tr>
         )}
       </PagedList>

@@ -1,16 +1,15 @@
 import "./rarity.css";
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project } from "../../api/types";
+import type { Project, RaritySettings } from "../../api/types";
 import { Dialog, Field } from "../../shared/Form";
 import { useAction, useLoad } from "../../shared/hooks";
 import { formatTime } from "../../shared/i18n";
-import { apiPath, inReview, pagePath } from "../../shared/names";
+import { inReview, pagePath } from "../../shared/names";
 import { Await, Empty, ErrorNotice, Page } from "../../shared/Page";
 import { t } from "./messages";
 import { RareList } from "./RareList";
-import { Terms } from "./Terms";
-import { type RarityState, type Settings, statuses } from "./types";
+import { statuses, Terms } from "./Terms";
 
 /** tab is a status, or "list" for the rare list. */
 export function RarityPage({ project, tab }: { project: Project; tab?: string }) {
@@ -18,18 +17,17 @@ export function RarityPage({ project, tab }: { project: Project; tab?: string })
 }
 
 function Overview({ project, tab }: { project: Project; tab?: string }) {
-  const path = apiPath(project, "rarity");
-  const loaded = useLoad(() => api<RarityState>("GET", path), []);
+  const loaded = useLoad(() => api("GET /projects/{project}/rarity", { project: project.id }), []);
   const [chosen, setChosen] = useState<boolean>();
   const [editing, setEditing] = useState(false);
   const action = useAction();
   const unreviewed = chosen ?? loaded.data?.analysis?.unreviewed ?? false;
-  const count = (withUnreviewed: boolean) => action.run(() => api("POST", `${path}/count?unreviewed=${withUnreviewed}`).then(loaded.reload));
+  const count = (withUnreviewed: boolean) => action.run(() => api("POST /projects/{project}/rarity/count", { project: project.id, unreviewed: withUnreviewed }).then(loaded.reload));
   const choose = (withUnreviewed: boolean) => {
     setChosen(withUnreviewed);
     if (loaded.data?.analysis) count(withUnreviewed);
   };
-  const save = (settings: Settings) => api("PUT", `${path}/settings`, settings).then(() => count(unreviewed));
+  const save = (settings: RaritySettings) => api("PUT /projects/{project}/rarity/settings", { project: project.id, body: settings }).then(() => count(unreviewed));
   const countButton = (text: string, primary: boolean) => (
     <button name="count" class={primary ? "primary" : undefined} disabled={action.busy} onClick={() => count(unreviewed)}>{action.busy ? t("counting") : text}</button>
   );
@@ -72,8 +70,8 @@ function Overview({ project, tab }: { project: Project; tab?: string }) {
   );
 }
 
-function SettingsDialog({ project, settings, save, close }: { project: Project; settings: Settings; save: (settings: Settings) => Promise<unknown>; close: () => void }) {
-  const loaded = useLoad(() => api<{ header: string; treatment: string }[]>("GET", apiPath(project, "columns")), []);
+function SettingsDialog({ project, settings, save, close }: { project: Project; settings: RaritySettings; save: (settings: RaritySettings) => Promise<unknown>; close: () => void }) {
+  const loaded = useLoad(() => api("GET /projects/{project}/columns", { project: project.id }), []);
   const [k, setK] = useState(String(settings.k));
   const [columns, setColumns] = useState(settings.columns);
   const offered = loaded.data?.filter((column) => column.header && (column.treatment === "keep" || column.treatment === "text" || settings.columns.includes(column.header)));

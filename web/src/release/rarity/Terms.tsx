@@ -1,14 +1,21 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project } from "../../api/types";
+import type { Project, RareTerm, RarityAnalysis } from "../../api/types";
 import { Dialog, Select } from "../../shared/Form";
 import { useAction, usePaged, useSettled } from "../../shared/hooks";
 import { PagedList } from "../../shared/List";
-import { apiPath, pagePath } from "../../shared/names";
+import { pagePath } from "../../shared/names";
 import { Empty, ErrorNotice } from "../../shared/Page";
 import { t } from "./messages";
-import { type Analysis, type Decision, type Filter, type Kind, kinds, type RarePage, type RareTerm, type Reason, reasons, type Status, statuses } from "./types";
 
+type Kind = RareTerm["kind"];
+type Reason = RareTerm["reason"];
+type Status = (typeof statuses)[number];
+type Decision = keyof typeof verbs;
+
+const kinds: Kind[] = ["disease", "drug", "facility", "value", "other"];
+const reasons: Reason[] = ["rare-list", "few-in-project", "few-in-release", "accepted-earlier"];
+export const statuses = ["undecided", "accepted", "cleared", "replaced", "unreleased"] as const;
 const verbs = { accepted: "accept", cleared: "clear", undecided: "undo" } as const;
 
 /** What can be decided of a term that has each status. */
@@ -17,16 +24,15 @@ const offers: Record<Status, Decision[]> = {
 };
 
 /** The listed terms of one status, with the means to decide on them. */
-export function Terms({ project, analysis, status, decided }: { project: Project; analysis: Analysis; status: Status; decided: () => void }) {
-  const path = apiPath(project, "rarity");
+export function Terms({ project, analysis, status, decided }: { project: Project; analysis: RarityAnalysis; status: Status; decided: () => void }) {
   const [typed, setTyped] = useState("");
   const query = useSettled(typed.trim());
   const [kind, setKind] = useState<Kind | "">("");
   const [reason, setReason] = useState<Reason | "">("");
-  const filter: Filter = { status, query, kind: kind || undefined, reason: reason || undefined };
+  const filter = { status, query, kind: kind || undefined, reason: reason || undefined };
   const [total, setTotal] = useState(0);
   const paged = usePaged(async (after) => {
-    const page = await api<RarePage>("POST", `${path}/search`, { ...filter, after });
+    const page = await api("POST /projects/{project}/rarity/search", { project: project.id, body: { ...filter, after } });
     setTotal(page.total);
     return { rows: page.terms, next: page.after };
   }, [query, kind, reason]);
@@ -39,14 +45,14 @@ export function Terms({ project, analysis, status, decided }: { project: Project
   const rows = paged.rows.filter((row) => !gone.has(row));
   const selected = rows.filter((row) => ticked.has(row));
   const decide = (to: Decision, chosen: RareTerm[]) => action.run(async () => {
-    await api("POST", `${path}/decide`, { status: to, terms: chosen.map((row) => row.term) });
+    await api("POST /projects/{project}/rarity/decide", { project: project.id, body: { status: to, terms: chosen.map((row) => row.term) } });
     setGone(new Set([...gone, ...chosen]));
     setTotal(total - chosen.length);
     if (chosen.length === rows.length) paged.reload();
     decided();
   });
   const decideAll = async (to: Decision) => {
-    await api("POST", `${path}/decide`, { status: to, matching: filter, analysis: analysis.id });
+    await api("POST /projects/{project}/rarity/decide", { project: project.id, body: { status: to, matching: filter, analysis: analysis.id } });
     paged.reload();
     decided();
   };
@@ -87,7 +93,7 @@ export function Terms({ project, analysis, status, decided }: { project: Project
               <td class="fit">{row.subjects}{row.released > 0 && row.released < row.subjects && <small class="muted"> · {t("inRelease", { n: row.released })}</small>}</td>
               <td class={row.reason === "rare-list" ? "fit caution" : "fit muted"}>{t(row.reason)}</td>
               <td class="rarity-quote">
-                <a href={pagePath(project, `review/${row.excerpt.record}`)}>#{row.excerpt.record}</a> {row.excerpt.before}<mark class="label-RARE">{row.excerpt.text}</mark>{row.excerpt.after}
+                <a href={pagePath(project, `review/${row.record}`)}>#{row.record}</a> {row.excerpt?.before}<mark class="label-RARE">{row.excerpt?.text}</mark>{row.excerpt?.after}
               </td>
               <td class="fit">{offered.map((to) => <> <button name={verbs[to]} class="small" onClick={() => decide(to, [row])}>{t(verbs[to])}</button></>)}</td>
             </tr>

@@ -1,16 +1,19 @@
 import "./sweep.css";
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project, Review } from "../../api/types";
+import type { HitGroup, Project, Sweep } from "../../api/types";
 import { mark, spansOver } from "../../review/edits";
 import { useAction, usePaged } from "../../shared/hooks";
 import { labelName } from "../../shared/i18n";
 import { PagedList } from "../../shared/List";
-import { apiPath, pagePath } from "../../shared/names";
+import { pagePath } from "../../shared/names";
 import { ErrorNotice } from "../../shared/Page";
 import { navigate } from "../../shared/router";
 import { t } from "./messages";
-import type { HitExample, HitGroup, HitPage, SweepFigures, Verdict } from "./types";
+
+type SweepFigures = Sweep["figures"];
+type Verdict = HitGroup["verdict"];
+type HitExample = HitGroup["examples"][number];
 
 interface Props { project: Project; unreviewed: boolean; changed: () => void }
 
@@ -37,12 +40,11 @@ function counted(figures: SweepFigures, group: HitGroup, verdict: Verdict, sign:
 
 /** Reopens a record with the hit marked, together with any identifier that it overlaps. */
 async function reopenMarked(project: Project, { excerpt, field, start, end }: HitExample): Promise<void> {
-  const path = apiPath(project, `records/${excerpt.record}`);
-  const { editable, version, result } = await api<Review>("POST", `${path}/reopen`);
+  const { editable, version, result } = await api("POST /projects/{project}/records/{record}/reopen", { project: project.id, record: excerpt.record });
   if (editable) {
     const over = spansOver(result, { field, start, end });
     const place = { field, start: Math.min(start, ...over.map((span) => span.start)), end: Math.max(end, ...over.map((span) => span.end)) };
-    await api("PUT", `${path}/draft`, { version, result: mark(result, place, excerpt.label) });
+    await api("PUT /projects/{project}/records/{record}/draft", { project: project.id, record: excerpt.record, body: { version, result: mark(result, place, excerpt.label) } });
   }
   navigate(`/p/${project.id}/review/${excerpt.record}`);
 }
@@ -52,14 +54,14 @@ function Groups({ project, unreviewed, changed, settled }: Props & { settled: bo
   // A sweep reads the whole project, so a verdict changes its row in place.
   const [given, setGiven] = useState<Record<string, Verdict>>({});
   const paged = usePaged(async (after) => {
-    const page = await api<HitPage>("GET", apiPath(project, `sweep?unreviewed=${unreviewed}&settled=${settled}&after=${after}`));
+    const page = await api("GET /projects/{project}/sweep", { project: project.id, unreviewed, settled, after });
     setFigures(page.figures);
     return { rows: page.groups, next: page.after };
   }, []);
   const action = useAction();
   const verdictOf = (group: HitGroup) => given[group.id] ?? group.verdict;
   const give = (group: HitGroup, verdict: Verdict) => action.run(async () => {
-    await api("POST", apiPath(project, "sweep/verdict"), { groups: [group.id], verdict });
+    await api("POST /projects/{project}/sweep/verdict", { project: project.id, body: { groups: [group.id], verdict } });
     setFigures((last) => last && counted(counted(last, group, verdictOf(group), -1), group, verdict, 1));
     setGiven({ ...given, [group.id]: verdict });
     changed();

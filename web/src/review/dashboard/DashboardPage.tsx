@@ -1,16 +1,17 @@
 import "./dashboard.css";
 import type { ComponentChildren } from "preact";
 import { api } from "../../api/client";
-import type { Dashboard, Period, Project } from "../../api/types";
+import type { Dashboard, Project } from "../../api/types";
 import { Estimate } from "../../release/estimate/Estimate";
-import type { EstimateResult } from "../../release/estimate/types";
 import { BarChart, Figures, RisingChart } from "../../shared/Charts";
 import { useLoad } from "../../shared/hooks";
 import { formatNumber, formatTime, labelName, language } from "../../shared/i18n";
-import { apiPath, pagePath, recordCount } from "../../shared/names";
+import { pagePath, recordCount } from "../../shared/names";
 import { Await, Empty, Page } from "../../shared/Page";
 import { Progress } from "../../shared/Progress";
 import { t } from "./messages";
+
+type Period = Dashboard["overall"];
 
 const minuteMs = 60_000;
 const dayMs = 24 * 60 * minuteMs;
@@ -23,8 +24,8 @@ const ranks = ({ first, last }: Period) => (first === last ? formatNumber(last) 
 const percent = (part: number, whole: number) => `${decimal(Math.floor((1000 * part) / whole) / 10, 1)}%`;
 
 export function DashboardPage({ project, changed }: { project: Project; changed: () => void }) {
-  const loaded = useLoad((options) => api<Dashboard>("GET", apiPath(project, "dashboard"), undefined, options), []);
-  const estimate = useLoad((options) => api<EstimateResult>("GET", apiPath(project, "estimate"), undefined, options), []);
+  const loaded = useLoad((options) => api("GET /projects/{project}/dashboard", { project: project.id }, options), []);
+  const estimate = useLoad((options) => api("GET /projects/{project}/estimate", { project: project.id }, options), []);
   const total = recordCount(project);
   const { confirmed, automatic, escalated } = project.counts;
   const refresh = () => {
