@@ -43,15 +43,15 @@ func TestAWithheldCandidateIsPutBackAndCounted(t *testing.T) {
 	}
 
 	ann.reenter()
-	ann.wait(".trials-note")
+	ann.wait(".withholding-note")
 	ann.wantMarks("")
 	ann.press(kb.Enter)
-	ann.wait(".verdict[data-outcome=missed]")
-	ann.screenshots("estimate-verdict")
-	ann.click(".verdict a")
+	ann.wait(".withheld-outcome[data-outcome=missed]")
+	ann.screenshots("estimate-withheld")
+	ann.click(".withheld-outcome a")
 	ann.wait(".review[data-state=confirmed]")
 	ann.wantMarks("03-1234-5678/PHONE")
-	ann.waitGone(".verdict")
+	ann.waitGone(".withheld-outcome")
 
 	ann.visit(projectPage(project, "dashboard"))
 	ann.waitText(".estimate[data-enough=true]", "21 of 25")

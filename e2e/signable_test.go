@@ -76,7 +76,7 @@ func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
 	b.click("[name=download]:enabled")
 	b.waitText(".notice.error", "sweep")
 	look("blocked")
-	b.click("[name=mask-hits]")
+	b.click("[name=mask-matches]")
 	b.waitText(".sweep [role=status]", "0 open")
 	_, released := b.release("[name=download]:enabled")
 	_, report := b.download("dialog [type=submit]")

@@ -30,7 +30,7 @@ const (
 // A Release is one export of anonymized records.
 type Release struct {
 	PastExport
-	State   ReleaseState `json:"state" enum:"started,failed,written,earlier"`
+	State   ReleaseState `json:"state" enum:"started,failed,written"`
 	Records int          `json:"records"`
 	// Unreviewed counts those of the records that no person checked.
 	Unreviewed int              `json:"unreviewed"`

@@ -2532,7 +2532,7 @@ export interface components {
             /** @enum {string} */
             standard: "" | "kamei" | "tokumei" | "safe-harbor";
             /** @enum {string} */
-            state: "started" | "failed" | "written" | "earlier";
+            state: "started" | "failed" | "written";
             /** Format: int64 */
             unreviewed: number;
             user: string;

@@ -21,7 +21,7 @@ export type Column = UploadPreview["columns"][number];
 export type Treatment = Column["treatment"];
 
 export type Next = Answer<"POST /projects/{project}/next">;
-export type Verdict = NonNullable<Next["verdict"]>;
+export type Withheld = NonNullable<Next["verdict"]>;
 export type Review = Answer<"POST /projects/{project}/records/{record}/open">;
 export type Field = Review["fields"][number];
 export type Output = Review["outputs"][number];
@@ -49,7 +49,7 @@ export type Release = Answer<"GET /projects/{project}/releases">[number];
 export type ReportLanguage = Body<"POST /projects/{project}/releases">["language"];
 export type EstimateResult = Answer<"GET /projects/{project}/estimate">;
 export type Sweep = Answer<"GET /projects/{project}/sweep">;
-export type HitGroup = Sweep["groups"][number];
+export type MatchGroup = Sweep["groups"][number];
 export type RaritySettings = Body<"PUT /projects/{project}/rarity/settings">;
 export type RarityAnalysis = Answer<"POST /projects/{project}/rarity/count">;
 export type RareTerm = Answer<"POST /projects/{project}/rarity/search">["terms"][number];

@@ -3,7 +3,7 @@ import { messages } from "../shared/i18n";
 
 export const t = messages({
   en: {
-    title: "Audit log", lead: "Who saw, changed and exported which record. Entries hold no record text.",
+    title: "Audit log", lead: "Who saw, changed and released which record. Entries hold no record text.",
     when: "When", user: "User", action: "Action", project: "Project", record: "Record", detail: "Detail",
     recordNumber: "Record number", from: "From", to: "To", all: "All", search: "Search",
     nobody: "(no account)", none: "No entries", erased: "Erased project {n}",
@@ -15,7 +15,7 @@ export const t = messages({
     damaged: "The log is not as it was written.", workspace: "Workspace", place: "{chain}, entry {n}: {damage}", after: " (after {time})",
   },
   ja: {
-    title: "監査ログ", lead: "誰がどのレコードを閲覧・変更・書き出ししたかの記録です。本文は含みません。",
+    title: "監査ログ", lead: "誰がどのレコードを閲覧・変更・リリースしたかの記録です。本文は含みません。",
     when: "日時", user: "ユーザー", action: "操作", project: "プロジェクト", record: "レコード", detail: "詳細",
     recordNumber: "レコード番号", from: "開始日", to: "終了日", all: "すべて", search: "検索",
     nobody: "（アカウントなし）", none: "記録はありません", erased: "消去済みのプロジェクト {n}",

@@ -17,7 +17,7 @@ const t = messages({
     change: "Change the treatment of “{header}”?", verb: "Change", harmless: "Nothing becomes readable, and no review is repeated.",
     exposed: "Text that is hidden now becomes readable in {n} {n|record|records}.", reopened: "{n} confirmed {n|record goes|records go} back to review.",
     restarted: "The review of {n} {n|record|records} starts again.",
-    kept: "A kept column is exported exactly as it is, with any identifier in it.",
+    kept: "A kept column is released exactly as it is, with any identifier in it.",
     changed: "The treatment was changed. {n} {n|record goes|records go} back to review.",
   },
   ja: {
@@ -28,7 +28,7 @@ const t = messages({
     change: "「{header}」の扱いを変更しますか？", verb: "変更する", harmless: "読めるようになる内容も、確認のやり直しもありません。",
     exposed: "{n}件のレコードで、現在は伏せている内容が読めるようになります。", reopened: "確定済みの{n}件が確認待ちに戻ります。",
     restarted: "確認途中の{n}件は、最初から確認し直します。",
-    kept: "「そのまま残す」にした列は、識別子が含まれていてもそのまま書き出されます。",
+    kept: "「そのまま残す」にした列は、識別子が含まれていてもそのままリリースされます。",
     changed: "扱いを変更しました。確認待ちに戻るレコードは{n}件です。",
   },
 });

@@ -9,7 +9,7 @@ import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
 const t = messages({
   en: {
     title: "Jobs", lead: "The background work of all projects. A job that fails is tried again by itself until it gives up, and then waits here.",
-    detect: "Detection", lessons: "Checking what was learned", read: "Reading uploads", refresh: "Detection with a new model", train: "Training", treat: "Changing columns",
+    detect: "Detection", lessons: "Checking learned terms", read: "Reading uploads", refresh: "Detection with a new model", train: "Training", treat: "Changing columns",
     kind: "Kind", waiting: "Waiting", running: "Running", failing: "Failing", discarded: "Gave up", waited: "Longest wait", seconds: "{n} s", minutes: "{n} min",
     failed: "Failed jobs", none: "No job has failed", job: "Job", project: "Project", state: "State", attempts: "Attempts", at: "Last attempt", cause: "Cause", unknown: "Unknown",
     retry: "Retry", retryAll: "Retry all", more: "These are the first {shown} of {n}.",

@@ -11,8 +11,8 @@ import { navigate } from "../shared/router";
 const t = messages({
   en: {
     title: "Learning", lead: "What reviewers add is proposed in the other records at once. These cases need a person.", learned: "See what was learned",
-    flags: "Records to look at again", flagsLead: "A reviewer marked this string in one record, and it stands unmarked in a confirmed one. That record stays out of exports until it is reopened or the flag is dismissed.",
-    record: "Record", occurrence: "Unmarked", exports: "Already exported in", notExported: "No export", export: "Export #{id}", commandLine: "command line",
+    flags: "Records to look at again", flagsLead: "A reviewer marked this string in one record, and it stands unmarked in a confirmed one. That record stays out of releases until it is reopened or the flag is dismissed.",
+    record: "Record", occurrence: "Unmarked", releases: "Already released in", notReleased: "No release", release: "Release #{id}", commandLine: "command line",
     reopen: "Reopen and mark", dismiss: "Dismiss", dismissAll: "Dismiss for this string", noFlags: "No record is flagged",
     terms: "Protected terms that wait", termsLead: "Once accepted, a term stays readable in every record. These could leave a name, address or facility readable too. A rejected term is not proposed again.",
     term: "Term", exposes: "What it would expose", accept: "Accept", reject: "Reject", noTerms: "No term waits",
@@ -21,8 +21,8 @@ const t = messages({
   },
   ja: {
     title: "学習", lead: "確認担当者が追加した語は、すぐにほかのレコードの候補になります。ここには人の判断が必要なものが並びます。", learned: "学習した語を見る",
-    flags: "再確認が必要なレコード", flagsLead: "あるレコードで追加された語が、確定済みのレコードに印のないまま残っています。確認をやり直すか「問題なし」にするまで、そのレコードは書き出されません。",
-    record: "レコード", occurrence: "印のない箇所", exports: "書き出し済み", notExported: "なし", export: "書き出し #{id}", commandLine: "コマンドライン",
+    flags: "再確認が必要なレコード", flagsLead: "あるレコードで追加された語が、確定済みのレコードに印のないまま残っています。確認をやり直すか「問題なし」にするまで、そのレコードはリリースされません。",
+    record: "レコード", occurrence: "印のない箇所", releases: "リリース済み", notReleased: "なし", release: "リリース #{id}", commandLine: "コマンドライン",
     reopen: "印を付けて再確認", dismiss: "問題なし", dismissAll: "この語はすべて問題なし", noFlags: "再確認が必要なレコードはありません",
     terms: "承認待ちの保護語", termsLead: "承認した語は、すべてのレコードで置き換えずに残ります。次の語は、氏名・住所・施設名まで残してしまうおそれがあります。却下した語は再び提案されません。",
     term: "語", exposes: "残ってしまうもの", accept: "承認", reject: "却下", noTerms: "承認待ちの語はありません",
@@ -67,14 +67,14 @@ function Flags({ project, changed }: Props) {
     <section class="stack section" id="flags">
       <div><h2>{t("flags")}</h2><p class="muted">{t("flagsLead")}</p></div>
       <ErrorNotice error={action.error} />
-      <PagedList paged={paged} headings={[t("record"), t("occurrence"), t("exports"), ""]} empty={<Empty title={t("noFlags")} />}>
+      <PagedList paged={paged} headings={[t("record"), t("occurrence"), t("releases"), ""]} empty={<Empty title={t("noFlags")} />}>
         {(flag) => (
           <tr key={flag.id}>
             <td class="fit"><RecordLink project={project} id={flag.excerpt.record} /></td>
             <td><Quote excerpt={flag.excerpt} /></td>
             <td class="fit">
-              {flag.exports.length === 0 && <span class="muted">{t("notExported")}</span>}
-              {flag.exports.map(({ id, at, user }) => <div key={id}><b class="caution">{t("export", { id: String(id) })}</b><br /><small>{formatTime(at)} · {user || t("commandLine")}</small></div>)}
+              {flag.exports.length === 0 && <span class="muted">{t("notReleased")}</span>}
+              {flag.exports.map(({ id, at, user }) => <div key={id}><b class="caution">{t("release", { id: String(id) })}</b><br /><small>{formatTime(at)} · {user || t("commandLine")}</small></div>)}
             </td>
             <td class="fit">
               <button name="reopen" class="small primary" onClick={() => reopen(flag)}>{t("reopen")}</button>{" "}

@@ -16,14 +16,14 @@ const t = messages({
     create: "New project", name: "Name", nameHint: "Such as a study or a recipient. Leave patients' names out of it.", submit: "Create",
     none: "No projects yet", noneAdmin: "Create one, then import the records to anonymize.", noneMember: "Ask an administrator to add you to a project.",
     done: "{done} of {total} {total|record|records} ready", noRecords: "No records yet.",
-    review: "Review", records: "Records", import: "Import", export: "Export",
+    review: "Review", records: "Records", import: "Import", export: "Release",
   },
   ja: {
     title: "プロジェクト", lead: "レコード・辞書・置換表・メンバーは、プロジェクトごとに管理します。",
     create: "新しいプロジェクト", name: "名前", nameHint: "研究名や提供先など。患者の氏名は含めないでください。", submit: "作成",
     none: "プロジェクトはまだありません", noneAdmin: "プロジェクトを作成し、匿名化するレコードを取り込んでください。", noneMember: "管理者にプロジェクトへの追加を依頼してください。",
     done: "{total}件中 {done}件が完了", noRecords: "レコードはまだありません。",
-    review: "確認する", records: "レコード", import: "取り込む", export: "書き出す",
+    review: "確認する", records: "レコード", import: "取り込む", export: "リリースする",
   },
 });
 

@@ -10,7 +10,7 @@ import { Empty, Page } from "../shared/Page";
 
 const t = messages({
   en: {
-    title: "Records", lead: "Open any record to read it, or to review it again.", heldLead: "Held records are never exported. Open one to mend and confirm it.",
+    title: "Records", lead: "Open any record to read it, or to review it again.", heldLead: "Held records are never released. Open one to mend and confirm it.",
     disputedLead: "Their reviewers are settling the differences. If one is away, a manager can open a record and decide.",
     escalatedLead: "Their reviewers did not reach one result. A manager opens each and decides.",
     forYou: "{n} {n|record waits|records wait} for your decision.", show: "Show the list",
@@ -20,7 +20,7 @@ const t = messages({
     noMatch: "Nothing found", noMatchHint: "Try other words, or another state.", noneInState: "No records in this state",
   },
   ja: {
-    title: "レコード", lead: "レコードを開いて、内容を読んだり確認をやり直したりできます。", heldLead: "保留中のレコードは書き出されません。開いて修正し、確定してください。",
+    title: "レコード", lead: "レコードを開いて、内容を読んだり確認をやり直したりできます。", heldLead: "保留中のレコードはリリースされません。開いて修正し、確定してください。",
     disputedLead: "担当者が相違を照合しています。担当者が不在のときは、管理者が開いて判断できます。",
     escalatedLead: "担当者の結果が一致しなかったレコードです。管理者が開いて判断します。",
     forYou: "あなたの判断を待つレコードが{n}件あります。", show: "一覧を表示",

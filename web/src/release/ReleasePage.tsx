@@ -12,7 +12,7 @@ import { Labels } from "./Labels";
 import { Make, rarityBlocks, recordsIn } from "./Make";
 import { t } from "./messages";
 import { mustBeFinalised, Releases } from "./Releases";
-import { Hits } from "./sweep/Hits";
+import { Matches } from "./sweep/Matches";
 
 export function ReleasePage({ project, changed }: { project: Project; changed: () => void }) {
   const [unreviewed, setUnreviewed] = useState(false);
@@ -35,7 +35,7 @@ export function ReleasePage({ project, changed }: { project: Project; changed: (
               {!recordsIn(ready) && <p class="notice">{t("nothing")}</p>}
             </section>
             <Steps project={project} ready={ready} />
-            {recordsIn(ready) > 0 && <Hits project={project} unreviewed={unreviewed} changed={changed} />}
+            {recordsIn(ready) > 0 && <Matches project={project} unreviewed={unreviewed} changed={changed} />}
             {ready.confirmed > 0 && <div class="card"><Estimate result={ready.estimate} /></div>}
             <Make project={project} ready={ready} stale={readiness.loading} unreviewed={unreviewed} language={language} setLanguage={setLanguage} recorded={releases.reload} />
           </>

@@ -16,7 +16,7 @@ export const mustBeFinalised = (release: Release): boolean => release.standard =
 const saveReport = ({ project, language }: Props, id: number) => download("GET /projects/{project}/releases/{release}/report", { project: project.id, release: id, language });
 
 const keyNames = { "": "projectKey", project: "projectKey", own: "ownKey", file: "fileKey" } as const;
-const stateColours = { written: "state-confirmed", failed: "state-failed", started: "state-failed", earlier: "" };
+const stateColours = { written: "state-confirmed", failed: "state-failed", started: "state-failed" };
 
 export function Releases(props: Props & { releases: Loaded<Release[]> }) {
   const { project, language, releases } = props;

@@ -24,7 +24,7 @@ export const t = messages({
     blocked: "Settle the points marked above first.", saved: "Release #{id} was handed to your browser's downloads.",
 
     releases: "Releases", none: "Nothing has been released yet.", number: "No.", made: "Made", count: "Records", state: "State", commandLine: "Command line",
-    machineOnly: "{n} machine-only", written: "Written", failed: "Failed half-way", started: "Unfinished", earlier: "Earlier export, no report",
+    machineOnly: "{n} machine-only", written: "Written", failed: "Failed half-way", started: "Unfinished",
     finalised: "Finalised", unfinalised: "Key not destroyed",
     waiting: "{n} {n|release still has its|releases still have their} key. Anonymized information (tokumei) requires it to be destroyed: finalise {n|it|them} below.",
     report: "Report", again: "Download again", finalise: "Finalise", againTitle: "Download release #{id} again",
@@ -38,18 +38,18 @@ export const t = messages({
     labelsOut: "Download the labels", labelsIn: "Import labels", applied: "Labels were applied to {applied} {applied|record|records}; {added} added as new; {skipped} skipped.",
   },
   ja: {
-    title: "リリース", lead: "識別子を置き換えたレコードを取り込んだときと同じ形式で書き出し、署名用の報告書を添えます。",
-    included: "書き出すレコード", leftOut: "書き出さないレコード", unfinished: "取り込みが途中のファイル",
+    title: "リリース", lead: "識別子を置き換えたレコードを取り込んだときと同じ形式でリリースし、署名用の報告書を添えます。",
+    included: "リリースするレコード", leftOut: "リリースしないレコード", unfinished: "取り込みが途中のファイル",
     confirmed: "確認担当者が確定", automatic: "自由記述がなく確認不要", unreviewed: "自動検出のみ（未確認）",
     pending: "確認が終わっていない", disputed: "担当者が相違を照合中", escalated: "管理者の判断待ち",
     held: "保留中（常に除外）", flagged: "再確認が必要", detecting: "検出処理中", suppressed: "グループが小さいため除外",
-    machine: "誰も確認していないレコードも書き出す",
+    machine: "誰も確認していないレコードもリリースする",
     machineWarning: "自動検出には見落としがあります。未確認のレコードには氏名などが残っているおそれがあります。報告書にはその旨を記載しますが、ファイル上では確定済みのレコードと区別できません。",
-    nothing: "確定したレコードがないため、まだ書き出せません。",
+    nothing: "確定したレコードがないため、まだリリースできません。",
 
     table: "置換表", rarity: "希少な情報", groups: "グループの大きさ",
     rarityOptional: "この置換表では任意", rarityNotDone: "必須：未集計", rarityUndecided: "必須：未判断 {n}語", rarityDone: "加工 {accepted}語、残す {cleared}語",
-    groupsNone: "適用していません", groupsDone: "各{k}人以上（{n}人を除外）", groupsFail: "適用中の設定では書き出せません",
+    groupsNone: "適用していません", groupsDone: "各{k}人以上（{n}人を除外）", groupsFail: "適用中の設定ではリリースできません",
 
     make: "リリースを作成", key: "鍵", projectKey: "プロジェクトの鍵", ownKey: "このリリース専用の鍵", fileKey: "鍵ファイル",
     projectKeyHint: "仮IDと日付が、このプロジェクトのほかのリリースと一致します。",
@@ -60,7 +60,7 @@ export const t = messages({
     blocked: "先に、上の未完了の項目を済ませてください。", saved: "リリース #{id} を作成しました。ブラウザーのダウンロードを確認してください。",
 
     releases: "リリースの履歴", none: "リリースはまだありません。", number: "番号", made: "作成", count: "レコード", state: "状態", commandLine: "コマンドライン",
-    machineOnly: "未確認 {n}件", written: "作成済み", failed: "途中で失敗", started: "未完了", earlier: "以前の書き出し（報告書なし）",
+    machineOnly: "未確認 {n}件", written: "作成済み", failed: "途中で失敗", started: "未完了",
     finalised: "鍵を破棄済み", unfinalised: "鍵が未破棄",
     waiting: "鍵を破棄していないリリースが{n}件あります。匿名加工情報では鍵の破棄が必要です。下の一覧から破棄してください。",
     report: "報告書", again: "再ダウンロード", finalise: "鍵を破棄", againTitle: "リリース #{id} を再ダウンロード",

@@ -1,7 +1,7 @@
 // A disputed record: its sides next to each other, and one key for each difference.
 import "./differences.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Dispute, Next, Project, Review, Verdict } from "../api/types";
+import type { Dispute, Next, Project, Review, Withheld } from "../api/types";
 import { Footer, KeyButton, TravelButtons } from "./Bars";
 import { HelpDialog, HoldDialog } from "./Dialogs";
 import { ChoicePanel, DifferenceList } from "./DifferencePanels";
@@ -11,13 +11,13 @@ import { keepFocus, useShortcuts } from "./keys";
 import { t } from "./messages";
 import { Notice } from "./Notice";
 import { Sides } from "./Sides";
-import { VerdictNotice } from "./Trials";
+import { WithheldNotice } from "./Withheld";
 import { useHint } from "./useHint";
 import { type QueueActions, useLeaving } from "./useLeaving";
 
-interface Props { project: Project; review: Review; verdict: Verdict | undefined; dispute: Dispute; draft: Draft; counts: Next["counts"]; queue: QueueActions; onMend: () => void }
+interface Props { project: Project; review: Review; withheld: Withheld | undefined; dispute: Dispute; draft: Draft; counts: Next["counts"]; queue: QueueActions; onMend: () => void }
 
-export function DifferencesScreen({ project, review, verdict, dispute, draft, counts, queue, onMend }: Props) {
+export function DifferencesScreen({ project, review, withheld, dispute, draft, counts, queue, onMend }: Props) {
   const { sides, differences } = dispute;
   const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const [hint, setHint] = useHint();
@@ -87,7 +87,7 @@ export function DifferencesScreen({ project, review, verdict, dispute, draft, co
             <KeyButton class="small" name="mend" keyName="M" onClick={mend}>{t("mend")}</KeyButton>
           </header>
           <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} />
-          <VerdictNotice project={project} verdict={verdict} />
+          <WithheldNotice project={project} withheld={withheld} />
           <Sides {...shown} scroller={scroller} review={review} onGoTo={goTo} />
           <div class="review-status" role="status">{hint && left > 0 && <p>{hint}</p>}</div>
         </section>

@@ -23,12 +23,12 @@ interface Props {
   marking: Marking;
   preview: Preview;
   view: View;
-  trial: boolean;
+  tryingTable: boolean;
   onHint: (text: string) => void;
 }
 
 export function Fields(props: Props) {
-  const { scroller, review, draft, marking, preview, view, trial } = props;
+  const { scroller, review, draft, marking, preview, view, tryingTable } = props;
   const { chosen, filter } = marking.focus;
   const onMouseDown = useGestures(props);
   useLayoutEffect(() => {
@@ -46,7 +46,7 @@ export function Fields(props: Props) {
             <h2>
               {t("output")}
               {preview.error ? <small class="danger" role="alert">{t("outdated", { problem: problemText(preview.error) })}</small>
-                : !preview.current ? <small class="review-updating">{t("updating")}</small> : trial && <small>{t("trial")}</small>}
+                : !preview.current ? <small class="review-updating">{t("updating")}</small> : tryingTable && <small>{t("tryingTable")}</small>}
             </h2>
           )}
         </div>

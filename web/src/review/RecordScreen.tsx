@@ -1,6 +1,6 @@
 // One record under review: its parts, its shortcuts and its decision.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Next, Project, Review, Verdict } from "../api/types";
+import type { Next, Project, Review, Withheld } from "../api/types";
 import { labelName } from "../shared/i18n";
 import { hasRole } from "../shared/names";
 import { TableEditor } from "../tables/TableEditor";
@@ -17,14 +17,14 @@ import { labelKeys } from "./labels";
 import { t } from "./messages";
 import { Notice } from "./Notice";
 import type { Place } from "./ranges";
-import { TrialsNote, VerdictNotice } from "./Trials";
+import { WithholdingNote, WithheldNotice } from "./Withheld";
 import { useHint } from "./useHint";
 import { type QueueActions, useLeaving } from "./useLeaving";
 import { type Marking, useMarking } from "./useMarking";
 import { type TableChoice, usePreview } from "./usePreview";
 import { useReading } from "./useReading";
 
-interface Props { project: Project; onProject: (project: Project) => void; review: Review; counts: Next["counts"]; queue: QueueActions; verdict: Verdict | undefined }
+interface Props { project: Project; onProject: (project: Project) => void; review: Review; counts: Next["counts"]; queue: QueueActions; withheld: Withheld | undefined }
 
 const viewKey = "nanashi-review-view";
 
@@ -49,7 +49,7 @@ export function RecordScreen(props: Props) {
   return <Editor {...props} draft={draft} toDifferences={dispute && (() => setMending(false))} />;
 }
 
-function Editor({ project, onProject, review, counts, queue, verdict, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
+function Editor({ project, onProject, review, counts, queue, withheld, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
   const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const editable = review.editable && draft.state !== "conflict" && !busy;
   const marking = useMarking(review, draft, editable);
@@ -134,23 +134,23 @@ function Editor({ project, onProject, review, counts, queue, verdict, draft, toD
         <section class={`review-card${focus.armed ? ` is-armed label-${focus.armed}` : ""}`}>
           <RecordBar review={review} draft={draft} marking={marking} view={view} onView={setView} onFind={find} onTable={toggleTable} onDone={toText} />
           <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} onTakeOver={mayTakeOver ? leave(queue.takeOver) : undefined} />
-          <VerdictNotice project={project} verdict={verdict} />
+          <WithheldNotice project={project} withheld={withheld} />
           {toDifferences && <p class="notice">{t("mending")} <KeyButton class="small" name="differences" keyName="M" onClick={moves.differences}>{t("toDifferences")}</KeyButton></p>}
           <Fields scroller={scroller} review={review} draft={draft} marking={marking} preview={preview} view={view}
-            trial={table.trial !== undefined} onHint={setHint} />
+            tryingTable={table.source !== undefined} onHint={setHint} />
           <div class="review-status" role="status">{status && <p>{status}</p>}</div>
         </section>
         <aside class="review-side">
           {open === "table" ? (
             <section class="review-panel review-table">
               <h2>{t("table")} <KeyButton class="quiet small" name="close" onClick={close} keyName="P">{t("close")}</KeyButton></h2>
-              <TableEditor project={project} preview={(trial) => setTable({ trial })} onChange={onProject} />
+              <TableEditor project={project} preview={(source) => setTable({ source })} onChange={onProject} />
             </section>
           ) : (
             <>
               <Inspector draft={draft} marking={marking} preview={preview} editable={editable} onDone={toText} />
               <Tally result={draft.result} marking={marking} />
-              {review.trials && <TrialsNote />}
+              {review.trials && <WithholdingNote />}
             </>
           )}
         </aside>

@@ -3,14 +3,14 @@ import "./review.css";
 import "./text.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Next, Project, Verdict } from "../api/types";
+import type { Next, Project, Withheld } from "../api/types";
 import { problemText } from "../shared/i18n";
 import { inReview } from "../shared/names";
 import { flushDrafts } from "./draft";
 import { useShortcuts } from "./keys";
 import { t } from "./messages";
 import { RecordScreen } from "./RecordScreen";
-import { VerdictNotice } from "./Trials";
+import { WithheldNotice } from "./Withheld";
 import type { QueueActions } from "./useLeaving";
 
 const detectionPollMs = 2000;
@@ -26,7 +26,7 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
   const [shown, setShown] = useState<Next & { serial: number }>();
   const [failure, setFailure] = useState<{ error: unknown; retry: () => void }>();
   // It stays while the empty queue asks again, and goes when the reviewer moves on.
-  const [verdict, setVerdict] = useState<Verdict>();
+  const [withheld, setWithheld] = useState<Withheld>();
   const trail = useRef({ visited: [] as number[], skipped: [] as number[], serial: 0, mounted: true }).current;
   const current = shown?.review;
 
@@ -34,14 +34,14 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     if (!trail.mounted) return;
     setShown({ ...next, serial: ++trail.serial });
     setFailure(undefined);
-    setVerdict((last) => (last?.record === next.review?.id ? undefined : last));
+    setWithheld((last) => (last?.record === next.review?.id ? undefined : last));
     trail.skipped = trail.skipped.filter((id) => id !== next.review?.id);
     history.replaceState(null, "", `#/p/${project.id}/review${next.review ? `/${next.review.id}` : ""}`);
   };
   const advance = (next: Next) => {
     if (current) trail.visited.push(current.id);
     show(next);
-    setVerdict(next.verdict);
+    setWithheld(next.verdict);
   };
   const fetchNext = (background = false) => api("POST /projects/{project}/next", { project: project.id, body: { skip: trail.skipped } }, { background });
   const fetchRecord = async (id: number, verb: "open" | "reopen" | "take-over" = "open"): Promise<Next> => {
@@ -89,7 +89,7 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
       load(fetchNext);
     };
     return (
-      <EmptyQueue project={project} counts={shown.counts} verdict={verdict} onShowSkipped={trail.skipped.length ? showSkipped : undefined}
+      <EmptyQueue project={project} counts={shown.counts} withheld={withheld} onShowSkipped={trail.skipped.length ? showSkipped : undefined}
         onBack={canGoBack ? () => load(fetchLast) : undefined} />
     );
   }
@@ -106,12 +106,12 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     reopen: async () => show(await fetchRecord(current.id, "reopen")),
     takeOver: async () => show(await fetchRecord(current.id, "take-over")),
   };
-  return <RecordScreen key={shown.serial} project={project} onProject={setProject} review={current} counts={shown.counts} queue={queue} verdict={verdict} />;
+  return <RecordScreen key={shown.serial} project={project} onProject={setProject} review={current} counts={shown.counts} queue={queue} withheld={withheld} />;
 }
 
-interface EmptyProps { project: Project; counts: Next["counts"]; verdict: Verdict | undefined; onBack: (() => void) | undefined; onShowSkipped: (() => void) | undefined }
+interface EmptyProps { project: Project; counts: Next["counts"]; withheld: Withheld | undefined; onBack: (() => void) | undefined; onShowSkipped: (() => void) | undefined }
 
-function EmptyQueue({ project, counts, verdict, onBack, onShowSkipped }: EmptyProps) {
+function EmptyQueue({ project, counts, withheld, onBack, onShowSkipped }: EmptyProps) {
   useShortcuts({ B: onBack });
   const kind = counts.detecting ? "detecting" : onShowSkipped ? "skipped" : inReview(counts) ? "waiting" : Object.values(counts).some(Boolean) ? "done" : "empty";
   return (
@@ -119,7 +119,7 @@ function EmptyQueue({ project, counts, verdict, onBack, onShowSkipped }: EmptyPr
       <div class="review-empty-sign" aria-hidden="true">{kind === "done" || kind === "waiting" ? "✓" : "…"}</div>
       <h1>{t(`${kind}Title`)}</h1>
       {kind !== "skipped" && <p class="muted">{t(`${kind}Text`, { n: counts.detecting || inReview(counts) })}</p>}
-      <VerdictNotice project={project} verdict={verdict} />
+      <WithheldNotice project={project} withheld={withheld} />
       <div class="row">
         {onBack && <button type="button" onClick={onBack}>{t("back")} <kbd>B</kbd></button>}
         <a class="button" href={`#/p/${project.id}/records`}>{t("records")}</a>

@@ -17,7 +17,7 @@ const t = messages({
     learning: "Learn from confirmed records", learningHint: "Corrections improve the candidates of records that nobody has opened.",
     trainEvery: "Train after this many confirmed records", trainEveryHint: "A new model goes live only if it passes its checks.",
     measure: "Measuring the review", withheldShare: "Records with a withheld candidate (%)",
-    withheldShareHint: "One candidate is hidden to see whether reviewers add it, and always put back. This gives the estimate of what was missed. 0 turns it off.",
+    withheldShareHint: "One candidate is withheld to see whether reviewers add it, and always put back. This gives the estimate of what was missed. 0 turns it off.",
     save: "Save", saved: "Saved.",
   },
   ja: {

@@ -5,8 +5,8 @@ import { isTransient, type RecordIds, retryMs } from "./draft";
 
 const debounceMs = 60;
 
-/** The table to preview with. A new object asks again, as after a switch of the project's table. */
-export interface TableChoice { trial?: string }
+/** The source of a table to try, or none for the project's. A new object asks again, as after a switch of tables. */
+export interface TableChoice { source?: string }
 
 export interface Preview {
   outputs: Output[];
@@ -31,7 +31,7 @@ export function usePreview(ids: RecordIds, result: Result, table: TableChoice, i
     let wanted = true;
     const ask = async () => {
       try {
-        const outputs = await fetchOutputs(ids, result, table.trial);
+        const outputs = await fetchOutputs(ids, result, table.source);
         if (!wanted) return;
         setShown({ result, table, outputs });
         setError(null);

@@ -9,12 +9,12 @@ import { TableEditor } from "./TableEditor";
 
 const t = messages({
   en: {
-    title: "Replacement tables", lead: "A table says what each kind of identifier becomes. The one in use applies to every export, confirmed records included.",
+    title: "Replacement tables", lead: "A table says what each kind of identifier becomes. The one in use applies to every release, confirmed records included.",
     text: "Text to try", result: "Result",
     sample: "Margaret Ellison, 94, was moved from St. Brendan's Hospital on March 3, 2024. Her son can be reached at 617-555-0142. Dr. Okafor has written to St. Brendan's Hospital.",
   },
   ja: {
-    title: "置換表", lead: "識別子の種類ごとに置き換え方を決めます。使用中の置換表は、確定済みのレコードを含むすべての書き出しに適用されます。",
+    title: "置換表", lead: "識別子の種類ごとに置き換え方を決めます。使用中の置換表は、確定済みのレコードを含むすべてのリリースに適用されます。",
     text: "試す文章", result: "結果",
     sample: "佐藤一さん（94歳）は2024年3月3日に山田病院から西川会病院へ転院。連絡先は03-1234-5678。主治医は鈴木先生。山田病院には報告済み。",
   },

@@ -10,7 +10,7 @@ import { reasonText, t, versionName } from "./messages";
 const sets = ["heldOut", "replay", "regression"] as const;
 const errors = ["leaks", "overmasked", "lost"] as const;
 
-/** One trained version: the gate's verdict, both models' scores, and what it would newly miss. */
+/** One trained version: the gate's decision, both models' scores, and what it would newly miss. */
 export function Version({ project, version, live, use }: { project: Project; version: ModelVersion; live: boolean; use: () => void }) {
   const { report } = version;
   const [showMisses, setShowMisses] = useState(false);

@@ -4,15 +4,15 @@ import type { EstimateResult } from "../../api/types";
 import { formatNumber, language } from "../../shared/i18n";
 import { t } from "./messages";
 
-function whatIsLacking({ trials, caught, share, trialsNeeded, recordsNeeded }: EstimateResult): string {
-  if (!trialsNeeded) return t("noRecords");
+function whatIsLacking({ trials: withheld, caught, share, trialsNeeded: withheldNeeded, recordsNeeded }: EstimateResult): string {
+  if (!withheldNeeded) return t("noRecords");
   if (!share) return t("off");
-  return trials > 0 && !caught && trialsNeeded === 1 ? t("noneCaught") : t("needed", { trials: trialsNeeded, records: recordsNeeded });
+  return withheld > 0 && !caught && withheldNeeded === 1 ? t("noneCaught") : t("needed", { withheld: withheldNeeded, records: recordsNeeded });
 }
 
 /** How many identifiers are probably left, and what that rests on. */
 export function Estimate({ result }: { result: EstimateResult }) {
-  const { enough, left, low, high, trials, caught, added, reviewed, notCovered } = result;
+  const { enough, left, low, high, trials: withheld, caught, added, reviewed, notCovered } = result;
   return (
     <section class="estimate" data-enough={enough}>
       <h2>{t("title")}</h2>
@@ -23,7 +23,7 @@ export function Estimate({ result }: { result: EstimateResult }) {
         </div>
         <div>
           <dt>{t("rate")}</dt>
-          <dd><b>{trials ? `${Math.floor((100 * caught) / trials)}%` : "–"}</b>{t("rateOf", { caught, trials })}</dd>
+          <dd><b>{withheld ? `${Math.floor((100 * caught) / withheld)}%` : "–"}</b>{t("rateOf", { caught, withheld })}</dd>
         </div>
         <div>
           <dt>{t("added")}</dt>

@@ -30,16 +30,16 @@ function Planner({ project, applied, changed }: { project: Project; applied?: Gr
   const columns = useLoad((options) => api("GET /projects/{project}/groups/columns", { project: project.id, unreviewed }, options), [unreviewed]);
   // The page's first count is a new one, since records may have been confirmed since the last.
   const counted = useRef(false);
-  const trial = useLoad(async (options) => {
+  const counting = useLoad(async (options) => {
     if (!draft.columns.length) return undefined;
     const answer = await api("POST /projects/{project}/groups/trial", { project: project.id, body: { plan: draft, unreviewed, reuse: counted.current } }, options);
     counted.current = true;
     return answer;
   }, [draft, unreviewed]);
 
-  const report = draft.columns.length && !trial.error ? trial.data : undefined;
+  const report = draft.columns.length && !counting.error ? counting.data : undefined;
   // The draft leaves open the levels that are proposed.
-  const plan = report && !trial.loading ? report.plan : draft;
+  const plan = report && !counting.loading ? report.plan : draft;
   const isApplied = !!applied && identity(applied) === identity(plan);
   const everyoneOut = !!report?.before.subjects && !report.after.subjects;
   const setChoices = (choices: GroupChoice[]) => setDraft({ k: draft.k, columns: choices });
@@ -47,14 +47,14 @@ function Planner({ project, applied, changed }: { project: Project; applied?: Gr
   const apply = async () => {
     await api("PUT /projects/{project}/groups", { project: project.id, body: { plan, unreviewed } });
     setDraft(plan);
-    trial.reload();
+    counting.reload();
     changed();
   };
   // A new column leaves the open levels open, so that they are proposed together.
   const adding = { choices: draft.columns, set: setChoices, columns: columns.data ?? [] };
   return (
     <>
-      <section class="card groups-plan" aria-busy={trial.loading}>
+      <section class="card groups-plan" aria-busy={counting.loading}>
         <div class="row">
           <AddColumn {...adding} history={false} />
           <AddColumn {...adding} history />
@@ -67,7 +67,7 @@ function Planner({ project, applied, changed }: { project: Project; applied?: Gr
           : <div class="chart-empty"><h2>{t("start")}</h2><p>{t("startHint")}</p></div>}
       </section>
       <ErrorNotice error={columns.error} retry={columns.reload} />
-      <ErrorNotice error={trial.error} retry={trial.reload} />
+      <ErrorNotice error={counting.error} retry={counting.reload} />
       {columns.data?.length === 0 && !unreviewed && <p class="notice">{t("noRecords")}</p>}
       {!!report?.before.subjects && <Cost report={report} />}
       {everyoneOut && <p class="notice warning">{t("everyone")}</p>}
@@ -75,11 +75,11 @@ function Planner({ project, applied, changed }: { project: Project; applied?: Gr
       <footer class="row groups-foot">
         <small class="muted grow">{t("scope")}</small>
         <output name="status" class="muted">
-          {trial.loading && draft.columns.length ? `${t("counting")} ` : applied && !isApplied && `${t("draft")} `}
+          {counting.loading && draft.columns.length ? `${t("counting")} ` : applied && !isApplied && `${t("draft")} `}
           <span class={applied ? "badge groups-applied" : "badge"}>{applied ? t("applied", { k: applied.k }) : t("none")}</span>
         </output>
         {applied && <button name="withdraw" onClick={() => setWithdrawing(true)}>{t("withdraw")}</button>}
-        <button name="apply" class="primary" disabled={!report || trial.loading || action.busy || isApplied || everyoneOut} onClick={() => action.run(apply)}>{t("apply")}</button>
+        <button name="apply" class="primary" disabled={!report || counting.loading || action.busy || isApplied || everyoneOut} onClick={() => action.run(apply)}>{t("apply")}</button>
       </footer>
       {withdrawing && (
         <Dialog title={t("withdrawTitle")} verb={t("withdraw")} danger submit={() => api("DELETE /projects/{project}/groups", { project: project.id }).then(changed)} close={() => setWithdrawing(false)}>
