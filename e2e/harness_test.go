@@ -55,7 +55,9 @@ func findChromium() string {
 // sharedBrowser starts the one Chromium of all tests.
 var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium()), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(patience))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(patience),
+		// The first two are chromedp's defaults. Each of the others starts a process, never used, for every new window.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium refuses to start as root with its sandbox.
 	}
@@ -73,6 +75,7 @@ type site struct {
 	place storetest.Place
 }
 
+// newSite also lets its test run beside others, with which it shares only the browser.
 func newSite(t testing.TB) *site {
 	t.Helper()
 	if findChromium() == "" {
@@ -80,6 +83,9 @@ func newSite(t testing.TB) *site {
 			t.Fatal("Chromium is not installed")
 		}
 		t.Skip("Chromium is not installed")
+	}
+	if test, ok := t.(*testing.T); ok {
+		test.Parallel()
 	}
 	place := storetest.NewPlace(t)
 	st := place.Open(t)
