@@ -45,7 +45,7 @@ type Field struct {
 	Column    string    `json:"column,omitempty"`
 	Text      string    `json:"text"`
 	Kind      Kind      `json:"kind,omitempty"`
-	Treatment Treatment `json:"treatment,omitempty"`
+	Treatment Treatment `json:"treatment,omitempty" required:"true"`
 	// Dropped is the label that a dropped field would have had. Its value is still sought in free text.
 	Dropped Label `json:"dropped,omitempty"`
 	// Typed is set if the format gave the treatment, from the field's data type.

@@ -1,25 +1,13 @@
-// POST P/erase-subjects {subjects?: IDs, records?: numbers, dryRun?} → Erasure; 404 "unknown-subject", 422 "ambiguous-subject"
-// POST P/erase {name} → {scrubbed}; 422 "wrong-project-name"
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Project } from "../api/types";
-import { Dialog, Field, Select, TextField } from "../components/Form";
-import { List } from "../components/List";
-import { ErrorNotice, Page } from "../components/Page";
-import { useAction } from "../hooks";
-import { messages } from "../i18n";
-import { apiPath, pagePath, recordCount } from "../names";
-import { navigate } from "../router";
-
-interface Records { count: number; first: { record: number; file: string; subject: boolean }[] }
-
-interface Erasure {
-  subjects: number; records: number; reviewed: number; releases: number[]; terms: number; models: number; uploads: number; scrubbed: boolean;
-  people: { id: string; names: string[]; records: number; file: string }[];
-  unfiled: Records; mentions: Records;
-  /** Places in the list of IDs, from 1. */
-  unknown: number[];
-}
+import type { Erasure, Project } from "../api/types";
+import { Dialog, Field, Select, TextField } from "../shared/Form";
+import { useAction } from "../shared/hooks";
+import { messages } from "../shared/i18n";
+import { List } from "../shared/List";
+import { pagePath, recordCount } from "../shared/names";
+import { ErrorNotice, Page } from "../shared/Page";
+import { navigate } from "../shared/router";
 
 const t = messages({
   en: {
@@ -37,7 +25,7 @@ const t = messages({
     unknown: "Not in this project: {ids}", releases: "Files that have left are not reached. These releases hold some of the records: {ids}",
     notNumbers: "A record's number has digits only.", erase: "Erase", done: "Erased {subjects} {subjects|person|people} with {records} {records|record|records}.",
     terms: "{terms} {terms|string was|strings were} removed from dictionaries, lists and tables.", models: "{models} trained {models|model was|models were} destroyed.",
-    unscrubbed: "A long read, such as an export, keeps a copy in the database's log. It goes within a minute of that read's end.",
+    unscrubbed: "A long read, such as a release, keeps a copy in the database's log. It goes within a minute of that read's end.",
     project: "The whole project", projectLead: "Its {n} {n|record|records}, reviews, dictionaries, tables, models and keys go. Its entries in the audit log, which hold no text, stay.",
     eraseProject: "Erase the project…", confirmProject: "Erase this project?", typeName: "Type its name, {name}",
   },
@@ -53,10 +41,10 @@ const t = messages({
     modelsAhead: "学習済みのモデルを{models}件破棄し、学習し直します。",
     uploadsAhead: "取り込み待ちのファイル{uploads}個は、この人を含むおそれがあるため破棄します。",
     pause: "データベースを書き直す間、全員の保存が一時的に待たされます。",
-    unknown: "このプロジェクトにないID：{ids}", releases: "書き出し済みのファイルは消去できません。対象のレコードを含むリリース：{ids}",
+    unknown: "このプロジェクトにないID：{ids}", releases: "リリース済みのファイルは消去できません。対象のレコードを含むリリース：{ids}",
     notNumbers: "レコード番号は数字で入力してください。", erase: "消去する", done: "{subjects}人分、{records}件のレコードを消去しました。",
     terms: "辞書・リスト・置換表から {terms}件の文字列を削除しました。", models: "学習済みのモデルを {models}件破棄しました。",
-    unscrubbed: "書き出しなどの長い読み取りが続いているため、データベースのログに写しが残っています。終了後1分以内に消えます。",
+    unscrubbed: "リリースなどの長い読み取りが続いているため、データベースのログに写しが残っています。終了後1分以内に消えます。",
     project: "プロジェクト全体の消去", projectLead: "{n}件のレコードと、確認結果・辞書・置換表・モデル・鍵をすべて消去します。本文を含まない監査ログだけが残ります。",
     eraseProject: "プロジェクトを消去…", confirmProject: "このプロジェクトを消去しますか？", typeName: "確認のため、プロジェクト名「{name}」を入力してください",
   },
@@ -83,7 +71,7 @@ function Subjects({ project, changed }: { project: Project; changed: () => void 
   // Records without a subject that mention the people, and that the user takes for theirs.
   const [also, setAlso] = useState<number[]>([]);
   const send = (dryRun: boolean, more: number[]) =>
-    api<Erasure>("POST", apiPath(project, "erase-subjects"), { subjects: by === "subjects" ? lines : [], records: by === "records" ? [...numbers, ...more] : more, dryRun });
+    api("POST /projects/{project}/erase-subjects", { project: project.id, body: { subjects: by === "subjects" ? lines : [], records: by === "records" ? [...numbers, ...more] : more, dryRun } });
   const find = async (more: number[] = []) => {
     setDone(undefined);
     setFound(await send(true, more));
@@ -127,7 +115,7 @@ function Subjects({ project, changed }: { project: Project; changed: () => void 
   );
 }
 
-function RecordLinks({ project, name, records, take }: { project: Project; name: "unfiled" | "mentions"; records: Records; take?: (record: number) => void }) {
+function RecordLinks({ project, name, records, take }: { project: Project; name: "unfiled" | "mentions"; records: Erasure["mentions"]; take?: (record: number) => void }) {
   if (!records.count) return null;
   return (
     <div id={name}>
@@ -156,7 +144,7 @@ const Outcome = ({ project, done }: { project: Project; done: Erasure }) => (
 function WholeProject({ project }: { project: Project }) {
   const [name, setName] = useState<string>();
   const erase = async () => {
-    const { scrubbed } = await api<{ scrubbed: boolean }>("POST", apiPath(project, "erase"), { name: name?.trim() });
+    const { scrubbed } = await api("POST /projects/{project}/erase", { project: project.id, body: { name: (name ?? "").trim() } });
     if (!scrubbed) alert(t("unscrubbed"));
     navigate("/");
   };

@@ -1,26 +1,25 @@
 import "./release.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Project } from "../api/types";
-import { Gaps } from "../components/Gaps";
-import { Await, Page } from "../components/Page";
-import { Estimate } from "../estimate/Estimate";
-import { useLoad } from "../hooks";
-import { formatNumber } from "../i18n";
-import { apiPath, pagePath } from "../names";
-import { Hits } from "../sweep/Hits";
+import type { Project, Readiness, ReportLanguage } from "../api/types";
+import { Gaps } from "../importing/Gaps";
+import { useLoad } from "../shared/hooks";
+import { formatNumber } from "../shared/i18n";
+import { pagePath } from "../shared/names";
+import { Await, Page } from "../shared/Page";
+import { Estimate } from "./estimate/Estimate";
 import { Labels } from "./Labels";
 import { Make, rarityBlocks, recordsIn } from "./Make";
 import { t } from "./messages";
 import { mustBeFinalised, Releases } from "./Releases";
-import type { Readiness, Release, ReportLanguage } from "./types";
+import { Matches } from "./sweep/Matches";
 
 export function ReleasePage({ project, changed }: { project: Project; changed: () => void }) {
   const [unreviewed, setUnreviewed] = useState(false);
   const [language, setLanguage] = useState<ReportLanguage>();
   // The project is polled while records are examined. This costs more, and is read again when that has ended.
-  const readiness = useLoad(() => api<Readiness>("GET", apiPath(project, `export/readiness?unreviewed=${unreviewed}`)), [unreviewed, project.counts.detecting > 0]);
-  const releases = useLoad(() => api<Release[]>("GET", apiPath(project, "releases")), []);
+  const readiness = useLoad(() => api("GET /projects/{project}/export/readiness", { project: project.id, unreviewed }), [unreviewed, project.counts.detecting > 0]);
+  const releases = useLoad(() => api("GET /projects/{project}/releases", { project: project.id }), []);
   const waiting = releases.data?.filter(mustBeFinalised).length ?? 0;
   return (
     <Page title={t("title")} lead={t("lead")}>
@@ -36,7 +35,7 @@ export function ReleasePage({ project, changed }: { project: Project; changed: (
               {!recordsIn(ready) && <p class="notice">{t("nothing")}</p>}
             </section>
             <Steps project={project} ready={ready} />
-            {recordsIn(ready) > 0 && <Hits project={project} unreviewed={unreviewed} changed={changed} />}
+            {recordsIn(ready) > 0 && <Matches project={project} unreviewed={unreviewed} changed={changed} />}
             {ready.confirmed > 0 && <div class="card"><Estimate result={ready.estimate} /></div>}
             <Make project={project} ready={ready} stale={readiness.loading} unreviewed={unreviewed} language={language} setLanguage={setLanguage} recorded={releases.reload} />
           </>

@@ -1,8 +1,7 @@
 // A disputed record: its sides next to each other, and one key for each difference.
 import "./differences.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Dispute, Next, Project, Review, Verdict } from "../api/types";
-import { VerdictNotice } from "../estimate/Trials";
+import type { Dispute, Next, Project, Review, Withheld } from "../api/types";
 import { Footer, KeyButton, TravelButtons } from "./Bars";
 import { HelpDialog, HoldDialog } from "./Dialogs";
 import { ChoicePanel, DifferenceList } from "./DifferencePanels";
@@ -12,14 +11,15 @@ import { keepFocus, useShortcuts } from "./keys";
 import { t } from "./messages";
 import { Notice } from "./Notice";
 import { Sides } from "./Sides";
+import { WithheldNotice } from "./Withheld";
 import { useHint } from "./useHint";
 import { type QueueActions, useLeaving } from "./useLeaving";
 
-interface Props { project: Project; review: Review; verdict: Verdict | undefined; dispute: Dispute; draft: Draft; counts: Next["counts"]; queue: QueueActions; onMend: () => void }
+interface Props { project: Project; review: Review; withheld: Withheld | undefined; dispute: Dispute; draft: Draft; counts: Next["counts"]; queue: QueueActions; onMend: () => void }
 
-export function DifferencesScreen({ project, review, verdict, dispute, draft, counts, queue, onMend }: Props) {
+export function DifferencesScreen({ project, review, withheld, dispute, draft, counts, queue, onMend }: Props) {
   const { sides, differences } = dispute;
-  const { busy, error, leave, decide } = useLeaving(draft, queue);
+  const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const [hint, setHint] = useHint();
   const [open, setOpen] = useState<"help" | "hold" | null>(null);
   const settled = settledIn(draft, dispute);
@@ -48,7 +48,7 @@ export function DifferencesScreen({ project, review, verdict, dispute, draft, co
   const step = (by: number) => goTo((cursor.current + by + differences.length) % differences.length);
   const confirm = () => {
     const unsettled = nextOpen(settledIn(draft, dispute), cursor.current);
-    if (unsettled < 0) return decide("confirm");
+    if (unsettled < 0) return decide.confirm();
     goTo(unsettled);
     setHint(t("settleFirst"));
   };
@@ -87,7 +87,7 @@ export function DifferencesScreen({ project, review, verdict, dispute, draft, co
             <KeyButton class="small" name="mend" keyName="M" onClick={mend}>{t("mend")}</KeyButton>
           </header>
           <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} />
-          <VerdictNotice project={project} verdict={verdict} />
+          <WithheldNotice project={project} withheld={withheld} />
           <Sides {...shown} scroller={scroller} review={review} onGoTo={goTo} />
           <div class="review-status" role="status">{hint && left > 0 && <p>{hint}</p>}</div>
         </section>
@@ -98,7 +98,7 @@ export function DifferencesScreen({ project, review, verdict, dispute, draft, co
       </div>
       <Footer review={review} counts={counts} saveState={draft.state} notYet={left ? t("left", { n: left }) : undefined} moves={moves} onHelp={() => setOpen("help")} />
       {open === "help" && <HelpDialog differences onClose={close} />}
-      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => decide("hold", reason)} />}
+      {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Field, Label, Output, Review, Span } from "../api/types";
-import { labelName, problemText } from "../i18n";
+import { labelName, problemText } from "../shared/i18n";
 import type { View } from "./Bars";
 import { endsOutside, lineEnds } from "./blocks";
 import type { Draft } from "./draft";
@@ -23,12 +23,12 @@ interface Props {
   marking: Marking;
   preview: Preview;
   view: View;
-  trial: boolean;
+  tryingTable: boolean;
   onHint: (text: string) => void;
 }
 
 export function Fields(props: Props) {
-  const { scroller, review, draft, marking, preview, view, trial } = props;
+  const { scroller, review, draft, marking, preview, view, tryingTable } = props;
   const { chosen, filter } = marking.focus;
   const onMouseDown = useGestures(props);
   useLayoutEffect(() => {
@@ -46,7 +46,7 @@ export function Fields(props: Props) {
             <h2>
               {t("output")}
               {preview.error ? <small class="danger" role="alert">{t("outdated", { problem: problemText(preview.error) })}</small>
-                : !preview.current ? <small class="review-updating">{t("updating")}</small> : trial && <small>{t("trial")}</small>}
+                : !preview.current ? <small class="review-updating">{t("updating")}</small> : tryingTable && <small>{t("tryingTable")}</small>}
             </h2>
           )}
         </div>

@@ -1,8 +1,8 @@
 // The side panel: what is chosen, and what the record holds.
 import { useState } from "preact/hooks";
 import type { Label, Result, Span } from "../api/types";
-import { labelName, problemText } from "../i18n";
-import { versionName } from "../model/messages";
+import { versionName } from "../learning/model/messages";
+import { labelName, problemText } from "../shared/i18n";
 import { KeyButton } from "./Bars";
 import type { Draft } from "./draft";
 import { override, overrideOf, spanAt } from "./edits";
@@ -67,7 +67,7 @@ function ReplacementForm({ draft, original, shown, editable, onDone }: FormProps
   const change = async (replacement: string | null) => {
     try {
       // The server refuses a replacement that gives the original away, and must do so before it is in the draft.
-      if (replacement !== null) await fetchOutputs(draft.path, override(draft.result, original, replacement));
+      if (replacement !== null) await fetchOutputs(draft.ids, override(draft.result, original, replacement));
       draft.edit(override(draft.result, original, replacement));
       finish();
     } catch (failure) {

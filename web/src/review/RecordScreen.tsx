@@ -1,10 +1,9 @@
 // One record under review: its parts, its shortcuts and its decision.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Next, Project, Review, Verdict } from "../api/types";
-import { TableEditor } from "../components/TableEditor";
-import { TrialsNote, VerdictNotice } from "../estimate/Trials";
-import { labelName } from "../i18n";
-import { hasRole } from "../names";
+import type { Next, Project, Review, Withheld } from "../api/types";
+import { labelName } from "../shared/i18n";
+import { hasRole } from "../shared/names";
+import { TableEditor } from "../tables/TableEditor";
 import { Footer, KeyButton, LabelBar, RecordBar, type View, views } from "./Bars";
 import { HelpDialog, HoldDialog } from "./Dialogs";
 import { settledIn } from "./differences";
@@ -18,18 +17,19 @@ import { labelKeys } from "./labels";
 import { t } from "./messages";
 import { Notice } from "./Notice";
 import type { Place } from "./ranges";
+import { WithholdingNote, WithheldNotice } from "./Withheld";
 import { useHint } from "./useHint";
 import { type QueueActions, useLeaving } from "./useLeaving";
 import { type Marking, useMarking } from "./useMarking";
 import { type TableChoice, usePreview } from "./usePreview";
 import { useReading } from "./useReading";
 
-interface Props { project: Project; onProject: (project: Project) => void; review: Review; counts: Next["counts"]; queue: QueueActions; verdict: Verdict | undefined }
+interface Props { project: Project; onProject: (project: Project) => void; review: Review; counts: Next["counts"]; queue: QueueActions; withheld: Withheld | undefined }
 
 const viewKey = "nanashi-review-view";
 
-function useDraft(path: string, review: Review): Draft {
-  const [draft] = useState(() => new Draft(path, review));
+function useDraft(project: number, review: Review): Draft {
+  const [draft] = useState(() => new Draft(project, review));
   const [, setRevision] = useState(0);
   useLayoutEffect(() => {
     const listening = new AbortController();
@@ -42,20 +42,20 @@ function useDraft(path: string, review: Review): Draft {
 
 export function RecordScreen(props: Props) {
   const { project, review } = props;
-  const draft = useDraft(`/projects/${project.id}/records/${review.id}`, review);
+  const draft = useDraft(project.id, review);
   const [mending, setMending] = useState(false);
   const dispute = review.editable ? review.dispute : undefined;
   if (dispute && !mending) return <DifferencesScreen {...props} dispute={dispute} draft={draft} onMend={() => setMending(true)} />;
   return <Editor {...props} draft={draft} toDifferences={dispute && (() => setMending(false))} />;
 }
 
-function Editor({ project, onProject, review, counts, queue, verdict, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
-  const { busy, error, leave, decide } = useLeaving(draft, queue);
+function Editor({ project, onProject, review, counts, queue, withheld, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
+  const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const editable = review.editable && draft.state !== "conflict" && !busy;
   const marking = useMarking(review, draft, editable);
   const { focus } = marking;
   const [table, setTable] = useState<TableChoice>({});
-  const preview = usePreview(draft.path, draft.result, table, toDifferences ? null : review.outputs);
+  const preview = usePreview(draft.ids, draft.result, table, toDifferences ? null : review.outputs);
   const [preferredView, setPreferredView] = useState<View>(() => views.find((view) => view === localStorage.getItem(viewKey)) ?? "both");
   const [open, setOpen] = useState<"help" | "hold" | "table" | null>(null);
   const [hint, setHint] = useHint();
@@ -80,7 +80,7 @@ function Editor({ project, onProject, review, counts, queue, verdict, draft, toD
       return setHint(t("filterLifted"));
     }
     if (unsettled()) toDifferences?.();
-    else if (!reading.readOn()) decide("confirm");
+    else if (!reading.readOn()) decide.confirm();
   };
   const setView = (view: View) => {
     localStorage.setItem(viewKey, view);
@@ -134,30 +134,30 @@ function Editor({ project, onProject, review, counts, queue, verdict, draft, toD
         <section class={`review-card${focus.armed ? ` is-armed label-${focus.armed}` : ""}`}>
           <RecordBar review={review} draft={draft} marking={marking} view={view} onView={setView} onFind={find} onTable={toggleTable} onDone={toText} />
           <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} onTakeOver={mayTakeOver ? leave(queue.takeOver) : undefined} />
-          <VerdictNotice project={project} verdict={verdict} />
+          <WithheldNotice project={project} withheld={withheld} />
           {toDifferences && <p class="notice">{t("mending")} <KeyButton class="small" name="differences" keyName="M" onClick={moves.differences}>{t("toDifferences")}</KeyButton></p>}
           <Fields scroller={scroller} review={review} draft={draft} marking={marking} preview={preview} view={view}
-            trial={table.trial !== undefined} onHint={setHint} />
+            tryingTable={table.source !== undefined} onHint={setHint} />
           <div class="review-status" role="status">{status && <p>{status}</p>}</div>
         </section>
         <aside class="review-side">
           {open === "table" ? (
             <section class="review-panel review-table">
               <h2>{t("table")} <KeyButton class="quiet small" name="close" onClick={close} keyName="P">{t("close")}</KeyButton></h2>
-              <TableEditor project={project} preview={(trial) => setTable({ trial })} onChange={onProject} />
+              <TableEditor project={project} preview={(source) => setTable({ source })} onChange={onProject} />
             </section>
           ) : (
             <>
               <Inspector draft={draft} marking={marking} preview={preview} editable={editable} onDone={toText} />
               <Tally result={draft.result} marking={marking} />
-              {review.trials && <TrialsNote />}
+              {review.trials && <WithholdingNote />}
             </>
           )}
         </aside>
       </div>
       <Footer review={review} counts={counts} saveState={draft.state} notYet={notYet} moves={moves} onHelp={() => setOpen("help")} />
       {open === "help" && <HelpDialog onClose={close} />}
-      {open === "hold" && <HoldDialog onClose={close} onHold={(reason) => decide("hold", reason)} />}
+      {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { messages } from "../i18n";
+import { messages } from "../shared/i18n";
 
 export const t = messages({
   en: {
@@ -10,7 +10,7 @@ export const t = messages({
     skippedTitle: "Only skipped records are left", showSkipped: "Review skipped records", records: "Record list",
     identifiers: "Identifiers", protected: "Keep", protectedTerms: "Protected terms", source: "{file}, line {line}", text: "Text",
     original: "Original", both: "Side by side", output: "Output", view: "View", updating: "Updating…", outdated: "Out of date: {problem}",
-    trial: "With the table shown on the right", undo: "Undo", redo: "Redo", find: "Find", table: "Table", help: "Shortcuts",
+    tryingTable: "With the table shown on the right", undo: "Undo", redo: "Redo", find: "Find", table: "Table", help: "Shortcuts",
     findHint: "Find text, then Enter", matches: "{n} found", typed: "{n} {n|identifier is|identifiers are} replaced by data type", dropped: "dropped", kept: "kept",
     remove: "Remove", deleted: "deleted", originalIs: "Original: {text}",
     armed: "{label}: select text or click a mark. Esc cancels.",
@@ -42,7 +42,7 @@ export const t = messages({
     unmarked: "Not marked: stays in the output", byTable: "The table's replacement", settleFirst: "Settle every difference first: press a side's number.",
     mend: "Mend in the editor", mended: "Mended in the editor", mending: "This is your result, with the versions that you picked.", toDifferences: "To the differences",
     helpDifferences: "Differences", keyPick: "Take that side's version", keyDifferences: "Previous, next difference", keyMend: "To the editor and back", keySettled: "Confirm, once all are settled",
-    holdTitle: "Put this record on hold", holdText: "A held record is never exported. It stays in the list of held records until someone reopens it.", holdReason: "Reason",
+    holdTitle: "Put this record on hold", holdText: "A held record is never released. It stays in the list of held records until someone reopens it.", holdReason: "Reason",
     helpMark: "Marking", helpMove: "Moving", helpRecord: "The record",
     keyIdentifier: "Label as an identifier", keyProtected: "Label as a protected term", keyRemove: "Remove the mark",
     keyEnd: "Move the end of the mark", keyStart: "Move its start", keyReplace: "Change its replacement", keyUndo: "Undo, redo",
@@ -60,7 +60,7 @@ export const t = messages({
     skippedTitle: "残りはスキップしたレコードだけです", showSkipped: "スキップしたレコードを確認", records: "レコード一覧",
     identifiers: "識別子", protected: "保護", protectedTerms: "保護語", source: "{file}　{line}行目", text: "本文",
     original: "原文", both: "並べて表示", output: "出力", view: "表示", updating: "更新中…", outdated: "最新ではありません：{problem}",
-    trial: "右の置換表による", undo: "元に戻す", redo: "やり直す", find: "検索", table: "置換表", help: "キー操作",
+    tryingTable: "右の置換表による", undo: "元に戻す", redo: "やり直す", find: "検索", table: "置換表", help: "キー操作",
     findHint: "語句を入力して Enter", matches: "{n}件", typed: "データ型に基づいて置換する識別子 {n}件", dropped: "出力しない", kept: "そのまま出力",
     remove: "マークを外す", deleted: "削除", originalIs: "原文：{text}",
     armed: "{label}：文字を選択するか、マークをクリックしてください。Esc で解除します。",
@@ -92,7 +92,7 @@ export const t = messages({
     unmarked: "マークなし（出力に残る）", byTable: "置換表のとおり", settleFirst: "未選択の相違があります。番号のキーで選んでください。",
     mend: "編集画面で直す", mended: "編集画面で修正済み", mending: "選んだ内容を反映した、あなたの結果です。", toDifferences: "相違に戻る",
     helpDifferences: "相違", keyPick: "その番号の結果を選ぶ", keyDifferences: "前・次の相違", keyMend: "編集画面との切り替え", keySettled: "すべて選んだら確定",
-    holdTitle: "このレコードを保留にする", holdText: "保留したレコードは出力されません。確認をやり直すまで保留の一覧に残ります。", holdReason: "理由",
+    holdTitle: "このレコードを保留にする", holdText: "保留したレコードはリリースされません。確認をやり直すまで保留の一覧に残ります。", holdReason: "理由",
     helpMark: "マーク", helpMove: "移動と表示", helpRecord: "レコード",
     keyIdentifier: "識別子のラベルを付ける", keyProtected: "保護語のラベルを付ける", keyRemove: "マークを外す",
     keyEnd: "マークの末尾を動かす", keyStart: "マークの先頭を動かす", keyReplace: "置換後の文字を変える", keyUndo: "元に戻す・やり直す",
