@@ -7,7 +7,7 @@ import (
 	"nanashi/internal/detect/tagger"
 )
 
-// A floor lies a little below the figures in docs/model.md, as rounding differs between processors.
+// A floor lies a little below the figures in docs/figures.md, as rounding differs between processors.
 type floor struct{ recall, precision, kept float64 }
 
 func checkFloor(t *testing.T, detector *detect.Detector, set string, want floor) (recall float64) {

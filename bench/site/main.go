@@ -1,5 +1,5 @@
 // Site simulates a site whose reviewer corrects every note, and measures what
-// learning saves. docs/site-learning.md explains the figures.
+// learning saves. docs/figures.md explains the figures.
 package main
 
 import (

@@ -1,4 +1,4 @@
-# PostgreSQL, a server and workers on one machine. docs/install.md says how to make the secrets.
+# PostgreSQL, a server and workers on one machine. docs/reference/install.md says how to make the secrets.
 name: nanashi
 
 x-settings: &settings

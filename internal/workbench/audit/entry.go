@@ -31,7 +31,7 @@ type Hash string
 func HashOf(sum []byte) Hash { return Hash(hex.EncodeToString(sum)) }
 
 // Sum returns the hash of an entry that follows previous. Stored logs and exported
-// files depend on every byte of it, as docs/audit.md describes.
+// files depend on every byte of it, as docs/reference/server.md describes.
 func (e *Entry) Sum(previous Hash) []byte {
 	message := make([]byte, 0, 256)
 	for _, field := range [...]string{"nanashi-audit-1", string(previous), decimal(e.ProjectID), decimal(e.Seq), decimal(e.At),
