@@ -82,7 +82,7 @@ func readStamp(binary string) (version string, committed time.Time, err error) {
 
 // documents reads tracked files only, so that records left in examples are never shipped.
 func documents() ([]file, error) {
-	listed, err := command(nil, "git", "ls-files", "-z", "README*", "CHANGELOG.md", "LICENSE", "NOTICE", "docs", "examples")
+	listed, err := command(nil, "git", "ls-files", "-z", "README*", "CHANGELOG.md", "LICENSE", "NOTICE", "docs", ":!docs/*.go", "examples")
 	if err != nil {
 		return nil, err
 	}
