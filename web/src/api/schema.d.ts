@@ -1635,6 +1635,8 @@ export interface components {
             level?: string;
         };
         Column: {
+            /** @enum {string} */
+            dropped?: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
             header: string;
             /** @enum {string} */
             treatment: "text" | "keep" | "drop" | "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE";
@@ -1805,6 +1807,8 @@ export interface components {
         };
         Field: {
             column?: string;
+            /** @enum {string} */
+            dropped?: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
             kind?: string;
             subject?: string;
             text: string;
@@ -2158,7 +2162,7 @@ export interface components {
             erased: boolean;
             /** Format: int64 */
             records: number;
-            report: components["schemas"]["Report_training"];
+            report: components["schemas"]["Report_learning"];
             /** Format: int64 */
             version: number;
         };
@@ -2441,7 +2445,7 @@ export interface components {
         RarityState: {
             /** @description Absent until the terms are counted. */
             analysis?: components["schemas"]["RareAnalysis"];
-            settings: components["schemas"]["Settings_rarity"];
+            settings: components["schemas"]["Settings_rareterm"];
         };
         Readiness: {
             /** Format: int64 */
@@ -2591,7 +2595,7 @@ export interface components {
             /** Format: int64 */
             suppressedSubjects: number;
         };
-        Report_training: {
+        Report_learning: {
             accepted: boolean;
             heldOut: components["schemas"]["Comparison"];
             newlyMissed: components["schemas"]["Miss"][];
@@ -2749,7 +2753,7 @@ export interface components {
             key?: string;
             subject?: string;
         };
-        Settings_rarity: {
+        Settings_rareterm: {
             /** @description The headers of the columns whose values are counted. */
             columns: string[];
             /**
@@ -5386,7 +5390,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Settings_rarity"];
+                "application/json": components["schemas"]["Settings_rareterm"];
             };
         };
         responses: {
