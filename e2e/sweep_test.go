@@ -8,7 +8,7 @@ import (
 	"nanashi/internal/workbench/review"
 )
 
-func TestHitsOfTheLastSweepAreSettled(t *testing.T) {
+func TestMatchesOfTheLastSweepAreSettled(t *testing.T) {
 	site := newSite(t)
 	project := site.addProject("notes", "notes.csv", "患者ID,氏名,生年月日,経過記録\n"+
 		"P1,勅使河原 篤,1950-04-05,昭和25年4月5日の生まれ。発熱はなく、食事は全量摂取できている。\n"+

@@ -18,7 +18,7 @@ import (
 	"nanashi/internal/workbench/review/desk"
 )
 
-// review has the server run as it does by default: it learns lessons, trains after
+// review has the server run as it does by default: it learns learned terms, trains after
 // every 50 confirmations and does the detection of an import.
 func (p project) review(ctx context.Context) error {
 	tokens, err := p.inHelper("reviewers")
@@ -48,11 +48,11 @@ func (p project) review(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var trained, accepted, lessons, refreshed int
+	var trained, accepted, learned, refreshed int
 	err = p.db.QueryRowContext(ctx, `SELECT (SELECT COUNT(*) FROM models), (SELECT COUNT(*) FROM models WHERE accepted),
-		(SELECT COUNT(*) FROM lessons), (SELECT COUNT(*) FROM records WHERE model > 0)`).Scan(&trained, &accepted, &lessons, &refreshed)
+		(SELECT COUNT(*) FROM lessons), (SELECT COUNT(*) FROM records WHERE model > 0)`).Scan(&trained, &accepted, &learned, &refreshed)
 	fmt.Printf("%8.2f s, CPU %6.2f s, peak %4d MB  serve --fast: %d lessons, %d models trained, %d accepted, %d records examined by those\n",
-		u.Wall.Seconds(), u.CPU.Seconds(), u.Peak>>20, lessons, trained, accepted, refreshed)
+		u.Wall.Seconds(), u.CPU.Seconds(), u.Peak>>20, learned, trained, accepted, refreshed)
 	return err
 }
 
@@ -162,7 +162,7 @@ func (p *person) confirm(r *desk.Review) error {
 }
 
 // edit gives a note's date a replacement of its own, and marks the invented name of a rare
-// disease, which becomes a lesson to seek in all confirmed records.
+// disease, which becomes a learned term to seek in all confirmed records.
 func edit(r *desk.Review) {
 	const nameLength = 4
 	note := len(r.Fields) - 1

@@ -54,7 +54,7 @@ func run(ctx context.Context, seed uint64, plotFile, dev string) error {
 	}
 	fmt.Printf("\ncorrections on the %d records after the first %d\n", len(rest), len(first))
 	fmt.Println("  no learning          ", sum(without[firstRecords:]))
-	fmt.Println("  their lessons alone  ", sum((&site{lessons: taught.lessons}).frozen(rest)))
+	fmt.Println("  their lessons alone  ", sum((&site{learned: taught.learned}).frozen(rest)))
 	fmt.Println("  their weights alone  ", sum((&site{model: taught.model}).frozen(rest)))
 	fmt.Println("  both                 ", sum(taught.frozen(rest)))
 	fmt.Println("  both, still learning ", sum(late))

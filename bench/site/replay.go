@@ -18,12 +18,12 @@ import (
 // A site is what has been learned so far. Its zero value knows nothing.
 type site struct {
 	model   *tagger.Model
-	lessons []lexicon.Entry
+	learned []lexicon.Entry
 	cases   []training.Case
 }
 
 func (s *site) detector() *detect.Detector {
-	return detect.New(detect.Options{Model: s.model, Learned: s.lessons})
+	return detect.New(detect.Options{Model: s.model, Learned: s.learned})
 }
 
 // review plays a reviewer who makes no mistake, and returns each note's corrections.
@@ -32,9 +32,9 @@ func (s *site) review(ctx context.Context, notes []labelled.Document) ([]int, er
 	for _, note := range notes {
 		candidates := s.detector().Detect(note.Text)
 		counts = append(counts, corrections(note, candidates))
-		learned := learning.Lessons(recordOf(note),
+		learned := learning.LearnedTerms(recordOf(note),
 			review.Result{Spans: [][]record.Span{candidates}}, review.Result{Spans: [][]record.Span{slices.Clone(note.Spans)}})
-		s.lessons = append(s.lessons, learned...)
+		s.learned = append(s.learned, learned...)
 		s.cases = append(s.cases, training.Case{ID: int64(len(s.cases) + 1), Documents: []labelled.Document{note}})
 		if len(s.cases)%trainEvery != 0 || len(s.cases) == records {
 			continue

@@ -36,7 +36,7 @@ type note struct {
 var detector = detect.New(detect.Options{})
 
 func main() {
-	show := flag.Bool("show", false, "print the false hits")
+	show := flag.Bool("show", false, "print the false matches")
 	flag.Parse()
 	var notes []note
 	for _, path := range flag.Args() {
@@ -69,7 +69,7 @@ func readNotes(path string) (notes []note, err error) {
 	return notes, nil
 }
 
-// sweep visits each note with its hits, and returns how long the search took.
+// sweep visits each note with its matches, and returns how long the search took.
 func sweep(notes []note, trust detect.Trust, visit func(note, []record.Span)) time.Duration {
 	index := detect.NewIndex(nil, false)
 	owners := make([]*detect.Owner, len(notes))
@@ -93,20 +93,20 @@ func sweep(notes []note, trust detect.Trust, visit func(note, []record.Span)) ti
 }
 
 func measureNoise(notes []note, show bool) {
-	var hits, characters int
+	var matches, characters int
 	words := map[string]bool{}
 	took := sweep(notes, detect.ByMark, func(n note, found []record.Span) {
 		runes := []rune(n.record.Fields[0].Text)
 		characters += len(runes)
-		for _, hit := range found {
-			hits, words[text.Key(string(runes[hit.Start:hit.End]))] = hits+1, true
+		for _, match := range found {
+			matches, words[text.Key(string(runes[match.Start:match.End]))] = matches+1, true
 			if show {
-				fmt.Printf("%s %s %q\n", hit.Label, hit.Reason, string(runes[max(0, hit.Start-14):hit.Start])+"«"+string(runes[hit.Start:hit.End])+"»"+string(runes[hit.End:min(len(runes), hit.End+14)]))
+				fmt.Printf("%s %s %q\n", match.Label, match.Reason, string(runes[max(0, match.Start-14):match.Start])+"«"+string(runes[match.Start:match.End])+"»"+string(runes[match.End:min(len(runes), match.End+14)]))
 			}
 		}
 	})
 	fmt.Printf("%d notes of %d characters on average, %.0f a second\n", len(notes), characters/len(notes), float64(len(notes))/took.Seconds())
-	fmt.Printf("false hits: %d on %d strings, %.1f per 1,000 notes\n", hits, len(words), 1000*float64(hits)/float64(len(notes)))
+	fmt.Printf("false matches: %d on %d strings, %.1f per 1,000 notes\n", matches, len(words), 1000*float64(matches)/float64(len(notes)))
 }
 
 func measureGain(notes []note) {
@@ -117,10 +117,10 @@ func measureGain(notes []note) {
 		for i := range flawed {
 			flawed[i].miss(random)
 		}
-		sweep(flawed, detect.ByMark, func(n note, hits []record.Span) {
+		sweep(flawed, detect.ByMark, func(n note, matches []record.Span) {
 			for _, span := range n.missed {
 				for _, label := range []record.Label{span.Label, "all"} {
-					if missed[label]++; slices.ContainsFunc(hits, span.Overlaps) {
+					if missed[label]++; slices.ContainsFunc(matches, span.Overlaps) {
 						found[label]++
 					}
 				}
@@ -156,9 +156,9 @@ func measureUnreviewed(notes []note) {
 		notes[i].marks = detector.Resolve(n.record, record.Findings{n.findings}, &known)[0]
 	}
 	var right, wrong int
-	sweep(notes, detect.ByGuess, func(n note, hits []record.Span) {
-		for _, hit := range hits {
-			if slices.ContainsFunc(n.gold, hit.Overlaps) {
+	sweep(notes, detect.ByGuess, func(n note, matches []record.Span) {
+		for _, match := range matches {
+			if slices.ContainsFunc(n.gold, match.Overlaps) {
 				right++
 			} else {
 				wrong++

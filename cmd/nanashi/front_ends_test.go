@@ -49,6 +49,7 @@ func TestEveryFrontEndWritesTheSameBytes(t *testing.T) {
 	s := &office{T: t, folder: t.TempDir()}
 	s.check(os.CopyFS(filepath.Join(s.folder, "in"), os.DirFS(filepath.Join("..", "..", "examples"))))
 	s.check(os.Rename(filepath.Join(s.folder, "in", "ssmix2"), filepath.Join(s.folder, "storage")))
+	s.check(os.RemoveAll(filepath.Join(s.folder, "in", "monthly"))) // It has a key file.
 	for path, content := range frontEndFiles {
 		s.write("in/"+path, content)
 	}

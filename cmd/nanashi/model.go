@@ -45,7 +45,7 @@ func (c modelListCommand) Run() error {
 				break
 			}
 			for _, v := range page {
-				row(v.Version, fmt.Sprintf("%s\t%d\t%s", time.UnixMilli(v.CreatedAt).Format("2006-01-02 15:04"), v.Records, verdict(v)))
+				row(v.Version, fmt.Sprintf("%s\t%d\t%s", time.UnixMilli(v.CreatedAt).Format("2006-01-02 15:04"), v.Records, decision(v)))
 				before = v.Version
 			}
 		}
@@ -54,7 +54,7 @@ func (c modelListCommand) Run() error {
 	})
 }
 
-func verdict(v store.ModelVersion) string {
+func decision(v store.ModelVersion) string {
 	if v.Erased {
 		return "destroyed with records that it had learned from"
 	}
@@ -93,7 +93,7 @@ func (c modelTrainCommand) Run() error {
 		}
 		live, err := st.LiveModel(ctx, p.ID)
 		if err == nil {
-			fmt.Fprintf(os.Stderr, "version %d was %s\nversion %d is live\n", version, verdict(trained), live)
+			fmt.Fprintf(os.Stderr, "version %d was %s\nversion %d is live\n", version, decision(trained), live)
 		}
 		return err
 	})

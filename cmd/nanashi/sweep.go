@@ -39,10 +39,10 @@ func (f sweepFlags) withService(work func(context.Context, *release.Service, int
 	})
 }
 
-// judge gives the verdict to all open hits if names is empty.
-func (f sweepFlags) judge(names []string, verdict store.Verdict, done string) error {
+// judge gives the decision to all open matches if names is empty.
+func (f sweepFlags) judge(names []string, decision store.MatchDecision, done string) error {
 	return f.withService(func(ctx context.Context, service *release.Service, projectID int64) error {
-		n, err := service.Judge(ctx, store.Local, projectID, f.Unreviewed, names, verdict)
+		n, err := service.Judge(ctx, store.Local, projectID, f.Unreviewed, names, decision)
 		if err == nil {
 			fmt.Fprintln(os.Stderr, done, count(n, "string"))
 		}
@@ -52,20 +52,20 @@ func (f sweepFlags) judge(names []string, verdict store.Verdict, done string) er
 
 type sweepListCommand struct {
 	sweepFlags
-	Settled bool `help:"List the hits that are cleared or masked, in place of those that block a release."`
+	Settled bool `help:"List the matches that are cleared or masked, in place of those that block a release."`
 	JSON    bool `name:"json" help:"Print JSON Lines, one for each string."`
 }
 
 func (c sweepListCommand) Run() error {
 	return c.withService(func(ctx context.Context, service *release.Service, projectID int64) error {
-		page, err := service.Hits(ctx, store.Local, projectID, release.HitQuery{Unreviewed: c.Unreviewed, Settled: c.Settled})
+		page, err := service.Matches(ctx, store.Local, projectID, release.MatchQuery{Unreviewed: c.Unreviewed, Settled: c.Settled})
 		if err != nil {
 			return err
 		}
 		out := bufio.NewWriter(os.Stdout)
 		for _, group := range page.Groups {
 			if !c.JSON {
-				printHits(out, group)
+				printMatches(out, group)
 			} else if err := json.NewEncoder(out).Encode(group); err != nil {
 				return err
 			}
@@ -74,20 +74,20 @@ func (c sweepListCommand) Run() error {
 			return err
 		}
 		f := page.Figures
-		fmt.Fprintf(os.Stderr, "sought %s: %s open, %d masked, %d cleared\n", count(f.Sought, "identifier"), count(f.Open, "hit"), f.Masked, f.Cleared)
+		fmt.Fprintf(os.Stderr, "sought %s: %s open, %d masked, %d cleared\n", count(f.Sought, "identifier"), count(f.Open, "match"), f.Masked, f.Cleared)
 		return nil
 	})
 }
 
-// printHits leaves errors to the writer's Flush.
-func printHits(out io.Writer, g release.HitGroup) {
-	state := string(g.Verdict)
+// printMatches leaves errors to the writer's Flush.
+func printMatches(out io.Writer, g release.MatchGroup) {
+	state := string(g.Decision)
 	if g.IsOpen() {
 		state = "open"
-	} else if g.Verdict == store.NoVerdict {
+	} else if g.Decision == store.Undecided {
 		state = "masked, unreviewed"
 	}
-	_, _ = fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", g.ID, onOneLine(g.Text), g.Label, count(g.Hits, "hit"), state)
+	_, _ = fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", g.ID, onOneLine(g.Text), g.Label, count(g.Matches, "match"), state)
 	for _, example := range g.Examples {
 		e, where := example.Excerpt, ""
 		if example.Kept {
@@ -106,11 +106,11 @@ type sweepChoice struct {
 	All     bool     `help:"Every string that blocks a release."`
 }
 
-func (c sweepChoice) give(verdict store.Verdict) error {
+func (c sweepChoice) give(decision store.MatchDecision) error {
 	if c.All == (len(c.Strings) > 0) {
 		return errors.New("give either some strings or --all")
 	}
-	return c.judge(c.Strings, verdict, string(verdict))
+	return c.judge(c.Strings, decision, string(decision))
 }
 
 type sweepMaskCommand struct{ sweepChoice }
@@ -127,5 +127,5 @@ type sweepUndoCommand struct {
 }
 
 func (c sweepUndoCommand) Run() error {
-	return c.judge(c.Strings, store.NoVerdict, "took back the verdict on")
+	return c.judge(c.Strings, store.Undecided, "took back the decision on")
 }

@@ -46,7 +46,7 @@ func TestHoldsListedName(t *testing.T) {
 	}
 }
 
-func manyLessons(n int) (entries []lexicon.Entry) {
+func manyLearnedTerms(n int) (entries []lexicon.Entry) {
 	kanji := []rune("山田川本中井上村木野原藤佐高小松石森")
 	for i := range n / 2 {
 		name := string([]rune{kanji[i%18], kanji[i/18%18], ' ', kanji[i/324%18], kanji[i/5832%18]})
@@ -58,7 +58,7 @@ func manyLessons(n int) (entries []lexicon.Entry) {
 func BenchmarkLearned(b *testing.B) {
 	r := record.Record{Fields: []record.Field{{Text: strings.Repeat("山田さんは発熱と咳で受診。肺炎の診断で抗菌薬を開始し、090-00001234に連絡した。", 25)}}}
 	for _, n := range []int{0, 50_000} {
-		entries := manyLessons(n)
+		entries := manyLearnedTerms(n)
 		d := New(Options{Learned: entries})
 		findings := d.Examine(r)
 		b.Run(fmt.Sprint("resolve/", n), func(b *testing.B) {

@@ -82,7 +82,7 @@ func (p *passage) followsTerm(number record.Span, terms []record.Span) bool {
 	return slices.ContainsFunc(nearby(terms, record.Span{Start: start - 1, End: start}), func(term record.Span) bool { return term.End >= start })
 }
 
-// joinListedDays gives the bare days of a list or range the verdict of the date that
+// joinListedDays gives the bare days of a list or range the score of the date that
 // they lean on. Half of 13~15日 shifted would be a false interval.
 func (p *passage) joinListedDays(rules []record.Span) {
 	const longestDay = 2

@@ -23,7 +23,7 @@ type sweep struct {
 // Sweep returns, for each field that is free text or kept, the identifiers of the record's
 // owner and of its index that marks leave readable, or nil if there are none. It does not
 // run the model, and findings may be nil.
-func (d *Detector) Sweep(owner *Owner, r record.Record, findings record.Findings, marks [][]record.Span) (hits [][]record.Span) {
+func (d *Detector) Sweep(owner *Owner, r record.Record, findings record.Findings, marks [][]record.Span) (matches [][]record.Span) {
 	if owner.index.Len()+owner.Len() == 0 && owner.index.base == nil {
 		return nil
 	}
@@ -54,12 +54,12 @@ func (d *Detector) Sweep(owner *Owner, r record.Record, findings record.Findings
 		if found = d.unprotected(&s.passage, found); len(found) == 0 {
 			continue
 		}
-		if hits == nil {
-			hits = make([][]record.Span, len(r.Fields))
+		if matches == nil {
+			matches = make([][]record.Span, len(r.Fields))
 		}
-		hits[i] = s.unfold(joinNameParts(&s.passage, found))
+		matches[i] = s.unfold(joinNameParts(&s.passage, found))
 	}
-	return hits
+	return matches
 }
 
 func (s *sweep) isExposed(span record.Span) bool { return s.exposes(span, nearby(s.marks, span)) }
@@ -85,7 +85,7 @@ func (s *sweep) spellings() (found []record.Span) {
 		h, length := emptyHash, 0
 		s.walk(start, func(last rune, span record.Span) bool {
 			if h, length = h.then(last), length+1; lengths&lengthBit(length) != 0 && !text.SameRun(s.runes[span.End-1], s.at(span.End)) {
-				found = s.appendHit(found, span, h)
+				found = s.appendIndexed(found, span, h)
 			}
 			return lengths>>min(length, 63) != 0 && length < longestValue
 		})
@@ -93,7 +93,7 @@ func (s *sweep) spellings() (found []record.Span) {
 	return found
 }
 
-func (s *sweep) appendHit(found []record.Span, span record.Span, h hash) []record.Span {
+func (s *sweep) appendIndexed(found []record.Span, span record.Span, h hash) []record.Span {
 	anyone, own := s.index.entry(h), entry(s.owner.spellings.get(h))
 	e := anyone
 	if own != 0 && own.trust() >= anyone.trust() {

@@ -69,8 +69,8 @@ func TestSweep(t *testing.T) {
 		c.field.Text = c.text
 		r := record.Record{Fields: []record.Field{c.field}}
 		var got []string
-		for _, hit := range slices.Concat(d.Sweep(owners[c.owner], r, d.Examine(r), nil)...) {
-			got = append(got, string([]rune(c.text)[hit.Start:hit.End]))
+		for _, match := range slices.Concat(d.Sweep(owners[c.owner], r, d.Examine(r), nil)...) {
+			got = append(got, string([]rune(c.text)[match.Start:match.End]))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s, %q: got %q, want %q", c.owner, c.text, got, c.want)

@@ -28,7 +28,7 @@ func TestWordAndJSONExamplesUnderEveryTable(t *testing.T) {
 			in := Input{Paths: []string{"../../examples/" + file}, Jobs: 1}
 			to := Output{Stdout: &out}
 			if name == "surrogate" { // A random key may invent for one file a name of the other.
-				to.Key = &replace.Key{Secret: "fixed"}
+				to.Key = &replace.Key{Secret: "a fixed secret"}
 			}
 			if summary, err := Anonymize(t.Context(), NewTools(detect.Options{}, table), in, to); err != nil || len(summary.Failures) > 0 {
 				t.Fatal(err, summary.Failures)

@@ -57,7 +57,7 @@ func markedNotes(first, rows int) string {
 	return marked(content)
 }
 
-// decide sends a record's draft. Unless it is careless, it marks more than the machine did, which teaches a lesson, and overrides the name.
+// decide sends a record's draft. Unless it is careless, it marks more than the machine did, which teaches a learned term, and overrides the name.
 func (c caller) decide(id int64, action, more string, careless bool) {
 	c.t.Helper()
 	path := fmt.Sprintf("POST P/records/%d/", id)
@@ -119,11 +119,11 @@ func (w *watch) markedClinic(t *testing.T) clinic {
 	root.must("PUT P/columns", marked(`{"header":"@","treatment":"keep"}`))
 	root.must("POST P/dictionaries/identifiers/terms", marked(`{"term":"@","label":"NAME"}`))
 	root.do("POST P/releases", `{}`).wantProblem(http.StatusConflict, "sweep-hits")
-	verdict := hitVerdict{Verdict: "masked"}
+	decision := matchDecision{Decision: "masked"}
 	for _, group := range decodeReply[struct{ Groups []struct{ ID string } }](root.must("GET P/sweep", "").wantText(marker.Japanese)).Groups {
-		verdict.Groups = append(verdict.Groups, group.ID)
+		decision.Groups = append(decision.Groups, group.ID)
 	}
-	root.must("POST P/sweep/verdict", jsonOf(verdict))
+	root.must("POST P/sweep/verdict", jsonOf(decision))
 	root.must("PUT P/rarity/settings", marked(`{"k":3,"columns":["@"]}`))
 	root.must("POST P/rarity/count", "")
 	root.must("POST P/rarity/search", `{}`).wantText(marker.Japanese)

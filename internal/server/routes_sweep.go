@@ -8,12 +8,12 @@ import (
 	"nanashi/internal/workbench/release"
 )
 
-// hitsPerPage is large, since each page takes a sweep of the whole project.
-const hitsPerPage = 100
+// matchesPerPage is large, since each page takes a sweep of the whole project.
+const matchesPerPage = 100
 
-type hitVerdict struct {
-	Groups  []string      `json:"groups" maxItems:"10000" doc:"The IDs of groups of hits."`
-	Verdict store.Verdict `json:"verdict" enum:"cleared,masked,none" doc:"none takes a verdict back."`
+type matchDecision struct {
+	Groups   []string            `json:"groups" maxItems:"10000" doc:"The IDs of groups of hits."`
+	Decision store.MatchDecision `json:"verdict" enum:"cleared,masked,none" doc:"none takes a verdict back."`
 }
 
 func (s *Server) sweepRoutes() {
@@ -23,13 +23,13 @@ func (s *Server) sweepRoutes() {
 		Unreviewed bool `query:"unreviewed" doc:"Also sweep pending records."`
 		Settled    bool `query:"settled" doc:"List the hits that are cleared or masked, in place of those that block a release."`
 		After      int  `query:"after"`
-	}) (*jsonBody[release.HitPage], error) {
-		return respond(s.Release.Hits(ctx, actor, in.Project, release.HitQuery{Unreviewed: in.Unreviewed, Settled: in.Settled, After: in.After, Limit: hitsPerPage}))
+	}) (*jsonBody[release.MatchPage], error) {
+		return respond(s.Release.Matches(ctx, actor, in.Project, release.MatchQuery{Unreviewed: in.Unreviewed, Settled: in.Settled, After: in.After, Limit: matchesPerPage}))
 	})
 	route(s, http.MethodPost, sweep+"/verdict", "Clear or mask all the hits on some strings", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
-		Body hitVerdict
+		Body matchDecision
 	}) (*struct{}, error) {
-		return nil, s.Store.SetVerdict(ctx, actor, in.Project, in.Body.Groups, in.Body.Verdict)
+		return nil, s.Store.DecideMatches(ctx, actor, in.Project, in.Body.Groups, in.Body.Decision)
 	})
 }

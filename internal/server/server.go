@@ -92,7 +92,7 @@ func New(st *store.Store, options Options) *Server {
 	s.exportRoutes()
 	s.releaseRoutes()
 	s.sweepRoutes()
-	s.lessonRoutes()
+	s.learnedTermRoutes()
 	s.dashboardRoutes()
 	s.modelRoutes()
 	s.rarityRoutes()

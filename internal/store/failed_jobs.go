@@ -81,7 +81,7 @@ func (t *tx) jobQueues() ([]JobQueue, error) {
 	for i := range queues {
 		queues[i].WaitedMillis = max(queues[i].WaitedMillis, 0)
 	}
-	for _, kind := range []string{DetectJob{}.Kind(), LessonJob{}.Kind(), ReadJob{}.Kind(), RefreshJob{}.Kind(), TrainJob{}.Kind(), TreatJob{}.Kind()} {
+	for _, kind := range []string{DetectJob{}.Kind(), LearnJob{}.Kind(), ReadJob{}.Kind(), RefreshJob{}.Kind(), TrainJob{}.Kind(), TreatJob{}.Kind()} {
 		if !slices.ContainsFunc(queues, func(q JobQueue) bool { return q.Kind == kind }) {
 			queues = append(queues, JobQueue{Kind: kind})
 		}

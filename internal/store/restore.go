@@ -102,13 +102,13 @@ func (b Backup) unpack(ctx context.Context, folder string, key *Key) (draft sqli
 func (f sqliteFile) remove() { _ = os.Remove(f.path) }
 
 func (t *tx) checkIntegrity() error {
-	var verdict string
+	var decision string
 	var orphans bool
-	err := t.row(`PRAGMA integrity_check(1)`).scan(&verdict)
+	err := t.row(`PRAGMA integrity_check(1)`).scan(&decision)
 	if err == nil {
 		err = t.row(`SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)`).scan(&orphans)
 	}
-	if err == nil && (verdict != "ok" || orphans) {
+	if err == nil && (decision != "ok" || orphans) {
 		return badBackup("it fails the integrity check: the workspace was already damaged when it was backed up")
 	}
 	return err

@@ -9,36 +9,36 @@ import (
 	"nanashi/internal/fault"
 )
 
-// A Verdict is what a manager said of all the sweep's hits on one string.
-type Verdict string
+// A MatchDecision is what a manager said of all the sweep's matches on one string.
+type MatchDecision string
 
-// The verdicts.
+// The decisions.
 const (
-	NoVerdict Verdict = "none"
-	// Cleared hits are no identifiers, and stay readable.
-	Cleared Verdict = "cleared"
-	// Masked hits are replaced in every release, on top of the records' decisions.
-	Masked Verdict = "masked"
+	Undecided MatchDecision = "none"
+	// Cleared matches are no identifiers, and stay readable.
+	Cleared MatchDecision = "cleared"
+	// Masked matches are replaced in every release, on top of the records' decisions.
+	Masked MatchDecision = "masked"
 )
 
 var (
-	verdictActions = map[Verdict]string{NoVerdict: "undo-hits", Cleared: "clear-hits", Masked: "mask-hits"}
-	hitDigest      = regexp.MustCompile(`^[0-9a-f]{16}$`)
+	decisionActions = map[MatchDecision]string{Undecided: "undo-hits", Cleared: "clear-hits", Masked: "mask-hits"}
+	matchDigest     = regexp.MustCompile(`^[0-9a-f]{16}$`)
 )
 
-// SetVerdict gives a verdict to strings, named by their digests, or with NoVerdict takes theirs back.
-func (s *Store) SetVerdict(ctx context.Context, a Actor, project int64, digests []string, verdict Verdict) error {
+// DecideMatches gives a decision to strings, named by their digests, or with Undecided takes theirs back.
+func (s *Store) DecideMatches(ctx context.Context, a Actor, project int64, digests []string, decision MatchDecision) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		action, known := verdictActions[verdict]
-		if !known || slices.ContainsFunc(digests, func(d string) bool { return !hitDigest.MatchString(d) }) {
+		action, known := decisionActions[decision]
+		if !known || slices.ContainsFunc(digests, func(d string) bool { return !matchDigest.MatchString(d) }) {
 			return fault.New(fault.Invalid, "bad-request", "name the hits by the IDs in their list, and give a verdict of cleared, masked or none")
 		}
 		var changed int64
 		for _, digest := range digests {
 			query, args := `DELETE FROM sweep_verdicts WHERE project_id = $1 AND digest = $2`, []any{project, digest}
-			if verdict != NoVerdict {
+			if decision != Undecided {
 				query, args = `INSERT INTO sweep_verdicts (project_id, digest, verdict) VALUES ($1, $2, $3)
-					ON CONFLICT (project_id, digest) DO UPDATE SET verdict = excluded.verdict WHERE sweep_verdicts.verdict <> excluded.verdict`, append(args, verdict)
+					ON CONFLICT (project_id, digest) DO UPDATE SET verdict = excluded.verdict WHERE sweep_verdicts.verdict <> excluded.verdict`, append(args, decision)
 			}
 			n, err := t.changed(query, args...)
 			if err != nil {
@@ -53,15 +53,15 @@ func (s *Store) SetVerdict(ctx context.Context, a Actor, project int64, digests 
 	})
 }
 
-// Verdicts returns the project's verdicts by digest.
-func (v *View) Verdicts() (map[string]Verdict, error) {
+// MatchDecisions returns the project's decisions by digest.
+func (v *View) MatchDecisions() (map[string]MatchDecision, error) {
 	type row struct {
-		digest  string
-		verdict Verdict
+		digest   string
+		decision MatchDecision
 	}
-	verdicts := map[string]Verdict{}
-	return verdicts, viewEach(v, func(r *row) []any { return []any{&r.digest, &r.verdict} },
-		func(r row) error { verdicts[r.digest] = r.verdict; return nil },
+	decisions := map[string]MatchDecision{}
+	return decisions, viewEach(v, func(r *row) []any { return []any{&r.digest, &r.decision} },
+		func(r row) error { decisions[r.digest] = r.decision; return nil },
 		`SELECT digest, verdict FROM sweep_verdicts WHERE project_id = $1`, v.project)
 }
 

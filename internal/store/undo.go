@@ -99,7 +99,7 @@ func (t *tx) forgetRemoved(project int64, loss Loss) error {
 		EXCEPT SELECT u.number FROM id_uses u JOIN records r ON r.id = u.record_id WHERE r.project_id = $1)`, project); err != nil {
 		return err
 	}
-	if err := t.enqueueLessonJob(project); err != nil {
+	if err := t.enqueueLearnJob(project); err != nil {
 		return err
 	}
 	if err := t.needScrub(); err != nil || loss.taughtFrom == 0 {

@@ -37,7 +37,7 @@ func (s *Store) SettleTerm(ctx context.Context, project, id int64, check TermChe
 			return err
 		}
 		if len(check.Risks) == 0 {
-			return t.useLesson(project, id)
+			return t.useLearnedTerm(project, id)
 		}
 		for _, p := range check.Examples {
 			if err := t.exec(`INSERT INTO exposures (lesson_id, `+placeColumns+`) SELECT $1, id, $3, $4, $5, $6 FROM records WHERE id = $2`,
@@ -105,7 +105,7 @@ func (s *Store) AcceptTerm(ctx context.Context, a Actor, project, id int64) erro
 		if err := t.row(`SELECT EXISTS (SELECT 1`+waitingTerms+` AND id = $2)`, project, id).scan(&waits); err != nil || !waits {
 			return err
 		}
-		if err := t.useLesson(project, id); err != nil {
+		if err := t.useLearnedTerm(project, id); err != nil {
 			return err
 		}
 		return t.audit(a, "accept-term", project, 0, "")

@@ -57,7 +57,7 @@ func (s *Store) Outcome(ctx context.Context, a Actor, project, id int64, draft r
 func (v *View) Catches() (c estimate.Counts, err error) {
 	err = v.t.row(`SELECT (SELECT withheld_share FROM projects WHERE id = $1), COUNT(*), COUNT(CASE WHEN t.state = 'caught' THEN 1 END)
 		FROM trials t JOIN records r ON r.id = t.record_id WHERE t.project_id = $1 AND t.state IN ('caught', 'missed') AND r.state = 'confirmed'`,
-		v.project).scan(&c.Share, &c.Trials, &c.Caught)
+		v.project).scan(&c.Share, &c.Withheld, &c.Caught)
 	return c, err
 }
 

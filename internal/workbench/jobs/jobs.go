@@ -40,7 +40,7 @@ func (r *Runner) takeJobs(cache *project.Cache, reader *ingest.Service, workers 
 		ID:      r.process.ID,
 		Workers: all,
 		Queues: map[string]river.QueueConfig{
-			store.DetectQueue: {MaxWorkers: workers}, store.ReadQueue: {MaxWorkers: 1}, store.LessonQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1},
+			store.DetectQueue: {MaxWorkers: workers}, store.ReadQueue: {MaxWorkers: 1}, store.LearnQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1},
 		},
 		Logger:        slog.New(slog.DiscardHandler),
 		FetchCooldown: 5 * time.Millisecond,

@@ -31,7 +31,7 @@ type entry struct {
 	mutex    sync.Mutex
 	revision int64
 	tools    *Tools
-	lessons  store.LessonMark
+	learned  store.LearnMark
 	// loaded is the trained version that was live last.
 	loaded        *tagger.Model
 	loadedVersion int64
@@ -62,7 +62,7 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 		return nil, err
 	}
 	e.revision, e.tools = setup.Revision, &Tools{Tools: pipeline.NewTools(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers}, table)}
-	e.lessons = store.LessonMark{}
+	e.learned = store.LearnMark{}
 	return c.follow(ctx, projectID, e)
 }
 

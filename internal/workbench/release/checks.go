@@ -33,7 +33,7 @@ func (e *exporter) foreseeGroups() (*GroupFigures, error) {
 	return e.formGroups()
 }
 
-// Readiness is what a manager should know before a release, but for the sweep, which has Hits.
+// Readiness is what a manager should know before a release, but for the sweep, which has Matches.
 type Readiness struct {
 	Summary
 	Standard replace.Standard `json:"standard" enum:",kamei,tokumei,safe-harbor"`

@@ -46,7 +46,7 @@ func lacksCandidate(r *desk.Review) bool {
 func TestEstimateFindsWhatSimulatedReviewersLeave(t *testing.T) {
 	const records, catchRate = 300, 0.7
 	f, random := newTrials(t, records, 50), rand.New(rand.NewPCG(7, 8))
-	withheld, verdicts, added := map[string]int{}, map[review.Outcome]int{}, 0
+	withheld, decisions, added := map[string]int{}, map[review.Outcome]int{}, 0
 	for next := must(f.desk.Next(t.Context(), f.actor, f.project, nil)); next.Review != nil; {
 		r, last := next.Review, len(next.Review.Fields)-1
 		for i, word := range trialWords {
@@ -62,8 +62,8 @@ func TestEstimateFindsWhatSimulatedReviewersLeave(t *testing.T) {
 				added += i / 3
 			}
 		}
-		if next = must(f.desk.Confirm(t.Context(), f.actor, f.project, r.ID, review.Draft{Version: r.Version, Result: r.Result}, nil)); next.Verdict != nil {
-			verdicts[next.Verdict.Outcome]++
+		if next = must(f.desk.Confirm(t.Context(), f.actor, f.project, r.ID, review.Draft{Version: r.Version, Result: r.Result}, nil)); next.Feedback != nil {
+			decisions[next.Feedback.Outcome]++
 		}
 	}
 	trials, left := 0, 0
@@ -81,15 +81,15 @@ func TestEstimateFindsWhatSimulatedReviewersLeave(t *testing.T) {
 	}
 	got := must(f.Estimate(t.Context(), f.actor, f.project))
 	t.Logf("%d are left: %+v", left, got)
-	if got.Trials != trials || got.Caught != verdicts[review.Caught] || trials-got.Caught != verdicts[review.Missed] || got.Added != added || got.Reviewed != records {
-		t.Errorf("want %d trials, %v and %d added", trials, verdicts, added)
+	if got.Withheld != trials || got.Caught != decisions[review.Caught] || trials-got.Caught != decisions[review.Missed] || got.Added != added || got.Reviewed != records {
+		t.Errorf("want %d trials, %v and %d added", trials, decisions, added)
 	}
 	if !got.Enough || left < got.Low || left > got.High || got.High > 2*left {
 		t.Error("the interval misses the truth, or says little")
 	}
 }
 
-func TestATrialIsPutBackAfterAChangeOfColumns(t *testing.T) {
+func TestAWithheldCandidateIsPutBackAfterAChangeOfColumns(t *testing.T) {
 	const tried = review.FirstRecords + 1
 	f := newTrials(t, tried, 100)
 	for id := int64(1); id < tried; id++ {

@@ -21,7 +21,7 @@ type identifier struct {
 
 // eachIdentifier visits every identifier confirmed or known in the project, inside a
 // release or not: those of columns, decisions, imported labels, the identifier dictionary
-// and lessons, and the machine's guesses but for those that reviewers removed. Values are
+// and learned terms, and the machine's guesses but for those that reviewers removed. Values are
 // folded and may repeat. Dates are among them, and ages are not.
 func (r *renderer) eachIdentifier(visit func(subject string, v record.Value)) error {
 	_, err := r.eachSource(func(id identifier) { visit(id.subject, id.Value) })

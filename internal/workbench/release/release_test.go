@@ -192,7 +192,7 @@ func TestAFailedReleaseIsListedAsSuch(t *testing.T) {
 	f.refusesRepeat(1, nil, "release-unfinished")
 }
 
-func TestOpenHitRefusesBeforeAnythingIsRecorded(t *testing.T) {
+func TestOpenMatchRefusesBeforeAnythingIsRecorded(t *testing.T) {
 	f := newFixture(t, map[string]string{"visits.csv": visits})
 	draft := f.marked(2)
 	draft.Result.Spans[2] = nil // Leaves a phone number that another record has too.

@@ -12,7 +12,7 @@ import (
 )
 
 // Erase erases subjects. Their names may stand unmarked in other people's records, and
-// are known only from their own, so the sweep's hits are kept first.
+// are known only from their own, so the sweep's matches are kept first.
 func (s *Service) Erase(ctx context.Context, actor store.Actor, projectID int64, request store.ErasureRequest) (store.Erasure, error) {
 	dry := request
 	dry.DryRun = true
@@ -21,7 +21,7 @@ func (s *Service) Erase(ctx context.Context, actor store.Actor, projectID int64,
 		return planned, err
 	}
 	if planned.Records > 0 {
-		if err := s.keepHits(ctx, actor, projectID, true); err != nil {
+		if err := s.keepMatches(ctx, actor, projectID, true); err != nil {
 			return store.Erasure{}, err
 		}
 	}
@@ -31,7 +31,7 @@ func (s *Service) Erase(ctx context.Context, actor store.Actor, projectID int64,
 // UndoImport is Store.UndoImport that leaves hidden what people have hidden. What only
 // the import's columns made known may be its very mistake, and goes unless a manager masked it.
 func (s *Service) UndoImport(ctx context.Context, actor store.Actor, projectID, importID int64, discardReviews bool) (removed int64, err error) {
-	if err := s.keepHits(ctx, actor, projectID, discardReviews); err != nil {
+	if err := s.keepMatches(ctx, actor, projectID, discardReviews); err != nil {
 		return 0, err
 	}
 	return s.store.UndoImport(ctx, actor, projectID, importID, discardReviews)
@@ -39,20 +39,20 @@ func (s *Service) UndoImport(ctx context.Context, actor store.Actor, projectID, 
 
 // ChangeColumns is Store.ChangeColumns that leaves masked what only the columns made known.
 func (s *Service) ChangeColumns(ctx context.Context, actor store.Actor, projectID int64, rules column.Rules) (reopened int, err error) {
-	if err := s.keepHits(ctx, actor, projectID, false); err != nil {
+	if err := s.keepMatches(ctx, actor, projectID, false); err != nil {
 		return 0, err
 	}
 	return s.store.ChangeColumns(ctx, actor, projectID, rules)
 }
 
-// keepHits stores the places of the masked hits, or of all, in records of every state.
-func (s *Service) keepHits(ctx context.Context, actor store.Actor, projectID int64, all bool) error {
-	var hits []store.KeptHit
+// keepMatches stores the places of the masked matches, or of all, in records of every state.
+func (s *Service) keepMatches(ctx context.Context, actor store.Actor, projectID int64, all bool) error {
+	var matches []store.KeptMatch
 	// With no dictionaries, this proposes only what a record shows by itself.
 	alone := detect.New(detect.Options{})
 	err := s.render(ctx, actor, projectID, store.Manager, func(r *renderer) error {
 		e := newExporter(r, true)
-		if verdicts, err := r.view.Verdicts(); err != nil || !all && len(verdicts) == 0 {
+		if decisions, err := r.view.MatchDecisions(); err != nil || !all && len(decisions) == 0 {
 			return err
 		}
 		if err := e.gatherIdentifiers(); err != nil {
@@ -68,18 +68,18 @@ func (s *Service) keepHits(ctx context.Context, actor store.Actor, projectID int
 			for field, spans := range e.Detector.Sweep(owner, in.Record, in.Findings, marks) {
 				for _, span := range spans {
 					place := store.Place{Record: in.ID, Field: field, Span: span}
-					if digest := e.digestAt(in, place); all || e.sweeper.verdicts[digest] == store.Masked {
-						hits = append(hits, store.KeptHit{Place: place, Digest: digest})
+					if digest := e.digestAt(in, place); all || e.sweeper.decisions[digest] == store.Masked {
+						matches = append(matches, store.KeptMatch{Place: place, Digest: digest})
 					}
 				}
 			}
 			return nil
 		})
 	})
-	if err != nil || len(hits) == 0 {
+	if err != nil || len(matches) == 0 {
 		return err
 	}
-	return s.store.KeepHits(ctx, actor, projectID, hits)
+	return s.store.KeepMatches(ctx, actor, projectID, matches)
 }
 
 // digestAt returns the digest of the string at a place, or "" if the record has no such place.
@@ -91,11 +91,11 @@ func (e *exporter) digestAt(in store.Stored, place store.Place) string {
 	if place.Span.End > len(runes) {
 		return ""
 	}
-	return e.digestOf(hit{Place: place, text: string(runes[place.Span.Start:place.Span.End])}, ownerOf(in.Record.Subject, in.ID))
+	return e.digestOf(match{Place: place, text: string(runes[place.Span.Start:place.Span.End])}, ownerOf(in.Record.Subject, in.ID))
 }
 
-// addKeptHits adds to a record's matches the kept hits that its marks still leave readable.
-func (e *exporter) addKeptHits(in store.Stored, marks [][]record.Span) {
+// addKeptMatches adds to a record's matches the kept ones that its marks still leave readable.
+func (e *exporter) addKeptMatches(in store.Stored, marks [][]record.Span) {
 	s := e.sweeper
 	for _, kept := range s.kept[in.ID] {
 		if e.digestAt(in, kept.Place) != kept.Digest {

@@ -20,56 +20,56 @@ import (
 	"nanashi/internal/workbench/review"
 )
 
-// SweepFigures counts what the last sweep looked for, and its hits.
+// SweepFigures counts what the last sweep looked for, and its matches.
 type SweepFigures struct {
 	// Sought counts distinct identifiers, and the others count places.
 	Sought int `json:"sought"`
-	// Masked hits are replaced: at a manager's word, or in text that no person reviewed.
+	// Masked matches are replaced: at a manager's word, or in text that no person reviewed.
 	Masked int `json:"masked"`
-	// Cleared hits are no identifiers, says a manager.
+	// Cleared matches are no identifiers, says a manager.
 	Cleared int `json:"cleared"`
-	// Open hits block the release.
+	// Open matches block the release.
 	Open int `json:"open"`
 
-	// blocked has the first few records with an open hit.
+	// blocked has the first few records with an open match.
 	blocked []int64
 }
 
-// refusal is nil unless a hit is open.
+// refusal is nil unless a match is open.
 func (f SweepFigures) refusal() error {
 	if f.Open == 0 {
 		return nil
 	}
 	numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.blocked), "[]"), " ", ", ")
 	return fault.New(fault.Conflict, "sweep-hits",
-		"the last sweep found known identifiers left readable (hits: %d, first in records: %s): mask or clear them with nanashi sweep, or on the release page", f.Open, numbers)
+		"the last sweep found known identifiers left readable (matches: %d, first in records: %s): mask or clear them with nanashi sweep, or on the release page", f.Open, numbers)
 }
 
-func (f *SweepFigures) count(h hit) {
+func (f *SweepFigures) count(m match) {
 	const mostNamed = 10
 	switch {
-	case h.verdict == store.Cleared:
+	case m.decision == store.Cleared:
 		f.Cleared++
-	case h.isMasked():
+	case m.isMasked():
 		f.Masked++
 	default:
-		if f.Open++; len(f.blocked) < mostNamed && !slices.Contains(f.blocked, h.Record) {
-			f.blocked = append(f.blocked, h.Record)
+		if f.Open++; len(f.blocked) < mostNamed && !slices.Contains(f.blocked, m.Record) {
+			f.blocked = append(f.blocked, m.Record)
 		}
 	}
 }
 
-// A hit is a known identifier in text that would be written as it is. Its Record is 0 in a heading or a file's name.
-type hit struct {
+// A match is a known identifier in text that would be written as it is. Its Record is 0 in a heading or a file's name.
+type match struct {
 	store.Place
 	text, digest string
-	verdict      store.Verdict
+	decision     store.MatchDecision
 	// decided is set where a person chose to leave the text: in a confirmed record or a kept column.
 	decided, kept bool
 }
 
-func (h hit) isMasked() bool {
-	return h.verdict == store.Masked || h.verdict == store.NoVerdict && !h.decided
+func (m match) isMasked() bool {
+	return m.decision == store.Masked || m.decision == store.Undecided && !m.decided
 }
 
 // ownerOf makes a record without a subject one of its own.
@@ -80,15 +80,15 @@ func ownerOf(subject string, recordID int64) string {
 	return "\x00" + strconv.FormatInt(recordID, 10)
 }
 
-// sweep counts the hits in all that the plan writes.
-func (e *exporter) sweep() (SweepFigures, error) { return e.eachHit(func(hit) {}) }
+// sweep counts the matches in all that the plan writes.
+func (e *exporter) sweep() (SweepFigures, error) { return e.eachMatch(func(match) {}) }
 
-func (e *exporter) eachHit(visit func(hit)) (SweepFigures, error) {
+func (e *exporter) eachMatch(visit func(match)) (SweepFigures, error) {
 	figures := SweepFigures{Sought: e.sweeper.sought}
 	for _, source := range slices.Concat(e.sources, e.storages) {
-		err := e.eachHitOf(source, func(h hit) {
-			figures.count(h)
-			visit(h)
+		err := e.eachMatchOf(source, func(m match) {
+			figures.count(m)
+			visit(m)
 		})
 		if err != nil {
 			return figures, err
@@ -97,7 +97,7 @@ func (e *exporter) eachHit(visit func(hit)) (SweepFigures, error) {
 	return figures, e.err
 }
 
-func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
+func (e *exporter) eachMatchOf(source int64, visit func(match)) error {
 	// It is costly, and needed only where a name or a heading has a match.
 	var inFile *detect.Known
 	readKnown := func() (err error) {
@@ -111,14 +111,14 @@ func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
 		return err
 	}
 	// A storage's paths are made of its records' fields.
-	if hits := e.hitsIn(store.Stored{Record: pipeline.PathRecord(strings.Split(path, "/"))}, nil); len(hits) > 0 && !slices.Contains(e.storages, source) {
+	if matches := e.matchesIn(store.Stored{Record: pipeline.PathRecord(strings.Split(path, "/"))}, nil); len(matches) > 0 && !slices.Contains(e.storages, source) {
 		if err := readKnown(); err != nil {
 			return err
 		}
 		unswept := e.Paths([]naming.Place{naming.Mark(e.Detector, strings.Split(path, "/"), inFile)})[0]
-		for _, h := range hits {
-			if strings.Contains(unswept, h.text) {
-				visit(h)
+		for _, m := range matches {
+			if strings.Contains(unswept, m.text) {
+				visit(m)
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
 		var result review.Result
 		if s.ID != 0 {
 			result, err = e.reviewedResult(s)
-		} else if len(e.hitsIn(s, nil)) == 0 {
+		} else if len(e.matchesIn(s, nil)) == 0 {
 			return nil
 		} else if err = readKnown(); err == nil {
 			result.Spans = e.HeadingSpans(s.Record, nil, inFile)
@@ -134,17 +134,17 @@ func (e *exporter) eachHitOf(source int64, visit func(hit)) error {
 		if err != nil {
 			return err
 		}
-		for _, h := range e.hitsIn(s, result.Spans) {
-			visit(h)
+		for _, m := range e.matchesIn(s, result.Spans) {
+			visit(m)
 		}
 		return nil
 	})
 }
 
-// hitsIn returns the hits that marks leave in a record or heading. It sets e.err if it fails.
-func (e *exporter) hitsIn(s store.Stored, marks [][]record.Span) (hits []hit) {
+// matchesIn returns the matches that marks leave in a record or heading. It sets e.err if it fails.
+func (e *exporter) matchesIn(s store.Stored, marks [][]record.Span) (matches []match) {
 	owner := ownerOf(s.Record.Subject, s.ID)
-	found := e.matchesIn(s, marks)
+	found := e.foundIn(s, marks)
 	var dismissed []store.Place
 	if found != nil && s.State == review.Confirmed {
 		var err error
@@ -167,42 +167,42 @@ func (e *exporter) hitsIn(s store.Stored, marks [][]record.Span) (hits []hit) {
 		}
 		runes, kept := []rune(s.Record.Fields[field].Text), s.Record.Fields[field].Treatment == record.Keep
 		for _, span := range spans {
-			h := hit{Place: store.Place{Record: s.ID, Field: field, Span: span}, text: string(runes[span.Start:span.End]), kept: kept}
-			h.decided = s.State == review.Confirmed || kept && s.ID != 0
-			h.digest = e.digestOf(h, owner)
-			h.verdict = cmp.Or(e.sweeper.verdicts[h.digest], store.NoVerdict)
+			m := match{Place: store.Place{Record: s.ID, Field: field, Span: span}, text: string(runes[span.Start:span.End]), kept: kept}
+			m.decided = s.State == review.Confirmed || kept && s.ID != 0
+			m.digest = e.digestOf(m, owner)
+			m.decision = cmp.Or(e.sweeper.decisions[m.digest], store.Undecided)
 			// Whoever dismissed a flag has cleared this very place.
-			if h.verdict == store.NoVerdict && slices.ContainsFunc(dismissed, func(p store.Place) bool { return p.Field == field && p.Span.Contains(span) }) {
+			if m.decision == store.Undecided && slices.ContainsFunc(dismissed, func(p store.Place) bool { return p.Field == field && p.Span.Contains(span) }) {
 				continue
 			}
-			if e.Changes(s.Record.Subject, h.text, span.Label) {
-				hits = append(hits, h)
+			if e.Changes(s.Record.Subject, m.text, span.Label) {
+				matches = append(matches, m)
 			}
 		}
 	}
-	return hits
+	return matches
 }
 
-// digestOf names a hit's string without holding it. A date is another for each owner.
-func (e *exporter) digestOf(h hit, owner string) string {
+// digestOf names a match's string without holding it. A date is another for each owner.
+func (e *exporter) digestOf(m match, owner string) string {
 	mac := hmac.New(sha256.New, []byte("sweep "+e.view.Secret))
-	mac.Write([]byte(text.Key(h.text)))
-	if h.Span.Label == record.Date {
+	mac.Write([]byte(text.Key(m.text)))
+	if m.Span.Label == record.Date {
 		mac.Write([]byte(" " + owner))
 	}
 	return hex.EncodeToString(mac.Sum(nil)[:8])
 }
 
-// toMask returns, for each field, the hits that are to be masked, or nil if there are none.
+// toMask returns, for each field, the matches that are to be masked, or nil if there are none.
 func (e *exporter) toMask(s store.Stored, marks [][]record.Span) (spans [][]record.Span) {
 	if e.sweeper == nil || !e.sweeper.mayMask(s) {
 		return nil
 	}
-	for _, h := range slices.DeleteFunc(e.hitsIn(s, marks), func(h hit) bool { return !h.isMasked() }) {
+	for _, m := range slices.DeleteFunc(e.matchesIn(s, marks), func(m match) bool { return !m.isMasked() }) {
 		if spans == nil {
 			spans = make([][]record.Span, len(s.Record.Fields))
 		}
-		spans[h.Field] = append(spans[h.Field], h.Span)
+		spans[m.Field] = append(spans[m.Field], m.Span)
 	}
 	return spans
 }

@@ -22,12 +22,12 @@ func (f *fixture) confirmUnmarked(ids ...int64) {
 	}
 }
 
-func (f *fixture) hits(q release.HitQuery) release.HitPage {
-	return must(f.Hits(f.Context(), f.actor, f.project, q))
+func (f *fixture) matches(q release.MatchQuery) release.MatchPage {
+	return must(f.Matches(f.Context(), f.actor, f.project, q))
 }
 
-func (f *fixture) judge(verdict store.Verdict, names ...string) error {
-	_, err := f.Judge(f.Context(), f.actor, f.project, false, names, verdict)
+func (f *fixture) judge(decision store.MatchDecision, names ...string) error {
+	_, err := f.Judge(f.Context(), f.actor, f.project, false, names, decision)
 	return err
 }
 
@@ -46,23 +46,23 @@ func (f *fixture) tryExport(unreviewed bool) (files, error) {
 	return written, err
 }
 
-func TestAHitBlocksUntilItHasAVerdict(t *testing.T) {
+func TestAMatchBlocksUntilItHasADecision(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,氏名,記録\nP1,勅使河原 篤,発熱なし。\nP2,山田 花子,同室の勅使河原篤と口論した。\n"})
 	f.confirmUnmarked(2) // The name's own record stays out of the release.
 	f.wantBlocked("勅使河原")
-	page := f.hits(release.HitQuery{})
+	page := f.matches(release.MatchQuery{})
 	if len(page.Groups) != 1 || page.Figures.Open != 1 || page.Groups[0].Examples[0].Excerpt != (store.Excerpt{Record: 2, Before: "同室の", Text: "勅使河原篤", After: "と口論した。", Label: record.Name}) {
 		t.Fatalf("%+v", page)
 	}
-	for verdict, readable := range map[store.Verdict]bool{store.Cleared: true, store.Masked: false} {
-		f.ok(f.judge(verdict, "勅使河原 篤"))
+	for decision, readable := range map[store.MatchDecision]bool{store.Cleared: true, store.Masked: false} {
+		f.ok(f.judge(decision, "勅使河原 篤"))
 		if written, _ := f.export(false); strings.Contains(written["a.csv"], "勅使河原") != readable || !strings.Contains(written["a.csv"], "と口論した。") {
-			t.Errorf("%s: %q", verdict, written)
+			t.Errorf("%s: %q", decision, written)
 		}
-		if settled := f.hits(release.HitQuery{Settled: true}); len(settled.Groups) != 1 || settled.Figures.Open != 0 {
-			t.Errorf("%s: %+v", verdict, settled)
+		if settled := f.matches(release.MatchQuery{Settled: true}); len(settled.Groups) != 1 || settled.Figures.Open != 0 {
+			t.Errorf("%s: %+v", decision, settled)
 		}
-		f.ok(f.judge(store.NoVerdict, page.Groups[0].ID))
+		f.ok(f.judge(store.Undecided, page.Groups[0].ID))
 		f.wantBlocked("勅使河原")
 	}
 	if spans := f.open(2).Result.Spans[2]; len(spans) != 0 {
@@ -73,12 +73,12 @@ func TestAHitBlocksUntilItHasAVerdict(t *testing.T) {
 func TestADateIsClearedForOneSubject(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,生年月日,記録\nP1,1950-04-05,昭和25年4月5日の生まれ。\nP2,1950-04-05,昭和25年4月5日の生まれ。\nP3,1960-01-01,昭和25年4月5日の生まれ。\n"})
 	f.confirmUnmarked(1, 2, 3)
-	first := f.hits(release.HitQuery{Limit: 1})
+	first := f.matches(release.MatchQuery{Limit: 1})
 	if first.Figures.Open != 2 || len(first.Groups) != 1 || f.judge(store.Cleared, "昭和25年4月5日") == nil {
 		t.Fatalf("%+v", first)
 	}
 	f.ok(f.judge(store.Cleared, first.Groups[0].ID))
-	if next := f.hits(release.HitQuery{Limit: 1, After: first.After}); next.Figures.Open != 1 || len(next.Groups) != 1 || next.After != 0 {
+	if next := f.matches(release.MatchQuery{Limit: 1, After: first.After}); next.Figures.Open != 1 || len(next.Groups) != 1 || next.After != 0 {
 		t.Fatalf("%+v", next)
 	}
 	f.ok(f.judge(store.Masked))
@@ -104,7 +104,7 @@ func TestASubjectsOwnIdentifiersReachAllItsRecordsAndNoOthers(t *testing.T) {
 	}
 	f.confirmUnmarked(1, 2, 3, 4, 5)
 	var records []int64
-	for _, group := range f.hits(release.HitQuery{}).Groups {
+	for _, group := range f.matches(release.MatchQuery{}).Groups {
 		records = append(records, group.Examples[0].Excerpt.Record)
 	}
 	if slices.Sort(records); !slices.Equal(records, []int64{1, 5}) {
@@ -116,16 +116,16 @@ func TestAHeadingIsSearchedForItsSubjectsDates(t *testing.T) {
 	for born, want := range map[string]int{"1950-04-05": 1, "1950-04-06": 0} {
 		f := newFixture(t, map[string]string{"bundle.json": `{"resourceType":"Bundle","type":"collection","meta":{"security":[{"code":"19500405"}]},
 			"entry":[{"resource":{"resourceType":"Patient","id":"p1","birthDate":"` + born + `"}}]}`})
-		if page := f.hits(release.HitQuery{Unreviewed: true, Settled: true}); page.Figures.Masked != want {
+		if page := f.matches(release.MatchQuery{Unreviewed: true, Settled: true}); page.Figures.Masked != want {
 			t.Errorf("born %s: %+v", born, page)
 		}
 	}
 }
 
-func TestAHitInAKeptColumnBlocksAndCanBeMasked(t *testing.T) {
+func TestAMatchInAKeptColumnBlocksAndCanBeMasked(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,薬剤コード\n7700123456,620098801\n7700999999,7700123456\n250000,620098802\n7700555555,250000\n"})
 	f.wantBlocked("7700123456")
-	if page := f.hits(release.HitQuery{}); page.Figures.Open != 1 || !page.Groups[0].Examples[0].Kept {
+	if page := f.matches(release.MatchQuery{}); page.Figures.Open != 1 || !page.Groups[0].Examples[0].Kept {
 		t.Fatalf("%+v", page)
 	}
 	f.ok(f.judge(store.Masked))
@@ -134,12 +134,12 @@ func TestAHitInAKeptColumnBlocksAndCanBeMasked(t *testing.T) {
 	}
 }
 
-func TestHitsInUnreviewedTextAreMasked(t *testing.T) {
+func TestMatchesInUnreviewedTextAreMasked(t *testing.T) {
 	f := newFixture(t, map[string]string{
 		"a.csv":       "患者ID,施設名,記録\nP1,訪問看護の窓口,発熱なし。\n",
 		"訪問看護の窓口.csv": "患者ID,訪問看護の窓口からの記録\nP2,訪問看護の窓口に伝えた。\n",
 	})
-	if figures := f.hits(release.HitQuery{Unreviewed: true}).Figures; figures.Open != 0 || figures.Masked != 3 {
+	if figures := f.matches(release.MatchQuery{Unreviewed: true}).Figures; figures.Open != 0 || figures.Masked != 3 {
 		t.Errorf("%+v", figures)
 	}
 	written, _ := f.export(true)
@@ -156,7 +156,7 @@ func TestAGuessThatReviewersRemovedIsNotSought(t *testing.T) {
 	f.confirm(3)
 	f.confirmUnmarked(4)
 	var texts []string
-	for _, group := range f.hits(release.HitQuery{}).Groups {
+	for _, group := range f.matches(release.MatchQuery{}).Groups {
 		texts = append(texts, group.Text)
 	}
 	if !slices.Equal(texts, []string{"田村健一"}) {

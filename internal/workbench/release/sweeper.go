@@ -10,26 +10,26 @@ import (
 	"nanashi/internal/workbench/review"
 )
 
-// A sweeper holds what the last sweep seeks and has found, and what managers said of its hits.
+// A sweeper holds what the last sweep seeks and has found, and what managers said of its matches.
 // An owner's own identifiers are many, so they are held only while its records are searched.
 type sweeper struct {
 	index   *detect.Index
 	removed removals
 	sought  int
-	// matches has what the search found in each record, if anything. hitsIn makes hits of them.
+	// matches has what the search found in each record, if anything.
 	matches map[int64][]store.Place
 	// ofHeadings has the subjects that a heading names, and recent is the last that was needed.
 	ofHeadings map[string]*detect.Owner
 	recent     *detect.Owner
-	verdicts   map[string]store.Verdict
-	kept       map[int64][]store.KeptHit
-	// masksReviewed is set if a verdict changes the output of records that people decided.
+	decisions  map[string]store.MatchDecision
+	kept       map[int64][]store.KeptMatch
+	// masksReviewed is set if a decision changes the output of records that people decided.
 	masksReviewed bool
 }
 
 func (s *sweeper) hasMatches(recordID int64) bool { return s.matches[recordID] != nil }
 
-// mayMask reports whether a hit could change what is written for a record or heading.
+// mayMask reports whether a match could change what is written for a record or heading.
 func (s *sweeper) mayMask(in store.Stored) bool {
 	return in.State != review.Confirmed || s.masksReviewed
 }
@@ -42,7 +42,7 @@ func (e *exporter) prepareSweep() error {
 	return e.search(func(store.Stored) bool { return true })
 }
 
-// prepareMasking is prepareSweep for a caller that wants the records' outputs, and no list or count of hits.
+// prepareMasking is prepareSweep for a caller that wants the records' outputs, and no list or count of matches.
 func (e *exporter) prepareMasking() error {
 	if err := e.gatherIdentifiers(); err != nil || e.Automatic+e.Unreviewed == 0 && !e.sweeper.masksReviewed {
 		return err
@@ -53,13 +53,13 @@ func (e *exporter) prepareMasking() error {
 // gatherIdentifiers indexes those that are sought in everybody's text.
 func (e *exporter) gatherIdentifiers() (err error) {
 	s := &sweeper{index: detect.NewIndex(nil, false), matches: map[int64][]store.Place{}, ofHeadings: map[string]*detect.Owner{}}
-	if s.verdicts, err = e.view.Verdicts(); err != nil {
+	if s.decisions, err = e.view.MatchDecisions(); err != nil {
 		return err
 	}
-	if s.kept, err = e.view.KeptHits(); err != nil {
+	if s.kept, err = e.view.KeptMatches(); err != nil {
 		return err
 	}
-	s.masksReviewed = slices.Contains(slices.Collect(maps.Values(s.verdicts)), store.Masked)
+	s.masksReviewed = slices.Contains(slices.Collect(maps.Values(s.decisions)), store.Masked)
 	e.sweeper = s
 	s.removed, err = e.eachSource(func(id identifier) {
 		if id.subject == "" && id.record == 0 {
@@ -141,12 +141,12 @@ func (e *exporter) searchRecord(owner *detect.Owner, in store.Stored) error {
 			e.sweeper.matches[in.ID] = append(e.sweeper.matches[in.ID], store.Place{Record: in.ID, Field: field, Span: span})
 		}
 	}
-	e.addKeptHits(in, result.Spans)
+	e.addKeptMatches(in, result.Spans)
 	return nil
 }
 
-// matchesIn returns what Detector.Sweep does. Only a heading is searched now.
-func (e *exporter) matchesIn(in store.Stored, marks [][]record.Span) (found [][]record.Span) {
+// foundIn returns what Detector.Sweep does. Only a heading is searched now.
+func (e *exporter) foundIn(in store.Stored, marks [][]record.Span) (found [][]record.Span) {
 	if in.ID == 0 {
 		return e.Detector.Sweep(e.sweeper.ownerOfHeading(in.Record.Subject), in.Record, in.Findings, marks)
 	}

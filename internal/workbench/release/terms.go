@@ -47,7 +47,7 @@ func (s *Service) ImportTerms(ctx context.Context, actor store.Actor, projectID 
 			counts.First = append(counts.First, store.Term{Term: e.Term, Label: e.Label})
 		}
 		counts.Added = len(fresh)
-	} else if err = s.keepHits(ctx, actor, projectID, false); err == nil {
+	} else if err = s.keepMatches(ctx, actor, projectID, false); err == nil {
 		counts.Added, err = s.store.AddTerms(ctx, actor, projectID, d, entries)
 	}
 	counts.Present = len(entries) - counts.Added
@@ -74,7 +74,7 @@ func (s *Service) withoutIdentifiers(ctx context.Context, actor store.Actor, pro
 
 // UndoTermImport is Store.UndoTermImport that leaves masked what only its terms made known.
 func (s *Service) UndoTermImport(ctx context.Context, actor store.Actor, projectID int64, d store.Dictionary, id int64) (removed int64, err error) {
-	if err := s.keepHits(ctx, actor, projectID, false); err != nil {
+	if err := s.keepMatches(ctx, actor, projectID, false); err != nil {
 		return 0, err
 	}
 	return s.store.UndoTermImport(ctx, actor, projectID, d, id)

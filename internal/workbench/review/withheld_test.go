@@ -12,7 +12,7 @@ func proposal(start, end int, label record.Label, score float64) record.Span {
 	return record.Span{Start: start, End: end, Label: label, Score: score, Reason: record.ByModel}
 }
 
-func TestTrialsTakeAllMentionsAndNothingThatTheScreenGivesAway(t *testing.T) {
+func TestWithheldCandidatesTakeAllMentionsAndNothingThatTheScreenGivesAway(t *testing.T) {
 	rec := record.Record{Fields: []record.Field{{Text: "佐藤 花子", Treatment: record.Treatment(record.Name)}, {Text: "山田太郎、佐藤、45歳、5歳、鈴木、胃癌、双子"}, {Text: "山田、太郎"}}}
 	candidates := Result{Spans: [][]record.Span{{}, {
 		proposal(0, 4, record.Name, 0.99), proposal(5, 7, record.Name, 0.99), proposal(8, 11, record.Age, 0.95), proposal(12, 14, record.Age, 0.8),
@@ -35,7 +35,7 @@ func TestTrialsTakeAllMentionsAndNothingThatTheScreenGivesAway(t *testing.T) {
 	}
 }
 
-func TestRestoredMasksTheTrialAndAllElse(t *testing.T) {
+func TestRestoredMasksTheWithheldCandidateAndAllElse(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	rec := record.Record{Fields: []record.Field{{Text: "あいうえおかきくけこさしすせそたちつてと"}}}
 	trial := Withheld{{0, proposal(3, 7, record.Name, 0.9)}, {0, proposal(9, 12, record.Name, 0.9)}}
@@ -71,7 +71,7 @@ func TestRestoredMasksTheTrialAndAllElse(t *testing.T) {
 	}
 }
 
-func TestRestoredDropsAReplacementThatShowsTheTrial(t *testing.T) {
+func TestRestoredDropsAReplacementThatShowsTheWithheldCandidate(t *testing.T) {
 	rec := record.Record{Fields: []record.Field{{Text: "山田の妻の花子と次郎"}}}
 	own := Result{[][]record.Span{{proposal(5, 7, record.Name, 1), proposal(8, 10, record.Name, 1)}}, []Override{{"花子", "山田の妻"}, {"次郎", "息子"}}}
 	if got := (Withheld{{0, proposal(0, 2, record.Name, 1)}}).Restored(rec, own).Overrides; !slices.Equal(got, own.Overrides[1:]) {

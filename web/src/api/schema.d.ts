@@ -1805,6 +1805,12 @@ export interface components {
             /** Format: int64 */
             projectId: number;
         };
+        Feedback: {
+            /** @enum {string} */
+            outcome: "caught" | "partly" | "missed";
+            /** Format: int64 */
+            record: number;
+        };
         Field: {
             column?: string;
             /** @enum {string} */
@@ -1892,45 +1898,6 @@ export interface components {
             suppressedRecords: number;
             /** Format: int64 */
             suppressedSubjects: number;
-        };
-        HitExample: {
-            /** Format: int64 */
-            end: number;
-            excerpt: components["schemas"]["Excerpt"];
-            /** Format: int64 */
-            field: number;
-            kept: boolean;
-            markable: boolean;
-            /** Format: int64 */
-            start: number;
-        };
-        HitGroup: {
-            /** Format: int64 */
-            decided: number;
-            examples: components["schemas"]["HitExample"][];
-            /** Format: int64 */
-            hits: number;
-            id: string;
-            /** @enum {string} */
-            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
-            text: string;
-            /** @enum {string} */
-            verdict: "none" | "cleared" | "masked";
-        };
-        HitPage: {
-            /** Format: int64 */
-            after: number;
-            figures: components["schemas"]["SweepFigures"];
-            groups: components["schemas"]["HitGroup"][];
-        };
-        HitVerdict: {
-            /** @description The IDs of groups of hits. */
-            groups: string[] | null;
-            /**
-             * @description none takes a verdict back.
-             * @enum {string}
-             */
-            verdict: "cleared" | "masked" | "none";
         };
         Holding: {
             /** Format: int64 */
@@ -2020,6 +1987,10 @@ export interface components {
             /** Format: int64 */
             skipped: number;
         };
+        LearnedTermChoice: {
+            /** Format: int64 */
+            lesson: number;
+        };
         LeftOut: {
             /** Format: int64 */
             detecting: number;
@@ -2058,10 +2029,6 @@ export interface components {
             unfinishedFiles: number;
             /** Format: int64 */
             unreadable: number;
-        };
-        LessonChoice: {
-            /** Format: int64 */
-            lesson: number;
         };
         MakeReleaseRequestBody: {
             /** @description The content of a key file. It is used and never stored. */
@@ -2111,6 +2078,45 @@ export interface components {
             label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
             /** Format: int64 */
             start: number;
+        };
+        MatchDecision: {
+            /** @description The IDs of groups of hits. */
+            groups: string[] | null;
+            /**
+             * @description none takes a verdict back.
+             * @enum {string}
+             */
+            verdict: "cleared" | "masked" | "none";
+        };
+        MatchExample: {
+            /** Format: int64 */
+            end: number;
+            excerpt: components["schemas"]["Excerpt"];
+            /** Format: int64 */
+            field: number;
+            kept: boolean;
+            markable: boolean;
+            /** Format: int64 */
+            start: number;
+        };
+        MatchGroup: {
+            /** Format: int64 */
+            decided: number;
+            examples: components["schemas"]["MatchExample"][];
+            /** Format: int64 */
+            hits: number;
+            id: string;
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            text: string;
+            /** @enum {string} */
+            verdict: "none" | "cleared" | "masked";
+        };
+        MatchPage: {
+            /** Format: int64 */
+            after: number;
+            figures: components["schemas"]["SweepFigures"];
+            groups: components["schemas"]["MatchGroup"][];
         };
         Member: {
             /** @enum {string} */
@@ -2215,7 +2221,7 @@ export interface components {
                 pending: number;
             };
             review: components["schemas"]["Review"] | null;
-            verdict?: components["schemas"]["Verdict"];
+            verdict?: components["schemas"]["Feedback"];
         };
         Occurrences: {
             spans: components["schemas"]["Span"][][];
@@ -2939,12 +2945,6 @@ export interface components {
             admin?: boolean;
             disabled?: boolean;
             password?: string;
-        };
-        Verdict: {
-            /** @enum {string} */
-            outcome: "caught" | "partly" | "missed";
-            /** Format: int64 */
-            record: number;
         };
         Version: {
             override?: components["schemas"]["Override"];
@@ -4833,7 +4833,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["LessonChoice"];
+                "application/json": components["schemas"]["LearnedTermChoice"];
             };
         };
         responses: {
@@ -4866,7 +4866,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["LessonChoice"];
+                "application/json": components["schemas"]["LearnedTermChoice"];
             };
         };
         responses: {
@@ -6011,7 +6011,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["HitPage"];
+                    "application/json": components["schemas"]["MatchPage"];
                 };
             };
             /** @description Error */
@@ -6036,7 +6036,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["HitVerdict"];
+                "application/json": components["schemas"]["MatchDecision"];
             };
         };
         responses: {

@@ -23,10 +23,10 @@ type Checker struct {
 
 // Work does a job. It then rests, so that scans take at most a quarter of a core
 // while people keep confirming, and each serves many confirmations.
-func (c Checker) Work(ctx context.Context, job store.LessonJob) error {
+func (c Checker) Work(ctx context.Context, job store.LearnJob) error {
 	const restFactor, longestRest = 3, time.Minute
 	began := time.Now()
-	if err := c.Store.BeginLessonJob(ctx, job); err != nil {
+	if err := c.Store.BeginLearnJob(ctx, job); err != nil {
 		return err
 	}
 	if err := c.Check(ctx, job.Project); err != nil {
@@ -41,7 +41,7 @@ func (c Checker) Work(ctx context.Context, job store.LessonJob) error {
 
 // Check catches up with a project's confirmations. It checks nobody's access.
 func (c Checker) Check(ctx context.Context, projectID int64) error {
-	work, err := c.Store.LessonWork(ctx, projectID)
+	work, err := c.Store.LearnWork(ctx, projectID)
 	if err != nil || work.Empty() {
 		return err
 	}
@@ -65,7 +65,7 @@ func (c Checker) Check(ctx context.Context, projectID int64) error {
 			return err
 		}
 	}
-	return c.Store.FinishLessonWork(ctx, projectID, work)
+	return c.Store.FinishLearnWork(ctx, projectID, work)
 }
 
 // holding returns the confirmed records that leave one of the identifiers unmarked.

@@ -110,7 +110,7 @@ func countIdentifiers(cases []Case) (n int) {
 	return n
 }
 
-// judge fills in the figures and the verdict.
+// judge fills in the figures and the decision.
 func judge(ctx context.Context, r *learning.Report, current, model *tagger.Model, heldOut, replayed []Case) error {
 	site, builtin := newContest(current, model), newContest(current, model)
 	var err error

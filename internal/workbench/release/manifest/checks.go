@@ -29,7 +29,7 @@ type Groups struct {
 	Columns []groups.Choice `json:"columns"`
 }
 
-// Sweep is the last search for known identifiers. No release has a hit left open.
+// Sweep is the last search for known identifiers. No release has a match left open.
 type Sweep struct {
 	// Sought counts distinct identifiers, and the others count places.
 	Sought  int `json:"sought"`

@@ -33,7 +33,7 @@ func example(standard string) *Manifest {
 	sizes := groups.Sizes{Buckets: []groups.Bucket{{From: 1, To: 1}, {From: 2, To: 4}, {From: 5, Subjects: 310}}}
 	m.Rarity = &Rarity{K: 5, Accepted: 12, Cleared: 30, Undecided: 1}
 	m.Groups = &Groups{groups.Figures{K: 5, Before: sizes, After: sizes}, []groups.Choice{{Header: "年齢", Level: "band:10"}, {Facilities: true, Level: groups.Hidden}}}
-	m.Estimate = estimate.From(estimate.Counts{Trials: 40, Caught: 36, Reviewed: 1200, Added: 30, NotCovered: 1})
+	m.Estimate = estimate.From(estimate.Counts{Withheld: 40, Caught: 36, Reviewed: 1200, Added: 30, NotCovered: 1})
 	for _, path := range []string{"a.csv", "外来/b.txt"} {
 		m.Files = append(m.Files, File{path, int64(len(path)), fmt.Sprintf("%x", sha256.Sum256([]byte(path)))})
 	}

@@ -157,7 +157,7 @@ var words = map[string]struct{ en, ja string }{
 	"agreement.share":   {"Agreement (F1)", "一致率（F1）"},
 
 	"checks": {"Checks before the release", "リリース前の点検"},
-	"sweep":  {"Last sweep", "識別子の最終検索"},
+	"sweep":  {"Last sweep", "最終点検"},
 	"sweep.text": {"The text left untouched was searched for every identifier confirmed or known in the project: %d in all. Hits masked: %d. Hits that a manager cleared as no identifier: %d. None was left open.",
 		"プロジェクトで確定済みまたは既知の識別子%d件を、加工していない部分から検索しました。見つかった箇所のうち、追加で加工したものは%d件、データ管理者が識別子ではないと判断したものは%d件で、未処理のものはありません。"},
 	"rarity":      {"Facts that single someone out", "希少な情報"},

@@ -52,8 +52,8 @@ type Review struct {
 	Withholding bool `json:"trials"`
 }
 
-// A Verdict tells a reviewer how they did with the candidate that was withheld from a record.
-type Verdict struct {
+// A Feedback tells a reviewer how they did with the candidate that was withheld from a record.
+type Feedback struct {
 	Record  int64          `json:"record"`
 	Outcome review.Outcome `json:"outcome" enum:"caught,partly,missed"`
 }
@@ -62,8 +62,8 @@ type Verdict struct {
 type Next struct {
 	Review *Review              `json:"review"`
 	Counts map[review.State]int `json:"counts"`
-	// Verdict is on the record that was just confirmed, if a candidate was withheld from it.
-	Verdict *Verdict `json:"verdict,omitempty"`
+	// Feedback is on the record that was just confirmed, if a candidate was withheld from it.
+	Feedback *Feedback `json:"verdict,omitempty"`
 }
 
 // Confirm hands in the actor's work, and then is Next.
@@ -77,7 +77,7 @@ func (s *Service) Confirm(ctx context.Context, a store.Actor, projectID, id int6
 	}
 	next, err := s.Next(ctx, a, projectID, skip)
 	if outcome != "" {
-		next.Verdict = &Verdict{id, outcome}
+		next.Feedback = &Feedback{id, outcome}
 	}
 	return next, err
 }

@@ -4,15 +4,15 @@ package estimate
 
 import "math"
 
-// MinTrials is the fewest withheld candidates that give an estimate.
-const MinTrials = 20
+// MinWithheld is the fewest withheld candidates that give an estimate.
+const MinWithheld = 20
 
 // Counts are what an estimate rests on. An identifier counts once in a record,
 // however often it is mentioned there.
 type Counts struct {
-	// Trials is the number of candidates withheld in the project, and Caught how many of them review found.
-	Trials int `json:"trials"`
-	Caught int `json:"caught"`
+	// Withheld is the number of candidates withheld in the project, and Caught how many of them review found.
+	Withheld int `json:"trials"`
+	Caught   int `json:"caught"`
 	// Share is the percentage of records from which the project now withholds one.
 	Share int `json:"share"`
 	// Reviewed counts the release's confirmed records, and Added the identifiers that people added in them.
@@ -27,10 +27,10 @@ type Result struct {
 	Counts
 	// Enough is false if there is too little data. Left, Low and High then mean nothing.
 	Enough bool `json:"enough"`
-	// TrialsNeeded is the least that is missing, and RecordsNeeded about how many more
+	// WithheldNeeded is the least that is missing, and RecordsNeeded about how many more
 	// records must be reviewed for that. The latter is 0 while Share is.
-	TrialsNeeded  int `json:"trialsNeeded"`
-	RecordsNeeded int `json:"recordsNeeded"`
+	WithheldNeeded int `json:"trialsNeeded"`
+	RecordsNeeded  int `json:"recordsNeeded"`
 	// Left is the median estimate of the identifiers left in the reviewed records, and Low to High its 95% interval.
 	Left int `json:"left"`
 	Low  int `json:"low"`
@@ -39,23 +39,23 @@ type Result struct {
 
 // From estimates what is left.
 func From(c Counts) Result {
-	r := Result{Counts: c, TrialsNeeded: max(0, MinTrials-c.Trials)}
+	r := Result{Counts: c, WithheldNeeded: max(0, MinWithheld-c.Withheld)}
 	if c.Caught == 0 {
-		r.TrialsNeeded = max(1, r.TrialsNeeded) // Without a catch there is no upper bound.
+		r.WithheldNeeded = max(1, r.WithheldNeeded) // Without a catch there is no upper bound.
 	}
 	if c.Share > 0 {
-		r.RecordsNeeded = (100*r.TrialsNeeded + c.Share - 1) / c.Share
+		r.RecordsNeeded = (100*r.WithheldNeeded + c.Share - 1) / c.Share
 	}
-	if r.Enough = r.TrialsNeeded == 0 && c.Reviewed > 0; !r.Enough {
+	if r.Enough = r.WithheldNeeded == 0 && c.Reviewed > 0; !r.Enough {
 		return r
 	}
 	// Jeffreys' priors add a half to each count. That is too sure of a count of nothing, which gets a whole.
 	weight := func(count int) float64 { return max(1, float64(count)+0.5) }
-	left := unseen{weight(c.Added), weight(c.Caught), weight(c.Trials - c.Caught)}
+	left := unseen{weight(c.Added), weight(c.Caught), weight(c.Withheld - c.Caught)}
 	bounds := left.quantiles(0.025, 0.5, 0.975)
 	// No sample shows that nothing is left.
 	r.Low, r.Left, r.High = bounds[0], bounds[1], max(1, bounds[2])
-	if c.Added == 0 || c.Caught == c.Trials {
+	if c.Added == 0 || c.Caught == c.Withheld {
 		r.Low = 0
 	}
 	return r

@@ -24,9 +24,9 @@ func TestIntervalCoversTheTruth(t *testing.T) {
 			for _, catchRate := range []float64{0.5, 0.8, 0.95} {
 				covered, estimates := 0, 0
 				for range runs {
-					c := Counts{Share: share, Reviewed: records, Trials: successes(records, share/100.0)}
+					c := Counts{Share: share, Reviewed: records, Withheld: successes(records, share/100.0)}
 					misses := successes(records, missRate)
-					c.Caught, c.Added = successes(c.Trials, catchRate), successes(misses, catchRate)
+					c.Caught, c.Added = successes(c.Withheld, catchRate), successes(misses, catchRate)
 					if r := From(c); r.Enough {
 						estimates++
 						if left := misses - c.Added; r.Low <= left && left <= r.High {
@@ -64,7 +64,7 @@ func TestNothingSeenStillHasAnUpperBound(t *testing.T) {
 	for _, c := range []struct{ trials, caught, added, leastHigh, mostHigh int }{
 		{20, 20, 0, 1, 3}, {5000, 5000, 0, 1, 1}, {20, 10, 0, 4, 8}, {20, 20, 100, 15, 25}, {3000, 1, 1_000_000, 1e10, 1e11},
 	} {
-		r := From(Counts{Trials: c.trials, Caught: c.caught, Added: c.added, Reviewed: 1000})
+		r := From(Counts{Withheld: c.trials, Caught: c.caught, Added: c.added, Reviewed: 1000})
 		if !r.Enough || r.High < c.leastHigh || r.High > c.mostHigh || r.Low > r.Left || r.Left > r.High {
 			t.Errorf("got %+v", r)
 		}
@@ -76,12 +76,12 @@ func TestTooLittleDataSaysWhatIsNeeded(t *testing.T) {
 		Counts
 		trials, records int
 	}{
-		{Counts{Trials: 5, Caught: 5, Share: 3, Reviewed: 200}, 15, 500},
+		{Counts{Withheld: 5, Caught: 5, Share: 3, Reviewed: 200}, 15, 500},
 		{Counts{Reviewed: 200}, 20, 0},
-		{Counts{Trials: 40, Share: 3, Reviewed: 2000}, 1, 34},
-		{Counts{Trials: 40, Caught: 30, Share: 3, NotCovered: 9}, 0, 0},
+		{Counts{Withheld: 40, Share: 3, Reviewed: 2000}, 1, 34},
+		{Counts{Withheld: 40, Caught: 30, Share: 3, NotCovered: 9}, 0, 0},
 	} {
-		if r := From(c.Counts); r.Enough || r.TrialsNeeded != c.trials || r.RecordsNeeded != c.records {
+		if r := From(c.Counts); r.Enough || r.WithheldNeeded != c.trials || r.RecordsNeeded != c.records {
 			t.Errorf("got %+v", r)
 		}
 	}

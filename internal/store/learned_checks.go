@@ -9,24 +9,24 @@ import (
 	"nanashi/internal/workbench/review"
 )
 
-// LessonWork is what is left to check in a project.
-type LessonWork struct {
+// LearnWork is what is left to check in a project.
+type LearnWork struct {
 	// Identifiers and Protected have not been sought in the other records.
 	Identifiers, Protected []Term
-	// Records were confirmed since the last check, or have a flag whose lesson may be gone.
+	// Records were confirmed since the last check, or have a flag whose learned term may be gone.
 	Records []int64
 
 	dropped, dropsChecked int64
 }
 
 // Empty reports whether there is nothing to do.
-func (w LessonWork) Empty() bool {
+func (w LearnWork) Empty() bool {
 	return len(w.Identifiers)+len(w.Protected)+len(w.Records) == 0 && w.dropped == w.dropsChecked
 }
 
-// LessonWork is for the machine's own use, as is all of this file. While learning is
-// off, new lessons stay unchecked and flags stay as they are.
-func (s *Store) LessonWork(ctx context.Context, project int64) (w LessonWork, err error) {
+// LearnWork is for the machine's own use, as is all of this file. While learning is
+// off, new learned terms stay unchecked and flags stay as they are.
+func (s *Store) LearnWork(ctx context.Context, project int64) (w LearnWork, err error) {
 	const unchecked = `SELECT id, term, label FROM lessons WHERE project_id = $1 AND NOT checked AND dictionary = $2 AND $3 ORDER BY id`
 	err = s.read(ctx, func(t *tx) error {
 		settings, err := t.settings(project)
@@ -52,14 +52,14 @@ func (s *Store) LessonWork(ctx context.Context, project int64) (w LessonWork, er
 	return w, err
 }
 
-// FinishLessonWork notes that the identifiers and flags of w are checked.
-func (s *Store) FinishLessonWork(ctx context.Context, project int64, w LessonWork) error {
+// FinishLearnWork notes that the identifiers and flags of w are checked.
+func (s *Store) FinishLearnWork(ctx context.Context, project int64, w LearnWork) error {
 	if len(w.Identifiers) == 0 && w.dropped == w.dropsChecked {
 		return nil
 	}
 	return s.writeIn(ctx, project, func(t *tx) error {
-		for _, lesson := range w.Identifiers {
-			if err := t.exec(`UPDATE lessons SET checked = TRUE WHERE id = $1`, lesson.ID); err != nil {
+		for _, learnedTerm := range w.Identifiers {
+			if err := t.exec(`UPDATE lessons SET checked = TRUE WHERE id = $1`, learnedTerm.ID); err != nil {
 				return err
 			}
 		}

@@ -13,13 +13,13 @@ import (
 	"nanashi/internal/workbench/review"
 )
 
-// longestLesson is in code points. A longer mark is a passage, which does not recur.
-const longestLesson = 100
+// longestLearnedTerm is in code points. A longer mark is a passage, which does not recur.
+const longestLearnedTerm = 100
 
-// Lessons returns what people added to a record's candidates or resized, as far as
+// LearnedTerms returns what people added to a record's candidates or resized, as far as
 // it is worth seeking in other records. A date or an age says nothing of another
 // record, and a removed candidate teaches nothing: the string may be a name elsewhere.
-func Lessons(r record.Record, candidates, result review.Result) (lessons []lexicon.Entry) {
+func LearnedTerms(r record.Record, candidates, result review.Result) (learned []lexicon.Entry) {
 	type mark struct {
 		start, end int
 		protected  bool
@@ -35,15 +35,15 @@ func Lessons(r record.Record, candidates, result review.Result) (lessons []lexic
 		for _, span := range slices.DeleteFunc(spans, func(s record.Span) bool { return proposed[markOf(s)] }) {
 			entry := lexicon.Entry{Term: strings.Join(strings.Fields(string(runes[span.Start:span.End])), " "), Label: span.Label}
 			if !seen[entry] && recurs(entry) {
-				seen[entry], lessons = true, append(lessons, entry)
+				seen[entry], learned = true, append(learned, entry)
 			}
 		}
 	}
-	return lessons
+	return learned
 }
 
 func recurs(e lexicon.Entry) bool {
-	return e.Label != record.Date && e.Label != record.Age && utf8.RuneCountInString(e.Term) <= longestLesson &&
+	return e.Label != record.Date && e.Label != record.Age && utf8.RuneCountInString(e.Term) <= longestLearnedTerm &&
 		strings.ContainsFunc(e.Term, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 

@@ -15,35 +15,35 @@ import (
 	"nanashi/internal/workbench/review"
 )
 
-// LessonQueue has one worker, so that the confirmations during a scan share the next.
-const LessonQueue = "lessons"
+// LearnQueue has one worker, so that the confirmations during a scan share the next.
+const LearnQueue = "lessons"
 
-// A LessonJob seeks a project's new lessons in its records.
-type LessonJob struct {
+// A LearnJob seeks a project's new learned terms in its records.
+type LearnJob struct {
 	Project int64 `json:"project"`
 }
 
 // Kind names the job for River.
-func (LessonJob) Kind() string { return "lessons" }
+func (LearnJob) Kind() string { return "lessons" }
 
-func (t *tx) enqueueLessonJob(project int64) error {
+func (t *tx) enqueueLearnJob(project int64) error {
 	first, err := t.changed(`UPDATE projects SET lessons_queued = TRUE WHERE id = $1 AND NOT lessons_queued`, project)
 	if err != nil || first == 0 {
 		return err
 	}
-	return t.enqueue(LessonJob{project}, river.InsertOpts{Queue: LessonQueue})
+	return t.enqueue(LearnJob{project}, river.InsertOpts{Queue: LearnQueue})
 }
 
-// BeginLessonJob makes whatever happens from now on enqueue another.
-func (s *Store) BeginLessonJob(ctx context.Context, job LessonJob) error {
+// BeginLearnJob makes whatever happens from now on enqueue another.
+func (s *Store) BeginLearnJob(ctx context.Context, job LearnJob) error {
 	return s.writeIn(ctx, job.Project, func(t *tx) error {
 		return t.exec(`UPDATE projects SET lessons_queued = FALSE WHERE id = $1`, job.Project)
 	})
 }
 
-// takeLessons stores what a decision teaches, in the transaction that confirms it,
+// takeLearnedTerms stores what a decision teaches, in the transaction that confirms it,
 // so that the next record has it.
-func (t *tx) takeLessons(project, id int64) error {
+func (t *tx) takeLearnedTerms(project, id int64) error {
 	var rec record.Record
 	var result review.Result
 	if err := t.row(`SELECT c.body, d.result FROM contents c JOIN decisions d ON d.record_id = c.record_id WHERE c.record_id = $1`, id).
@@ -66,8 +66,8 @@ func (t *tx) takeLessons(project, id int64) error {
 	}
 	if settings.Learning {
 		for _, candidates := range proposals {
-			for _, e := range learning.Lessons(rec, candidates, result) {
-				if err := t.addLesson(project, id, e); err != nil {
+			for _, e := range learning.LearnedTerms(rec, candidates, result) {
+				if err := t.addLearnedTerm(project, id, e); err != nil {
 					return err
 				}
 			}
@@ -80,7 +80,7 @@ func (t *tx) takeLessons(project, id int64) error {
 	if err != nil || due == 0 {
 		return err
 	}
-	return t.enqueueLessonJob(project)
+	return t.enqueueLearnJob(project)
 }
 
 // proposals returns the candidates of a record's reviews that meet a condition.
@@ -103,12 +103,12 @@ func (t *tx) dropUntaught(id int64, rec record.Record, result review.Result) err
 		return err
 	}
 	marked := map[lexicon.Entry]bool{}
-	for _, e := range learning.Lessons(rec, review.Result{}, result) {
+	for _, e := range learning.LearnedTerms(rec, review.Result{}, result) {
 		marked[lexicon.Entry{Term: termKey(e.Term), Label: e.Label}] = true
 	}
-	for _, lesson := range taught {
-		if !marked[lexicon.Entry{Term: lesson.Term, Label: lesson.Label}] {
-			if err := t.exec(`DELETE FROM lesson_sources WHERE record_id = $1 AND lesson_id = $2`, id, lesson.ID); err != nil {
+	for _, learnedTerm := range taught {
+		if !marked[lexicon.Entry{Term: learnedTerm.Term, Label: learnedTerm.Label}] {
+			if err := t.exec(`DELETE FROM lesson_sources WHERE record_id = $1 AND lesson_id = $2`, id, learnedTerm.ID); err != nil {
 				return err
 			}
 		}
@@ -121,8 +121,8 @@ func refusalOf(key string) string {
 	return hex.EncodeToString(digest[:])
 }
 
-// addLesson puts an identifier to use at once. A protected term must be checked first.
-func (t *tx) addLesson(project, source int64, e lexicon.Entry) error {
+// addLearnedTerm puts an identifier to use at once. A protected term must be checked first.
+func (t *tx) addLearnedTerm(project, source int64, e lexicon.Entry) error {
 	d, key := dictionaryOf(e.Label), termKey(e.Term)
 	var needless bool
 	err := t.row(`SELECT $2 = 'protected' AND (EXISTS (SELECT 1 FROM refused_terms WHERE project_id = $1 AND digest = $4)
@@ -137,14 +137,14 @@ func (t *tx) addLesson(project, source int64, e lexicon.Entry) error {
 		return err
 	}
 	if d == Identifiers && serial == 0 {
-		if err := t.useLesson(project, id); err != nil {
+		if err := t.useLearnedTerm(project, id); err != nil {
 			return err
 		}
 	}
 	return t.exec(`INSERT INTO lesson_sources (record_id, lesson_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, source, id)
 }
 
-func (t *tx) useLesson(project, id int64) error {
+func (t *tx) useLearnedTerm(project, id int64) error {
 	var serial int64
 	if err := t.row(`UPDATE projects SET lessons_added = lessons_added + 1 WHERE id = $1 RETURNING lessons_added`, project).scan(&serial); err != nil {
 		return err
@@ -152,15 +152,15 @@ func (t *tx) useLesson(project, id int64) error {
 	return t.exec(`UPDATE lessons SET serial = $2, risks = NULL WHERE id = $1`, id, serial)
 }
 
-// A LessonMark says how far a cache has followed a project's lessons. The zero value has none.
-type LessonMark struct {
+// A LearnMark says how far a cache has followed a project's learned terms. The zero value has none.
+type LearnMark struct {
 	added, dropped int64
 	learning       bool
 }
 
-// LessonsSince returns the lessons in use that came after mark or, with anew set, all of
+// LearnedTermsSince returns the learned terms in use that came after mark or, with anew set, all of
 // them. None is in use while the project's learning is off.
-func (s *Store) LessonsSince(ctx context.Context, project int64, mark LessonMark) (entries []lexicon.Entry, anew bool, now LessonMark, err error) {
+func (s *Store) LearnedTermsSince(ctx context.Context, project int64, mark LearnMark) (entries []lexicon.Entry, anew bool, now LearnMark, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		settings, err := t.settings(project)
 		if now.learning = settings.Learning; err != nil || !now.learning {
@@ -180,8 +180,8 @@ func (s *Store) LessonsSince(ctx context.Context, project int64, mark LessonMark
 	return entries, anew, now, err
 }
 
-// SearchLessons returns a page of the lessons in use that contain query.
-func (s *Store) SearchLessons(ctx context.Context, a Actor, project int64, query string, after int64) (page TermPage, err error) {
+// SearchLearnedTerms returns a page of the learned terms in use that contain query.
+func (s *Store) SearchLearnedTerms(ctx context.Context, a Actor, project int64, query string, after int64) (page TermPage, err error) {
 	const matching = ` FROM lessons WHERE project_id = $1 AND serial > 0 AND REPLACE(term_key, ' ', '') LIKE $2 ESCAPE '\'`
 	pattern := "%" + termPattern.Replace(text.Key(query)) + "%"
 	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
@@ -201,9 +201,9 @@ func (s *Store) SearchLessons(ctx context.Context, a Actor, project int64, query
 	return page, s.writeUnlocked(ctx, func(t *tx) error { return t.audit(a, "list-lessons", project, 0, "") })
 }
 
-// RemoveLesson forgets a lesson, or rejects a waiting one. A protected term is never
+// RemoveLearnedTerm forgets a learned term, or rejects a waiting one. A protected term is never
 // learned again, while an identifier is once somebody adds it again.
-func (s *Store) RemoveLesson(ctx context.Context, a Actor, project, id int64) error {
+func (s *Store) RemoveLearnedTerm(ctx context.Context, a Actor, project, id int64) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		var d Dictionary
 		var key string
@@ -217,7 +217,7 @@ func (s *Store) RemoveLesson(ctx context.Context, a Actor, project, id int64) er
 		if err != nil {
 			return err
 		}
-		if err := t.enqueueLessonJob(project); err != nil {
+		if err := t.enqueueLearnJob(project); err != nil {
 			return err
 		}
 		return t.audit(a, "remove-lesson", project, 0, string(d))

@@ -22,7 +22,7 @@ import (
 )
 
 // A ward is project 1, whose records are numbered from 1. The machine finds nothing in
-// them by itself, so that every candidate comes from a lesson.
+// them by itself, so that every candidate comes from a learned term.
 type ward struct {
 	testing.TB
 	flagging.Checker
@@ -115,7 +115,7 @@ func (w *ward) wantFlags(want string) []store.Flag {
 }
 
 func (w *ward) learned() []store.Term {
-	return must(w.Store.SearchLessons(w.Context(), w.actor, 1, "", 0)).Terms
+	return must(w.Store.SearchLearnedTerms(w.Context(), w.actor, 1, "", 0)).Terms
 }
 
 func (w *ward) export() (string, release.Summary) {
@@ -136,7 +136,7 @@ func TestAnAdditionIsProposedUntilItsDecisionLosesIt(t *testing.T) {
 	w.want(marks(w.open(3)), "[]")
 }
 
-func TestLessonsGoWithTheirImportOrByHand(t *testing.T) {
+func TestLearnedTermsGoWithTheirImportOrByHand(t *testing.T) {
 	w := newWard(t, "橋本より連絡。")
 	w.add("橋本と高橋が来院。", "高橋より連絡。", "橋本と高橋に伝えた。")
 	w.confirm(w.open(2))
@@ -145,7 +145,7 @@ func TestLessonsGoWithTheirImportOrByHand(t *testing.T) {
 	w.wantFlags("[2:橋本 2:高橋]")
 	must(w.Store.UndoImport(w.Context(), w.actor, 1, 1, true))
 	w.wantFlags("[2:高橋]")
-	w.ok(w.Store.RemoveLesson(w.Context(), w.actor, 1, w.learned()[0].ID))
+	w.ok(w.Store.RemoveLearnedTerm(w.Context(), w.actor, 1, w.learned()[0].ID))
 	w.wantFlags("[]")
 	w.want(marks(w.open(4)), "[]")
 }
@@ -227,7 +227,7 @@ func TestAProtectedTermWaitsIfItWouldExposeAName(t *testing.T) {
 	w.want(marks(third), "[ゾルパクス/DRUG/site-dictionary ヌボラ/NAME/identifier-dictionary]")
 
 	w.ok(w.Store.AcceptTerm(t.Context(), w.actor, 1, terms[1].ID))
-	w.ok(w.Store.RemoveLesson(t.Context(), w.actor, 1, terms[2].ID))
+	w.ok(w.Store.RemoveLearnedTerm(t.Context(), w.actor, 1, terms[2].ID))
 	w.confirm(third, "ヌボラ散/DRUG")
 	_, listed = waiting()
 	w.want(listed, "[ベルモラ錠[dictionary records] 1]")

@@ -29,7 +29,7 @@ func newTrial(t *testing.T, reviewers int) (r *reviewRoom, version int64) {
 	return r, r.sees(r.ann, tried, reviewMarks(5), true)
 }
 
-// trialEnds checks the confirmed result, the trial's state, and that nothing counts as a lesson or disagreement.
+// trialEnds checks the confirmed result, the trial's state, and that nothing counts as a learned term or disagreement.
 func (r *reviewRoom) trialEnds(want review.Result, state string) {
 	r.Helper()
 	r.stateIs(tried, review.Confirmed)
@@ -46,7 +46,7 @@ func (r *reviewRoom) told(a Actor, version int64, want review.Outcome) {
 	}
 }
 
-func TestATrialIsPutBackAndIsNoCorrection(t *testing.T) {
+func TestAWithheldCandidateIsPutBackAndIsNoCorrection(t *testing.T) {
 	part := reviewMarks(0, 5)
 	part.Spans[0][0].End = 1
 	for outcome, result := range map[review.Outcome]review.Result{review.Caught: reviewMarks(0, 5), review.PartlyCaught: part, review.Missed: reviewMarks(5)} {
@@ -89,7 +89,7 @@ func TestAMissMakesNoDispute(t *testing.T) {
 	}
 }
 
-func TestATrialSurvivesEveryPath(t *testing.T) {
+func TestAWithheldCandidateSurvivesEveryPath(t *testing.T) {
 	whole := reviewMarks(0, 5)
 	for name, c := range map[string]struct {
 		reviewers int
@@ -160,7 +160,7 @@ func TestATrialSurvivesEveryPath(t *testing.T) {
 	}
 }
 
-func TestRemovingARestoredCandidateStandsAndVoidsTheTrial(t *testing.T) {
+func TestRemovingARestoredCandidateStandsAndVoidsTheWithheldCandidate(t *testing.T) {
 	r, version := newTrial(t, 1)
 	r.must(r.confirm(r.ann, tried, version, reviewMarks(5)))
 	r.must(r.reopen(r.ann, tried))
