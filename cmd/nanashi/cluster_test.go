@@ -30,6 +30,7 @@ const smallFile, largeFile = 30, 5 * store.BatchRecords
 var clusterProjects = []string{"uploaded", "imported"}
 
 func TestClusterSurvivesAKilledWorkerAndADatabaseCrash(t *testing.T) {
+	t.Parallel()
 	s, database := newCluster(t, 2*store.BatchRecords, 3*store.BatchRecords)
 	small, large := s.notes("small.csv", 0, smallFile), s.notes("large.csv", smallFile, largeFile)
 	s.createProjects()
@@ -169,6 +170,7 @@ func (s site) export(name, table, key string) (data []byte) {
 }
 
 func TestClusterProcessesFollowTheWorkspace(t *testing.T) {
+	t.Parallel()
 	const rows = 2 * store.BatchRecords
 	s, _ := newCluster(t, 0, 2*rows)
 	s.createProjects()
@@ -219,6 +221,7 @@ func TestClusterProcessesFollowTheWorkspace(t *testing.T) {
 }
 
 func TestWorkerOnSQLite(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, storetest.Place{Folder: t.TempDir()})
 	importing := s.start("import", s.notes("notes.csv", 0, smallFile), "--project=p", "--jobs=0")
 	s.prints(importing, "(no process takes jobs)")

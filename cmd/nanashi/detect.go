@@ -86,7 +86,7 @@ func (c detectCommand) describe(d labelled.Document) detection {
 func tokensOf(s string) []token {
 	original, folded := []rune(s), text.Fold(s)
 	tokens := []token{}
-	for _, w := range text.Tagged(folded.Runes) {
+	for _, w := range text.TaggedInFull(folded.Runes) {
 		start, end := folded.Original(w.Start, w.End)
 		tokens = append(tokens, token{start, end, string(original[start:end]), w.Tag, w.Base, w.Reading})
 	}

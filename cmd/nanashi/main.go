@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -54,9 +55,17 @@ type commands struct {
 
 const exitInterrupted = 130
 
-// gcPercent is below Go's 100, which would let the heap grow by as much again as
-// the dictionary and model take.
-const gcPercent = 40
+// tuneCollector spares a short command the collections during which the dictionary and model
+// load. From the first one on it is stricter than Go, which would let the heap double.
+func tuneCollector() {
+	const firstAt, percent = 176 << 20, 40
+	debug.SetGCPercent(-1)
+	limit := debug.SetMemoryLimit(firstAt)
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
+}
 
 var parserOptions = []kong.Option{
 	kong.Name("nanashi"),
@@ -67,7 +76,7 @@ var parserOptions = []kong.Option{
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		tuneCollector()
 	}
 	forgetEmptyVariables()
 	opsFlags{LogLevel: slog.LevelWarn}.startLog()

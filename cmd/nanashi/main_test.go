@@ -17,6 +17,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"nanashi": main}) }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	examples, err := filepath.Abs(filepath.Join("..", "..", "examples"))
 	if err != nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ import (
 
 // The routes and jobs are covered in internal/server. This is about what the processes themselves print and serve.
 func TestProcessesShowNoMarker(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send a signal")
 	}

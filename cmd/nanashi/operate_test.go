@@ -70,6 +70,7 @@ func (p operated) send(signal os.Signal) {
 }
 
 func TestSignalsStopGracefullyAndThenAtOnce(t *testing.T) {
+	t.Parallel()
 	workspace := t.TempDir()
 	for _, args := range [][]string{{"serve", "--listen", "127.0.0.1:0"}, {"worker"}} {
 		p := startOperated(t, workspace, args...)

@@ -160,6 +160,7 @@ func (s *office) textOf(content []byte, in encoding.Encoding) string {
 }
 
 func TestANamePlantedAnywhereIsGone(t *testing.T) {
+	t.Parallel()
 	for flag, in := range map[string]encoding.Encoding{
 		"utf-8": unicode.UTF8, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "cp932": japanese.ShiftJIS,
 		"euc-jp": japanese.EUCJP, "iso-2022-jp": japanese.ISO2022JP, "windows-1252": charmap.Windows1252,

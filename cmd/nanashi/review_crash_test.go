@@ -27,6 +27,7 @@ import (
 
 // Several reviewers work at once, and the server is killed under them again and again.
 func TestKillDuringReviewLosesNoAcknowledgedWork(t *testing.T) {
+	t.Parallel()
 	workspace, reviewers := reviewWorkspace(t, 60, 3)
 	for _, killAfter := range []int32{7, 20, 33} {
 		address, kill := serveUntilKilled(t, workspace)

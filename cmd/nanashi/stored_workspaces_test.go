@@ -43,6 +43,7 @@ type office struct {
 }
 
 func TestStoredWorkspacesStayWhole(t *testing.T) {
+	t.Parallel()
 	ways := map[string]func(*office){
 		"opened": func(*office) {},
 		"encrypted": func(s *office) {

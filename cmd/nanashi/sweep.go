@@ -17,9 +17,9 @@ import (
 )
 
 type sweepCommand struct {
-	List  sweepListCommand  `cmd:"" default:"withargs" help:"Print the hits, with ORIGINAL text around them."`
-	Mask  sweepMaskCommand  `cmd:"" help:"Have every release replace the hits on some strings."`
-	Clear sweepClearCommand `cmd:"" help:"Say that the hits on some strings are no identifiers."`
+	List  sweepListCommand  `cmd:"" default:"withargs" help:"Print the matches, with ORIGINAL text around them."`
+	Mask  sweepMaskCommand  `cmd:"" help:"Have every release replace the matches on some strings."`
+	Clear sweepClearCommand `cmd:"" help:"Say that the matches on some strings are no identifiers."`
 	Undo  sweepUndoCommand  `cmd:"" help:"Take back a mask or a clearance."`
 }
 

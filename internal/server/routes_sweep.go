@@ -12,8 +12,8 @@ import (
 const matchesPerPage = 100
 
 type matchDecision struct {
-	Groups   []string            `json:"groups" maxItems:"10000" doc:"The IDs of groups of hits."`
-	Decision store.MatchDecision `json:"verdict" enum:"cleared,masked,none" doc:"none takes a verdict back."`
+	Groups   []string            `json:"groups" maxItems:"10000" doc:"The IDs of groups of matches."`
+	Decision store.MatchDecision `json:"verdict" enum:"cleared,masked,none" doc:"none takes a decision back."`
 }
 
 func (s *Server) sweepRoutes() {
@@ -21,12 +21,12 @@ func (s *Server) sweepRoutes() {
 	route(s, http.MethodGet, sweep, "List the known identifiers that an export would leave readable", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
 		Unreviewed bool `query:"unreviewed" doc:"Also sweep pending records."`
-		Settled    bool `query:"settled" doc:"List the hits that are cleared or masked, in place of those that block a release."`
+		Settled    bool `query:"settled" doc:"List the matches that are cleared or masked, in place of those that block a release."`
 		After      int  `query:"after"`
 	}) (*jsonBody[release.MatchPage], error) {
 		return respond(s.Release.Matches(ctx, actor, in.Project, release.MatchQuery{Unreviewed: in.Unreviewed, Settled: in.Settled, After: in.After, Limit: matchesPerPage}))
 	})
-	route(s, http.MethodPost, sweep+"/verdict", "Clear or mask all the hits on some strings", func(ctx context.Context, actor store.Actor, in *struct {
+	route(s, http.MethodPost, sweep+"/verdict", "Clear or mask all the matches on some strings", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
 		Body matchDecision
 	}) (*struct{}, error) {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -39,26 +40,51 @@ type dictionary struct {
 	*dict.Dict
 	tokenizer *tokenizer.Tokenizer
 	kinds     []WordKind
+	// names has the surnames and given names by their number in the dictionary.
+	names map[int]listedName
 	// nameReadings holds the katakana readings of surnames and given names.
 	nameReadings map[string]WordKind
 }
 
-// japanese loads on first use, since that takes half a second.
+// japanese loads on first use. It leaves out the words' readings and base forms, which would
+// take as long again to load, and most of the memory.
 var japanese = sync.OnceValue(func() *dictionary {
-	d := &dictionary{Dict: ipa.Dict(), nameReadings: map[string]WordKind{}}
-	var err error
-	if d.tokenizer, err = tokenizer.New(d.Dict, tokenizer.OmitBosEos()); err != nil {
-		panic(err) // the dictionary is embedded
-	}
-	d.kinds = make([]WordKind, len(d.POSTable.POSs))
-	for id := range d.kinds {
-		d.kinds[id] = d.kindOf(id)
-		if d.kinds[id]&(Surname|GivenName) != 0 {
-			d.nameReadings[d.reading(id)] |= d.kinds[id]
+	d := newDictionary(ipa.DictShrink())
+	d.names, d.nameReadings = make(map[int]listedName, 35_000), map[string]WordKind{}
+	rest := namesFile
+	for id, kind := range d.kinds {
+		if kind&(Surname|GivenName) != 0 {
+			var name listedName
+			name.spelling, rest, _ = strings.Cut(rest, " ")
+			name.reading, rest, _ = strings.Cut(rest, "\n")
+			d.names[id] = name
+			d.nameReadings[name.reading] |= kind
 		}
 	}
 	return d
 })
+
+// namesFile has a line for each name of the dictionary, in its order.
+//
+//go:generate go test -run TestNamesFile -update
+//go:embed names.txt
+var namesFile string
+
+type listedName struct{ spelling, reading string }
+
+func newDictionary(words *dict.Dict) *dictionary {
+	d := &dictionary{Dict: words, kinds: make([]WordKind, len(words.POSTable.POSs))}
+	var err error
+	if d.tokenizer, err = tokenizer.New(words, tokenizer.OmitBosEos()); err != nil {
+		panic(err) // the dictionary is embedded
+	}
+	for id := range d.kinds {
+		d.kinds[id] = d.kindOf(id)
+	}
+	return d
+}
+
+var whole = sync.OnceValue(func() *dictionary { return newDictionary(ipa.Dict()) })
 
 func (d *dictionary) kindOf(id int) WordKind {
 	level := func(i int) string { return d.POSTable.NameList[d.POSTable.POSs[id][i]] }
@@ -78,8 +104,6 @@ func (d *dictionary) kindOf(id int) WordKind {
 	}
 	return OtherProper
 }
-
-func (d *dictionary) reading(id int) string { return d.Contents[id][ipa.Reading-ipa.POSHierarchy] }
 
 // Words splits one window of folded text into words, leaving out spaces.
 func Words(runes []rune) []Word {
@@ -144,8 +168,8 @@ func NameReadings(word string) []string {
 	d := japanese()
 	var readings []string
 	for _, id := range d.Index.Search(word) {
-		if d.kinds[id]&(Surname|GivenName) != 0 && !slices.Contains(readings, d.reading(id)) {
-			readings = append(readings, d.reading(id))
+		if d.kinds[id]&(Surname|GivenName) != 0 && !slices.Contains(readings, d.names[id].reading) {
+			readings = append(readings, d.names[id].reading)
 		}
 	}
 	return readings
@@ -163,19 +187,26 @@ func KindsWithReadings(word string) WordKind { return Kinds(word) | ReadingKinds
 type TaggedWord struct {
 	Start, End         int
 	Tag, Base, Reading string
+	// Known is set for a word of the dictionary.
+	Known bool
 }
 
-// Tagged splits folded text of any length into tagged words.
-func Tagged(runes []rune) []TaggedWord {
+// Tagged splits folded text of any length into tagged words, without Base and Reading.
+func Tagged(runes []rune) []TaggedWord { return japanese().tagged(runes) }
+
+// TaggedInFull gives those too, and first takes a second to load them.
+func TaggedInFull(runes []rune) []TaggedWord { return whole().tagged(runes) }
+
+func (d *dictionary) tagged(runes []rune) []TaggedWord {
 	var words []TaggedWord
 	for window := range Windows(runes) {
-		for _, t := range japanese().tokenizer.Tokenize(string(runes[window.Start:window.End])) {
+		for _, t := range d.tokenizer.Tokenize(string(runes[window.Start:window.End])) {
 			if strings.TrimSpace(t.Surface) == "" {
 				continue
 			}
 			levels := slices.DeleteFunc(t.POS(), func(level string) bool { return level == "*" })
 			w := TaggedWord{Start: window.Start + t.Start, End: window.Start + t.End, Tag: strings.Join(levels, ",")}
-			if t.Class == tokenizer.KNOWN {
+			if w.Known = t.Class == tokenizer.KNOWN; w.Known && d.Contents != nil {
 				w.Base, _ = t.BaseForm()
 				w.Reading, _ = t.Reading()
 			}
@@ -191,7 +222,7 @@ func EachName(visit func(spelling, reading string, kind WordKind)) {
 	d := japanese()
 	for id, kind := range d.kinds {
 		if kind&(Surname|GivenName) != 0 {
-			visit(d.Contents[id][ipa.BaseForm-ipa.POSHierarchy], d.reading(id), kind)
+			visit(d.names[id].spelling, d.names[id].reading, kind)
 		}
 	}
 }

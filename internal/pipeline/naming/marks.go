@@ -162,7 +162,7 @@ func taggedNames(runes []rune) []record.Span {
 	var spans []record.Span
 	end := -1
 	for _, w := range text.Tagged(runes) {
-		loose := w.Start == end && text.IsKanji(runes[w.Start]) && (w.Base == "" || w.End-w.Start == 1) && !strings.Contains(w.Tag, "接尾,人名")
+		loose := w.Start == end && text.IsKanji(runes[w.Start]) && (!w.Known || w.End-w.Start == 1) && !strings.Contains(w.Tag, "接尾,人名")
 		if loose || strings.Contains(w.Tag, "固有名詞,人名") {
 			spans, end = append(spans, record.Span{Start: w.Start, End: w.End, Label: record.Name}), w.End
 		}

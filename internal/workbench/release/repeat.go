@@ -151,5 +151,5 @@ func (r *repeater) differs() error {
 	case m.Program != manifest.Program():
 		return fault.New(fault.Conflict, "release-other-program", refusal+"it was made by %s, or the project's settings have changed. Use that version, or make a new release", m.Release, m.Program)
 	}
-	return fault.New(fault.Conflict, "release-differs", refusal+"the dictionaries, the model, the treatment of a column, or a decision on a rare term or a hit of the sweep has changed since, or something was erased. Make a new release", r.kept.ID)
+	return fault.New(fault.Conflict, "release-differs", refusal+"the dictionaries, the model, the treatment of a column, or a decision on a rare term or a match of the sweep has changed since, or something was erased. Make a new release", r.kept.ID)
 }
