@@ -1,11 +1,32 @@
 package nanashi_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 
 	"nanashi"
 )
+
+func ExampleEngine_AnonymizeRecords() {
+	engine, err := nanashi.New(nanashi.Options{Fast: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	results, err := engine.AnonymizeRecords(context.Background(), []nanashi.Record{
+		{Subject: "P1", Text: "光が戻ってきた。", Known: []nanashi.Term{{Term: "薬師 光", Label: nanashi.Name}, {Term: "47120385", Label: nanashi.ID}}},
+		{Subject: "P2", Text: "伝票 47120385 と一緒に綴じた。"},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, result := range results {
+		fmt.Println(result.Text, result.Replacements[0].Span.Label)
+	}
+	// Output:
+	// [氏名2]が戻ってきた。 NAME
+	// 伝票 [ID1] と一緒に綴じた。 ID
+}
 
 func ExampleAnonymize() {
 	text, err := nanashi.Anonymize("佐藤一さんは山田病院から転院。連絡先は03-1234-5678。")

@@ -22,6 +22,7 @@ from shipped import pieces_of, restore
 from transformers import AutoModel, AutoTokenizer
 
 PRETRAINED = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 LAYERS = 8
 VOCABULARY_SIZE = 40_000
 STATES = 32
@@ -95,6 +96,7 @@ def inputs_of(batch: list[list[Piece]]) -> dict[str, torch.Tensor]:
 def load_pretrained(kept: list[int]) -> torch.nn.ModuleDict:
     encoder = AutoModel.from_pretrained(
         PRETRAINED,
+        revision=REVISION,
         num_hidden_layers=LAYERS,
         add_pooling_layer=False,
         hidden_dropout_prob=0.0,
@@ -123,12 +125,8 @@ def loss_of(model: torch.nn.ModuleDict, batch: list[Chunk]) -> torch.Tensor:
 
 def train(examples: list[dict[str, Any]], checkpoint: Path, start: Path | None) -> None:
     torch.manual_seed(1)
-    whole: Vocabulary = [
-        (piece, score)
-        for piece, score in json.loads(AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer.to_str())["model"][
-            "vocab"
-        ]
-    ]
+    tokenizer = AutoTokenizer.from_pretrained(PRETRAINED, revision=REVISION).backend_tokenizer
+    whole: Vocabulary = [(piece, score) for piece, score in json.loads(tokenizer.to_str())["model"]["vocab"]]
     saved = torch.load(checkpoint) if checkpoint.exists() else None
     if start:
         numbers = {piece: number for number, (piece, _) in enumerate(whole)}
