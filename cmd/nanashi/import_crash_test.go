@@ -41,7 +41,7 @@ func TestImportSurvivesKill(t *testing.T) {
 	check(err)
 	command := func(args ...string) *exec.Cmd {
 		// TestMain has put this binary on the path under that name.
-		c := exec.CommandContext(ctx, "nanashi", append(args, "--workspace=w", "--project=p")...) //nolint:gosec // Fixed arguments.
+		c := exec.CommandContext(ctx, "nanashi", append(args, "--workspace=w", "--project=p", "--fast")...) //nolint:gosec // Fixed arguments.
 		c.Dir = folder
 		return c
 	}

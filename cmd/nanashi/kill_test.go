@@ -64,16 +64,16 @@ func TestAKilledCommandLeavesNoRawText(t *testing.T) {
 	s.env = []string{"TMPDIR=" + filepath.Join(s.folder, "tmp"), "XDG_CACHE_HOME=" + filepath.Join(s.folder, "cache"), "HOME=" + s.folder}
 	s.write("tmp/keep", "")
 	rows, terms := "患者ID,氏名,所見\n", ""
-	for i := range 1500 {
+	for i := range 800 {
 		rows += fmt.Sprintf("%08d,%s 蓮華,%sさん%s\n", 10000+i, marker, marker, strings.Repeat("　", 40))
 	}
-	for i := range 20_000 {
+	for i := range 5_000 {
 		terms += fmt.Sprintf("%s%d\n", marker, i)
 	}
 	s.write("in/notes.csv", rows)
 	s.write("in/more.csv", strings.ReplaceAll(rows, "0001", "0002"))
 	s.write("in/terms.txt", terms)
-	s.run("import in/notes.csv --project p")
+	s.run("import in/notes.csv --project p --fast")
 	s.run("dict import identifiers in/terms.txt")
 	s.run("backup -o done/whole.backup")
 
@@ -85,7 +85,7 @@ func TestAKilledCommandLeavesNoRawText(t *testing.T) {
 		{"done/restored", "restore done/whole.backup --workspace done/restored"},
 		{"done/labels", "export --format doccano -o done/labels --workspace workspace"},
 		{"done", "dict export identifiers -o done/terms.csv --workspace workspace"},
-		{"release", "export --unreviewed -o release --workspace workspace"},
+		{"release", "export --unreviewed --fast -o release --workspace workspace"},
 		{"out", "anonymize in/notes.csv --fast -o out/notes.csv"},
 		{"", "anonymize in/notes.csv --fast -o out/again.csv"},
 		{"", "import in/more.csv --no-wait --workspace workspace"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"nanashi/internal/lang"
@@ -55,7 +56,7 @@ func Boxes(caption string, cells []string) (n int, label record.Label, joined st
 // captionLabel returns the kind of identifier that a well-known caption stands for, if any.
 func captionLabel(caption string) record.Label {
 	const longest = 48
-	if len(caption) > longest || !IsHeader(caption) {
+	if len(caption) > longest || !strings.ContainsFunc(caption, unicode.IsLetter) && !strings.ContainsAny(caption, "〒℡☎№") || !IsHeader(caption) {
 		return ""
 	}
 	s := meaningOf(caption).sense

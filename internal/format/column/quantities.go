@@ -30,6 +30,10 @@ var (
 
 // isQuantity takes numbers, ratios and ranges, with their units.
 func isQuantity(value string) bool {
+	// Most cells are plain numbers, which need no pattern.
+	if whole, fraction, hasPoint := strings.Cut(value, "."); len(whole) < 10 && allDigits(whole) && (whole[0] != '0' || whole == "0") && (!hasPoint || allDigits(fraction)) {
+		return true
+	}
 	if m := amountRange.FindStringSubmatch(value); m != nil {
 		low, errLow := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64)
 		high, errHigh := strconv.ParseFloat(strings.ReplaceAll(m[2], ",", ""), 64)
@@ -96,3 +100,5 @@ func isPlainWords(header string) bool {
 		return text.IsJapanese(runes[w.Start]) && w.Kind == 0
 	})
 }
+
+func allDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

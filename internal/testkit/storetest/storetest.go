@@ -3,10 +3,13 @@ package storetest
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"nanashi/internal/pipeline"
@@ -36,12 +39,33 @@ func (p Place) Open(t testing.TB) (st *store.Store) {
 	if p.Database != "" {
 		st, err = store.Connect(t.Context(), p.Database, true, pipeline.Facts{})
 	} else {
+		if entries, _ := os.ReadDir(p.Folder); len(entries) == 0 {
+			empty, err := emptyDatabase()
+			check(t, errors.Join(err, os.MkdirAll(p.Folder, 0o700), os.WriteFile(filepath.Join(p.Folder, "nanashi.db"), empty, 0o600)))
+		}
 		st, err = (store.Folder{Path: p.Folder}).Create(t.Context(), pipeline.Facts{})
 	}
 	check(t, err)
 	t.Cleanup(func() { _ = st.Close() })
 	return st
 }
+
+// emptyDatabase spares each test the migrations.
+var emptyDatabase = sync.OnceValues(func() ([]byte, error) {
+	folder, err := os.MkdirTemp("", "nanashi-test-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder) //nolint:errcheck // Temporary.
+	st, err := (store.Folder{Path: folder}).Create(context.Background(), pipeline.Facts{})
+	if err != nil {
+		return nil, err
+	}
+	if err := st.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(filepath.Join(folder, "nanashi.db")) //nolint:gosec // The test's own.
+})
 
 // Copy copies a workspace that is closed.
 func (p Place) Copy(t testing.TB) Place {
