@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 
@@ -22,7 +23,7 @@ type anonymizeCommand struct {
 	Force  bool   `help:"Overwrite earlier output. An input is never overwritten."`
 }
 
-func (c anonymizeCommand) Run() error {
+func (c anonymizeCommand) Run(ctx context.Context) error {
 	key, err := loadKey(c.keyFlags, nanashi.ReadKey)
 	if err != nil {
 		return err
@@ -42,8 +43,6 @@ func (c anonymizeCommand) Run() error {
 	}
 	var bar progress
 	in.Progress = bar.onTerminal()
-	ctx, stop := interruptible()
-	defer stop()
 	summary, err := engine.AnonymizeFiles(ctx, in, nanashi.Output{Path: c.Output, Writer: os.Stdout, Force: c.Force, Spare: append(c.files(), c.Key)})
 	if bar.clear(); err != nil && summary.Failures == nil {
 		return err

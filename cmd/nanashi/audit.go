@@ -35,25 +35,13 @@ type auditSelection struct {
 	To        string `placeholder:"DATE" help:"The last, which is included."`
 }
 
-func (s auditSelection) with(work func(context.Context, *store.Store, store.AuditFilter) error) error {
+func (s auditSelection) filter(ctx context.Context, st *store.Store) (store.AuditFilter, error) {
 	period, err := audit.ParsePeriod(s.From, s.To, time.Local)
-	if err != nil {
-		return err
-	}
-	ctx, stop := interruptible()
-	defer stop()
-	st, err := s.open(ctx)
-	if err != nil {
-		return err
-	}
 	project := store.Project{ID: s.ProjectID}
-	if s.Project != "" {
+	if err == nil && s.Project != "" {
 		project, err = st.ProjectByName(ctx, store.Local, s.Project)
 	}
-	if err == nil {
-		err = work(ctx, st, store.AuditFilter{Project: project.ID, Record: s.Record, User: s.User, Action: s.Action, Period: period})
-	}
-	return errors.Join(err, st.Close())
+	return store.AuditFilter{Project: project.ID, Record: s.Record, User: s.User, Action: s.Action, Period: period}, err
 }
 
 type auditListCommand struct {
@@ -61,32 +49,34 @@ type auditListCommand struct {
 	Limit uint `default:"100" placeholder:"N" help:"List at most so many, or with 0 all. The default is 100."`
 }
 
-func (c auditListCommand) Run() error {
-	return c.with(func(ctx context.Context, st *store.Store, filter store.AuditFilter) error {
-		out := bufio.NewWriter(os.Stdout)
-		for listed := uint(0); ; {
-			page, err := st.SearchAudit(ctx, store.Local, store.WholeLog, filter)
-			if err != nil {
-				return err
-			}
-			for _, e := range page.Entries {
-				if listed++; c.Limit != 0 && listed > c.Limit {
-					err := out.Flush()
-					fmt.Fprintln(os.Stderr, "There are more: --limit 0 lists all.")
-					return err
-				}
-				_, _ = fmt.Fprintf(out, "%s\t%s\t%s\tproject %d\tentry %d\trecord %d\t%s\n", // Flush repeats any error.
-					time.UnixMilli(e.At).Format(time.DateTime), cmp.Or(e.User, "-"), e.Action, e.ProjectID, e.Seq, e.RecordID, e.Detail)
-			}
-			if page.Next == 0 && listed == 0 {
-				fmt.Fprintln(os.Stderr, "No entry matches.")
-			}
-			if err := out.Flush(); err != nil || page.Next == 0 {
-				return err
-			}
-			filter.Before = page.Next
+func (c auditListCommand) Run(ctx context.Context, st *store.Store) error {
+	filter, err := c.filter(ctx, st)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	for listed := uint(0); ; {
+		page, err := st.SearchAudit(ctx, store.Local, store.WholeLog, filter)
+		if err != nil {
+			return err
 		}
-	})
+		for _, e := range page.Entries {
+			if listed++; c.Limit != 0 && listed > c.Limit {
+				err := out.Flush()
+				fmt.Fprintln(os.Stderr, "There are more: --limit 0 lists all.")
+				return err
+			}
+			_, _ = fmt.Fprintf(out, "%s\t%s\t%s\tproject %d\tentry %d\trecord %d\t%s\n", // Flush repeats any error.
+				time.UnixMilli(e.At).Format(time.DateTime), cmp.Or(e.User, "-"), e.Action, e.ProjectID, e.Seq, e.RecordID, e.Detail)
+		}
+		if page.Next == 0 && listed == 0 {
+			fmt.Fprintln(os.Stderr, "No entry matches.")
+		}
+		if err := out.Flush(); err != nil || page.Next == 0 {
+			return err
+		}
+		filter.Before = page.Next
+	}
 }
 
 type auditExportCommand struct {
@@ -96,37 +86,39 @@ type auditExportCommand struct {
 	Overwrite bool   `help:"Replace the file if it exists."`
 }
 
-func (c auditExportCommand) Run() error {
-	return c.with(func(ctx context.Context, st *store.Store, filter store.AuditFilter) error {
-		to, commit := io.Writer(os.Stdout), func() error { return nil }
-		if c.Output != "" && c.Output != "-" {
-			file, err := output.Create(c.Output, c.Overwrite)
-			if err != nil {
-				return err
-			}
-			defer file.Discard()
-			if err := (&output.Guard{Overwrite: c.Overwrite}).CheckFile(c.Output); err != nil {
-				return err
-			}
-			to, commit = file, file.Commit
-		}
-		export, err := st.ExportAudit(ctx, store.Local, store.WholeLog, filter)
+func (c auditExportCommand) Run(ctx context.Context, st *store.Store) error {
+	filter, err := c.filter(ctx, st)
+	if err != nil {
+		return err
+	}
+	to, commit := io.Writer(os.Stdout), func() error { return nil }
+	if c.Output != "" && c.Output != "-" {
+		file, err := output.Create(c.Output, c.Overwrite)
 		if err != nil {
 			return err
 		}
-		writer := audit.NewJSONLines(to)
-		if c.Format == "csv" || c.Format == "" && strings.EqualFold(filepath.Ext(c.Output), ".csv") {
-			writer = audit.NewCSV(to, time.Local)
+		defer file.Discard()
+		if err := (&output.Guard{Overwrite: c.Overwrite}).CheckFile(c.Output); err != nil {
+			return err
 		}
-		checkpoint, err := export.Write(ctx, writer)
-		if err == nil {
-			err = commit()
-		}
-		if err == nil {
-			fmt.Fprintln(os.Stderr, checkpointLabel, checkpoint)
-		}
+		to, commit = file, file.Commit
+	}
+	export, err := st.ExportAudit(ctx, store.Local, store.WholeLog, filter)
+	if err != nil {
 		return err
-	})
+	}
+	writer := audit.NewJSONLines(to)
+	if c.Format == "csv" || c.Format == "" && strings.EqualFold(filepath.Ext(c.Output), ".csv") {
+		writer = audit.NewCSV(to, time.Local)
+	}
+	checkpoint, err := export.Write(ctx, writer)
+	if err == nil {
+		err = commit()
+	}
+	if err == nil {
+		fmt.Fprintln(os.Stderr, checkpointLabel, checkpoint)
+	}
+	return err
 }
 
 const checkpointLabel = "Checkpoint, to be kept elsewhere:"

@@ -70,13 +70,11 @@ type restoreCommand struct {
 	Decrypt    bool   `xor:"key" help:"Restore an encrypted backup as a workspace that is not encrypted."`
 }
 
-func (c restoreCommand) Run() error {
+func (c restoreCommand) Run(ctx context.Context) error {
 	key, err := c.storageKey()
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible()
-	defer stop()
 	backup := store.Backup{Path: c.File, Key: key}
 	if c.Database != "" {
 		if c.NewKeyFile != "" {
@@ -102,7 +100,7 @@ func (c restoreCommand) Run() error {
 
 type moveCommand struct{ workspaceFlags }
 
-func (c moveCommand) Run() error {
+func (c moveCommand) Run(ctx context.Context) error {
 	if c.Database == "" {
 		return errors.New("move needs --database URL, an empty PostgreSQL database")
 	}
@@ -110,8 +108,6 @@ func (c moveCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible()
-	defer stop()
 	rows, err := store.Folder{Path: c.Workspace, Key: key}.MoveTo(ctx, c.Database)
 	if err == nil {
 		fmt.Fprintf(os.Stderr, "moved %s into the database: from now on pass --database or set NANASHI_DATABASE\n", count(int(rows), "row"))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -22,7 +23,7 @@ type demoCommand struct {
 	NoOpen bool   `help:"Print the link without opening a browser."`
 }
 
-func (c demoCommand) Run() (err error) {
+func (c demoCommand) Run(ctx context.Context) (err error) {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", c.Port))
 	if err != nil {
 		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
@@ -30,8 +31,6 @@ func (c demoCommand) Run() (err error) {
 		}
 	}
 	defer listener.Close() //nolint:errcheck // Serving has closed it, unless it never began.
-	ctx, stop := interruptible()
-	defer stop()
 	folder, err := os.MkdirTemp("", "nanashi-demo-")
 	if err != nil {
 		return err

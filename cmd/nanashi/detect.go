@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"math"
@@ -39,7 +40,7 @@ type token struct {
 	Reading string `json:"reading,omitempty"`
 }
 
-func (c detectCommand) Run() error {
+func (c detectCommand) Run(ctx context.Context) error {
 	engine, err := c.engine(c.Encoding)
 	if err != nil {
 		return err
@@ -58,8 +59,6 @@ func (c detectCommand) Run() error {
 			}
 		}
 	}
-	ctx, stop := interruptible()
-	defer stop()
 	out := bufio.NewWriter(os.Stdout)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

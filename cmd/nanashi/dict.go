@@ -16,7 +16,6 @@ import (
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 )
 
@@ -34,27 +33,18 @@ type dictFlags struct {
 	Dictionary store.Dictionary `arg:"" enum:"protected,identifiers,rare" help:"protected (terms that must survive), identifiers (replaced wherever they occur) or rare (listed for a decision wherever they occur)."`
 }
 
-// withTerms runs work on the whole dictionary.
-func (f dictFlags) withTerms(work func([]lexicon.Entry) error) error {
-	return f.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		entries, err := st.Terms(ctx, store.Local, p.ID, f.Dictionary)
-		if err != nil {
-			return err
-		}
-		return work(entries)
-	})
-}
-
 type dictListCommand struct{ dictFlags }
 
-func (c dictListCommand) Run() error {
-	return c.withTerms(func(entries []lexicon.Entry) error {
-		out := bufio.NewWriter(os.Stdout)
-		for _, e := range entries {
-			_, _ = fmt.Fprintf(out, "%s\t%s\n", e.Term, e.Label) // Flush repeats any error.
-		}
-		return out.Flush()
-	})
+func (c dictListCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	entries, err := st.Terms(ctx, store.Local, p.ID, c.Dictionary)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	for _, e := range entries {
+		_, _ = fmt.Fprintf(out, "%s\t%s\n", e.Term, e.Label) // Flush repeats any error.
+	}
+	return out.Flush()
 }
 
 type dictAddCommand struct {
@@ -63,16 +53,14 @@ type dictAddCommand struct {
 	Label string   `placeholder:"LABEL" help:"Their label. The default is DISEASE or NAME."`
 }
 
-func (c dictAddCommand) Run() error {
+func (c dictAddCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
 	label, _ := record.ParseLabel(cmp.Or(c.Label, string(c.Dictionary.DefaultLabel())))
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		for i, term := range c.Terms {
-			if _, err := st.AddTerm(ctx, store.Local, p.ID, c.Dictionary, lexicon.Entry{Term: term, Label: label}); err != nil {
-				return fmt.Errorf("term %d: %w", i+1, err)
-			}
+	for i, term := range c.Terms {
+		if _, err := st.AddTerm(ctx, store.Local, p.ID, c.Dictionary, lexicon.Entry{Term: term, Label: label}); err != nil {
+			return fmt.Errorf("term %d: %w", i+1, err)
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 type dictRemoveCommand struct {
@@ -80,18 +68,16 @@ type dictRemoveCommand struct {
 	Terms []string `arg:"" name:"term" sep:"none" help:"The terms."`
 }
 
-func (c dictRemoveCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		var failures []error
-		for i, term := range c.Terms {
-			err := st.DeleteEqualTerm(ctx, store.Local, p.ID, c.Dictionary, term)
-			if fault.Is(err, fault.NotFound) {
-				err = fmt.Errorf("term %d is not in the dictionary", i+1)
-			}
-			failures = append(failures, err)
+func (c dictRemoveCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	var failures []error
+	for i, term := range c.Terms {
+		err := st.DeleteEqualTerm(ctx, store.Local, p.ID, c.Dictionary, term)
+		if fault.Is(err, fault.NotFound) {
+			err = fmt.Errorf("term %d is not in the dictionary", i+1)
 		}
-		return errors.Join(failures...)
-	})
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
 }
 
 type dictImportCommand struct {
@@ -104,23 +90,21 @@ type dictImportCommand struct {
 	DryRun   bool   `help:"Only count the terms, and print the first."`
 }
 
-func (c dictImportCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		counts, err := parseFile(c.File, func(r io.Reader) (release.TermCounts, error) {
-			return release.New(st, project.NewCache(st, nil)).ImportTerms(ctx, store.Local, p.ID, c.Dictionary, r,
-				termlist.Source{List: c.List, Column: c.Column, Encoding: c.Encoding, Label: record.Label(c.Label)}, c.DryRun)
-		})
-		for _, term := range counts.First {
-			fmt.Printf("%s\t%s\n", term.Term, term.Label)
-		}
-		if err == nil {
-			fmt.Fprintf(os.Stderr, "%s %s, %d already there\n", count(counts.Added, "term"), map[bool]string{true: "would be added", false: "added"}[c.DryRun], counts.Present)
-		}
-		if counts.Skipped > 0 {
-			fmt.Fprintf(os.Stderr, "%s skipped that could be a name; \"dict add\" protects one all the same\n", count(counts.Skipped, "term"))
-		}
-		return err
+func (c dictImportCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	counts, err := parseFile(c.File, func(r io.Reader) (release.TermCounts, error) {
+		return service.ImportTerms(ctx, store.Local, p.ID, c.Dictionary, r,
+			termlist.Source{List: c.List, Column: c.Column, Encoding: c.Encoding, Label: record.Label(c.Label)}, c.DryRun)
 	})
+	for _, term := range counts.First {
+		fmt.Printf("%s\t%s\n", term.Term, term.Label)
+	}
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "%s %s, %d already there\n", count(counts.Added, "term"), map[bool]string{true: "would be added", false: "added"}[c.DryRun], counts.Present)
+	}
+	if counts.Skipped > 0 {
+		fmt.Fprintf(os.Stderr, "%s skipped that could be a name; \"dict add\" protects one all the same\n", count(counts.Skipped, "term"))
+	}
+	return err
 }
 
 type dictUndoCommand struct {
@@ -128,23 +112,21 @@ type dictUndoCommand struct {
 	Import int64 `arg:"" optional:"" help:"The import's number. Without one, the imports are listed."`
 }
 
-func (c dictUndoCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		if c.Import == 0 {
-			imports, err := st.TermImports(ctx, store.Local, p.ID, c.Dictionary)
-			for _, i := range imports {
-				fmt.Printf("%d\t%s\t%s, of which undoing removes %d\n", i.ID, time.UnixMilli(i.CreatedAt).Format(time.DateTime), count(i.Terms, "term"), i.Alone)
-			}
-			return err
-		}
-		removed, err := release.New(st, project.NewCache(st, nil)).UndoTermImport(ctx, store.Local, p.ID, c.Dictionary, c.Import)
-		if fault.Is(err, fault.NotFound) {
-			return fmt.Errorf("the dictionary has no import %d: leave out the number to list them", c.Import)
-		} else if err == nil {
-			fmt.Fprintf(os.Stderr, "%s removed\n", count(int(removed), "term"))
+func (c dictUndoCommand) Run(ctx context.Context, st *store.Store, p store.Project, service *release.Service) error {
+	if c.Import == 0 {
+		imports, err := st.TermImports(ctx, store.Local, p.ID, c.Dictionary)
+		for _, i := range imports {
+			fmt.Printf("%d\t%s\t%s, of which undoing removes %d\n", i.ID, time.UnixMilli(i.CreatedAt).Format(time.DateTime), count(i.Terms, "term"), i.Alone)
 		}
 		return err
-	})
+	}
+	removed, err := service.UndoTermImport(ctx, store.Local, p.ID, c.Dictionary, c.Import)
+	if fault.Is(err, fault.NotFound) {
+		return fmt.Errorf("the dictionary has no import %d: leave out the number to list them", c.Import)
+	} else if err == nil {
+		fmt.Fprintf(os.Stderr, "%s removed\n", count(int(removed), "term"))
+	}
+	return err
 }
 
 type dictExportCommand struct {
@@ -153,22 +135,16 @@ type dictExportCommand struct {
 	Force  bool   `help:"Overwrite the file."`
 }
 
-func (c dictExportCommand) Run() error {
-	return c.withTerms(func(entries []lexicon.Entry) error {
-		if c.Output == "" || c.Output == "-" {
-			return lexicon.WriteList(os.Stdout, entries)
-		}
-		if err := release.CheckOutside(c.Workspace, c.Output); err != nil {
-			return err
-		}
-		file, err := output.Create(c.Output, c.Force)
-		if err != nil {
-			return err
-		}
-		defer file.Discard()
-		if err := lexicon.WriteList(file, entries); err != nil {
-			return err
-		}
-		return file.Commit()
-	})
+func (c dictExportCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	entries, err := st.Terms(ctx, store.Local, p.ID, c.Dictionary)
+	if err != nil {
+		return err
+	}
+	if c.Output == "" || c.Output == "-" {
+		return lexicon.WriteList(os.Stdout, entries)
+	}
+	if err := release.CheckOutside(c.Workspace, c.Output); err != nil {
+		return err
+	}
+	return output.WriteFile(c.Output, c.Force, func(w io.Writer) error { return lexicon.WriteList(w, entries) })
 }

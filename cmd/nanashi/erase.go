@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 )
 
@@ -22,39 +21,37 @@ type eraseCommand struct {
 
 var errNotErased = errors.New("nothing was erased: add --yes to do it, which cannot be undone")
 
-func (c eraseCommand) Run() error {
+func (c eraseCommand) Run(ctx context.Context, st *store.Store, p store.Project, service *release.Service) error {
 	if named := len(c.Subjects)+len(c.Record) > 0; named == c.All {
 		return errors.New("name subjects by ID or --record, or else pass --all")
 	}
 	if c.All && c.Project == "" {
 		return errors.New("--all needs --project NAME")
 	}
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		if c.All {
-			return c.eraseProject(ctx, st, p)
-		}
-		done, err := release.New(st, project.NewCache(st, nil)).Erase(ctx, store.Local, p.ID, store.ErasureRequest{Subjects: c.Subjects, Records: c.Record, DryRun: !c.Yes})
-		if err != nil {
-			return err
-		}
-		printPeople(done)
-		verb := map[bool]string{true: "erased", false: "would erase"}[c.Yes]
-		fmt.Fprintf(os.Stderr, "%s %s with %s, %d of them reviewed\n", verb, count(done.Subjects, "subject"), count(done.Records, "record"), done.Reviewed)
-		if len(done.Releases) > 0 {
-			fmt.Fprintf(os.Stderr, "files that have left are not reached: these releases hold some of the records: %s\n", listNumbers(done.Releases))
-		}
-		var unknown error
-		if len(done.Unknown) > 0 {
-			unknown = fmt.Errorf("the project has no subject for the IDs in these places of the list: %s", listNumbers(done.Unknown))
-		}
-		if done.Records == 0 {
-			return unknown
-		}
-		if printErasure(done, c.Yes); !c.Yes {
-			return errors.Join(unknown, errNotErased)
-		}
-		return errors.Join(unknown, checkScrubbed(done.Scrubbed))
-	})
+	if c.All {
+		return c.eraseProject(ctx, st, p)
+	}
+	done, err := service.Erase(ctx, store.Local, p.ID, store.ErasureRequest{Subjects: c.Subjects, Records: c.Record, DryRun: !c.Yes})
+	if err != nil {
+		return err
+	}
+	printPeople(done)
+	verb := map[bool]string{true: "erased", false: "would erase"}[c.Yes]
+	fmt.Fprintf(os.Stderr, "%s %s with %s, %d of them reviewed\n", verb, count(done.Subjects, "subject"), count(done.Records, "record"), done.Reviewed)
+	if len(done.Releases) > 0 {
+		fmt.Fprintf(os.Stderr, "files that have left are not reached: these releases hold some of the records: %s\n", listNumbers(done.Releases))
+	}
+	var unknown error
+	if len(done.Unknown) > 0 {
+		unknown = fmt.Errorf("the project has no subject for the IDs in these places of the list: %s", listNumbers(done.Unknown))
+	}
+	if done.Records == 0 {
+		return unknown
+	}
+	if printErasure(done, c.Yes); !c.Yes {
+		return errors.Join(unknown, errNotErased)
+	}
+	return errors.Join(unknown, checkScrubbed(done.Scrubbed))
 }
 
 func (c eraseCommand) eraseProject(ctx context.Context, st *store.Store, p store.Project) error {

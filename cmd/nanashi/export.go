@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/release/manifest"
 )
@@ -24,7 +23,7 @@ type exportCommand struct {
 	Format string `enum:"source,doccano" default:"source" placeholder:"FORMAT" help:"source (the default), or doccano for the ORIGINAL text with its spans."`
 }
 
-func (c exportCommand) Run() error {
+func (c exportCommand) Run(ctx context.Context, st *store.Store, p store.Project, service *release.Service) error {
 	if c.Format == doccanoFormat && c.Unreviewed {
 		return errors.New("--format doccano writes confirmed records only: leave out --unreviewed")
 	}
@@ -36,33 +35,24 @@ func (c exportCommand) Run() error {
 	if options.Key, err = c.keyFor(to); err != nil {
 		return err
 	}
-	if err := c.checkKeyOutside(c.Output); err != nil {
+
+	if err := switchTable(ctx, st, p.ID, c.Table); err != nil {
 		return err
 	}
-	model, err := c.loadModel()
-	if err != nil {
-		return err
-	}
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		if err := switchTable(ctx, st, p.ID, c.Table); err != nil {
-			return err
-		}
-		service := release.New(st, project.NewCache(st, model))
-		if c.Format == doccanoFormat {
-			summary, err := service.ExportLabels(ctx, store.Local, p.ID, to)
-			if err == nil {
-				printExport(summary)
-				fmt.Fprintln(os.Stderr, release.LabelsFile, "is NOT anonymized: it holds the original text with every identifier")
-			}
-			return err
-		}
-		made, err := service.Make(ctx, store.Local, p.ID, options, to)
+	if c.Format == doccanoFormat {
+		summary, err := service.ExportLabels(ctx, store.Local, p.ID, to)
 		if err == nil {
-			printExport(made.Summary)
-			printRelease(made.Manifest, c.Output)
+			printExport(summary)
+			fmt.Fprintln(os.Stderr, release.LabelsFile, "is NOT anonymized: it holds the original text with every identifier")
 		}
 		return err
-	})
+	}
+	made, err := service.Make(ctx, store.Local, p.ID, options, to)
+	if err == nil {
+		printExport(made.Summary)
+		printRelease(made.Manifest, c.Output)
+	}
+	return err
 }
 
 func printRelease(m *manifest.Manifest, folder string) {

@@ -57,22 +57,22 @@ func TestEveryFrontEndWritesTheSameBytes(t *testing.T) {
 	s.write("names.txt", "ひだまり荘\n")
 	t.Chdir(s.folder)
 	// Commands run in this process, so that the tables which take no key draw the same secret.
-	run := func(line string) {
+	command := func(line string) {
 		t.Helper()
-		command, err := kong.Must(new(commands), parserOptions...).Parse(strings.Fields(line))
+		parsed, err := kong.Must(new(commands), parserOptions...).Parse(strings.Fields(line))
 		s.check(err)
 		cryptotest.SetGlobalRandom(t, 1)
-		s.check(command.Run())
+		s.check(run(parsed))
 	}
-	run("key new site.key")
+	command("key new site.key")
 	key, err := nanashi.ParseKey([]byte(s.read("site.key")))
 	s.check(err)
 
 	for input, format := range map[string]string{"in": "", "storage": "ssmix2"} {
 		t.Setenv("NANASHI_PROJECT", input)
-		run("import " + input + " --fast --format=" + format)
-		run("dict import identifiers names.txt")
-		run("sweep mask --all --unreviewed --fast")
+		command("import " + input + " --fast --format=" + format)
+		command("dict import identifiers names.txt")
+		command("sweep mask --all --unreviewed --fast")
 		for _, name := range replace.Names() {
 			options := nanashi.Options{Fast: true, Identifiers: []nanashi.Term{{Term: "ひだまり荘"}}, Key: key}
 			options.Table, err = nanashi.BuiltInTable(name)
@@ -81,13 +81,13 @@ func TestEveryFrontEndWritesTheSameBytes(t *testing.T) {
 			if replace.Standard(name).OneTimeKey() {
 				flags, options.Key = " --fast", nil
 			}
-			run("anonymize " + input + " --identifiers names.txt --format=" + format + " --table " + name + " -o command/" + out + flags)
+			command("anonymize " + input + " --identifiers names.txt --format=" + format + " --table " + name + " -o command/" + out + flags)
 
-			run("table use " + name)
+			command("table use " + name)
 			if name == "tokumei" {
-				run("rare clear --all --unreviewed")
+				command("rare clear --all --unreviewed")
 			}
-			run("export --unreviewed -o release/" + out + flags)
+			command("export --unreviewed -o release/" + out + flags)
 
 			engine, err := nanashi.New(options)
 			s.check(err)

@@ -13,7 +13,6 @@ import (
 
 	"nanashi/internal/store"
 	"nanashi/internal/text"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/release/groups"
 )
@@ -33,41 +32,27 @@ type groupsFlags struct {
 	JSON       bool `name:"json" help:"Print JSON."`
 }
 
-func (f groupsFlags) withService(work func(context.Context, *store.Store, *release.Service, int64) error) error {
-	model, err := f.loadModel()
-	if err != nil {
-		return err
-	}
-	return f.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		return work(ctx, st, release.New(st, project.NewCache(st, model)), p.ID)
-	})
-}
-
 type groupsShowCommand struct{ groupsFlags }
 
-func (c groupsShowCommand) Run() error {
-	return c.withService(func(ctx context.Context, st *store.Store, service *release.Service, projectID int64) error {
-		plan, err := st.GroupPlan(ctx, store.Local, projectID)
-		if err != nil || plan == nil {
-			return cmp.Or(err, errors.New("no group plan is applied: see groups propose"))
-		}
-		return c.print(service.TryGroups(ctx, store.Local, projectID, release.GroupTrial{Plan: *plan, Unreviewed: c.Unreviewed}))
-	})
+func (c groupsShowCommand) Run(ctx context.Context, st *store.Store, p store.Project, service *release.Service) error {
+	plan, err := st.GroupPlan(ctx, store.Local, p.ID)
+	if err != nil || plan == nil {
+		return cmp.Or(err, errors.New("no group plan is applied: see groups propose"))
+	}
+	return c.print(service.TryGroups(ctx, store.Local, p.ID, release.GroupTrial{Plan: *plan, Unreviewed: c.Unreviewed}))
 }
 
 type groupsColumnsCommand struct{ groupsFlags }
 
-func (c groupsColumnsCommand) Run() error {
-	return c.withService(func(ctx context.Context, _ *store.Store, service *release.Service, projectID int64) error {
-		columns, err := service.GroupColumns(ctx, store.Local, projectID, c.Unreviewed)
-		if err == nil && c.JSON {
-			return json.NewEncoder(os.Stdout).Encode(columns)
-		}
-		for _, column := range columns {
-			fmt.Println(column.Header)
-		}
-		return err
-	})
+func (c groupsColumnsCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	columns, err := service.GroupColumns(ctx, store.Local, p.ID, c.Unreviewed)
+	if err == nil && c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(columns)
+	}
+	for _, column := range columns {
+		fmt.Println(column.Header)
+	}
+	return err
 }
 
 type groupPlanFlags struct {
@@ -102,30 +87,30 @@ func (f groupPlanFlags) trial() (release.GroupTrial, error) {
 }
 
 // run passes the flags' plan to TryGroups or ApplyGroups.
-func (f groupPlanFlags) run(work func(*release.Service, context.Context, store.Actor, int64, release.GroupTrial) (groups.Report, error)) error {
+func (f groupPlanFlags) run(ctx context.Context, p store.Project, service *release.Service, work func(*release.Service, context.Context, store.Actor, int64, release.GroupTrial) (groups.Report, error)) error {
 	trial, err := f.trial()
 	if err != nil {
 		return err
 	}
-	return f.withService(func(ctx context.Context, _ *store.Store, service *release.Service, projectID int64) error {
-		return f.print(work(service, ctx, store.Local, projectID, trial))
-	})
+	return f.print(work(service, ctx, store.Local, p.ID, trial))
 }
 
 type groupsProposeCommand struct{ groupPlanFlags }
 
-func (c groupsProposeCommand) Run() error { return c.run((*release.Service).TryGroups) }
+func (c groupsProposeCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	return c.run(ctx, p, service, (*release.Service).TryGroups)
+}
 
 type groupsApplyCommand struct{ groupPlanFlags }
 
-func (c groupsApplyCommand) Run() error { return c.run((*release.Service).ApplyGroups) }
+func (c groupsApplyCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	return c.run(ctx, p, service, (*release.Service).ApplyGroups)
+}
 
 type groupsWithdrawCommand struct{ projectFlags }
 
-func (c groupsWithdrawCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		return st.WithdrawGroupPlan(ctx, store.Local, p.ID)
-	})
+func (c groupsWithdrawCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	return st.WithdrawGroupPlan(ctx, store.Local, p.ID)
 }
 
 func (f groupsFlags) print(r groups.Report, err error) error {

@@ -39,9 +39,7 @@ type importCommand struct {
 	Yes            bool  `help:"Change columns though that makes hidden text readable, or sends reviewed records back."`
 }
 
-func (c importCommand) Run() error {
-	ctx, stop := interruptible()
-	defer stop()
+func (c importCommand) Run(ctx context.Context) error {
 	changesColumns := len(c.Column) > 0 || c.Subject != ""
 	switch {
 	case c.Reviewers != nil && (*c.Reviewers < 1 || *c.Reviewers > review.MaxReviewers):
@@ -51,7 +49,7 @@ func (c importCommand) Run() error {
 	case c.DryRun && len(c.Paths) > 0:
 		return errors.New("--dry-run is for --undo and for a change of columns, and takes no files")
 	case c.Undo != 0:
-		return c.undo(ctx)
+		return c.inProject(c.undo)
 	case len(c.Paths) == 0 && !changesColumns, slices.Contains(c.Paths, "-"):
 		return errors.New("name the files or folders to import: standard input cannot be read twice")
 	}
@@ -92,27 +90,22 @@ func (c importCommand) Run() error {
 }
 
 // openOrCreate makes the workspace and the project only for files that exist.
-func (c importCommand) openOrCreate(ctx context.Context) (*store.Store, store.Project, error) {
-	if len(c.Paths) == 0 {
-		return c.openProject(ctx)
-	}
+func (c importCommand) openOrCreate(ctx context.Context) (st *store.Store, p store.Project, err error) {
 	for _, path := range c.Paths {
 		if _, err := os.Stat(path); err != nil {
-			return nil, store.Project{}, err
+			return nil, p, err
 		}
 	}
-	st, p, err := c.openProject(ctx)
-	switch {
-	case !fault.Is(err, fault.NotFound):
-		return st, p, err
-	case c.Project == "":
+	creates := len(c.Paths) > 0 && c.Project != ""
+	if st, err = c.connect(ctx, creates); fault.Is(err, fault.NotFound) && len(c.Paths) > 0 {
 		return nil, p, errors.New("name the project to create: pass --project NAME")
-	}
-	if st, err = c.create(ctx); err != nil {
+	} else if err != nil {
 		return nil, p, err
 	}
-	if p, err = st.CreateProject(ctx, store.Local, c.Project); fault.Is(err, fault.Conflict) {
-		p, err = st.ProjectByName(ctx, store.Local, c.Project) // Another import was quicker.
+	if p, err = c.findProject(ctx, st); creates && fault.Is(err, fault.NotFound) {
+		if p, err = st.CreateProject(ctx, store.Local, c.Project); fault.Is(err, fault.Conflict) {
+			p, err = c.findProject(ctx, st) // Another import was quicker.
+		}
 	}
 	if err != nil {
 		return nil, p, errors.Join(err, st.Close())
@@ -120,12 +113,7 @@ func (c importCommand) openOrCreate(ctx context.Context) (*store.Store, store.Pr
 	return st, p, nil
 }
 
-func (c importCommand) undo(ctx context.Context) error {
-	st, p, err := c.openProject(ctx)
-	if err != nil {
-		return err
-	}
-	defer st.Close() //nolint:errcheck // Every write is on disk already.
+func (c importCommand) undo(ctx context.Context, st *store.Store, p store.Project) error {
 	u, err := st.PreviewUndo(ctx, store.Local, p.ID, c.Undo)
 	if err == nil && c.DryRun {
 		fmt.Fprintf(os.Stderr, "would remove %s, %d of them reviewed, and destroy %s; %d stay with other imports\n",

@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"nanashi/internal/format/output"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 // commands is the command line. Each command has a file of its own.
@@ -85,7 +86,7 @@ func main() {
 	}
 	command := kong.Parse(new(commands), parserOptions...)
 	output.RemoveUnfinished()
-	err := command.Run()
+	err := run(command)
 	output.Finish()
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -105,3 +106,12 @@ func forgetEmptyVariables() {
 		}
 	}
 }
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	_, err := fmt.Println(version())
+	return err
+}
+
+func version() string { return manifest.Program() }

@@ -125,8 +125,8 @@ type rareImportCommand struct {
 	Encoding string `placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
 }
 
-func (c rareImportCommand) Run() error {
-	return dictImportCommand{dictFlags: dictFlags{c.projectFlags, store.RareList}, File: c.File, Encoding: c.Encoding}.Run()
+func (c rareImportCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	return dictImportCommand{dictFlags: dictFlags{c.projectFlags, store.RareList}, File: c.File, Encoding: c.Encoding}.Run(ctx, p, service)
 }
 
 type rareSettingsCommand struct {
@@ -136,25 +136,23 @@ type rareSettingsCommand struct {
 	NoColumns bool     `xor:"columns" help:"Count no column's values."`
 }
 
-func (c rareSettingsCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		settings, err := st.RareSettings(ctx, store.Local, p.ID)
-		if err != nil {
+func (c rareSettingsCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	settings, err := st.RareSettings(ctx, store.Local, p.ID)
+	if err != nil {
+		return err
+	}
+	choosesColumns := len(c.Column) > 0 || c.NoColumns
+	if c.K != nil {
+		settings.K = *c.K
+	}
+	if choosesColumns {
+		settings.Columns = c.Column
+	}
+	if c.K != nil || choosesColumns {
+		if err := st.SetRareSettings(ctx, store.Local, p.ID, settings); err != nil {
 			return err
 		}
-		choosesColumns := len(c.Column) > 0 || c.NoColumns
-		if c.K != nil {
-			settings.K = *c.K
-		}
-		if choosesColumns {
-			settings.Columns = c.Column
-		}
-		if c.K != nil || choosesColumns {
-			if err := st.SetRareSettings(ctx, store.Local, p.ID, settings); err != nil {
-				return err
-			}
-		}
-		_, err = fmt.Printf("k\t%d\ncolumns\t%s\n", settings.K, strings.Join(settings.Columns, "\t"))
-		return err
-	})
+	}
+	_, err = fmt.Printf("k\t%d\ncolumns\t%s\n", settings.K, strings.Join(settings.Columns, "\t"))
+	return err
 }

@@ -13,7 +13,6 @@ import (
 	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/release/manifest"
 )
@@ -65,27 +64,25 @@ type releaseNumber struct {
 
 type releaseListCommand struct{ projectFlags }
 
-func (c releaseListCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		releases, err := st.Releases(ctx, store.Local, p.ID)
-		if err != nil {
-			return err
+func (c releaseListCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	releases, err := st.Releases(ctx, store.Local, p.ID)
+	if err != nil {
+		return err
+	}
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(out, "release\tmade\tby\trecords\tstandard\tkey\tstate") // Flush repeats any error.
+	for _, r := range releases {
+		records, key := fmt.Sprint(r.Records), cmp.Or(string(r.Key), string(manifest.ProjectKey))
+		if r.Unreviewed > 0 {
+			records += fmt.Sprintf(" (%d machine-only)", r.Unreviewed)
 		}
-		out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		_, _ = fmt.Fprintln(out, "release\tmade\tby\trecords\tstandard\tkey\tstate") // Flush repeats any error.
-		for _, r := range releases {
-			records, key := fmt.Sprint(r.Records), cmp.Or(string(r.Key), string(manifest.ProjectKey))
-			if r.Unreviewed > 0 {
-				records += fmt.Sprintf(" (%d machine-only)", r.Unreviewed)
-			}
-			if r.Key == manifest.FileKey {
-				key += " " + r.Fingerprint
-			}
-			_, _ = fmt.Fprintf(out, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n", r.ID, time.UnixMilli(r.At).Format("2006-01-02 15:04"),
-				cmp.Or(r.User, "-"), records, cmp.Or(r.Standard, "-"), key, releaseState(r))
+		if r.Key == manifest.FileKey {
+			key += " " + r.Fingerprint
 		}
-		return out.Flush()
-	})
+		_, _ = fmt.Fprintf(out, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n", r.ID, time.UnixMilli(r.At).Format("2006-01-02 15:04"),
+			cmp.Or(r.User, "-"), records, cmp.Or(r.Standard, "-"), key, releaseState(r))
+	}
+	return out.Flush()
 }
 
 func releaseState(r store.Release) string {
@@ -107,7 +104,7 @@ type releaseRepeatCommand struct {
 	modelFlags
 }
 
-func (c releaseRepeatCommand) Run() error {
+func (c releaseRepeatCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
 	to, err := c.folder()
 	if err != nil {
 		return err
@@ -116,17 +113,11 @@ func (c releaseRepeatCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	model, err := c.loadModel()
-	if err != nil {
-		return err
+	m, err := service.Repeat(ctx, store.Local, p.ID, c.Number, key, c.language(), to)
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "release %d written again: %s, with the same checksums\n", m.Release, count(len(m.Files), "file"))
 	}
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		m, err := release.New(st, project.NewCache(st, model)).Repeat(ctx, store.Local, p.ID, c.Number, key, c.language(), to)
-		if err == nil {
-			fmt.Fprintf(os.Stderr, "release %d written again: %s, with the same checksums\n", m.Release, count(len(m.Files), "file"))
-		}
-		return err
-	})
+	return err
 }
 
 type releaseReportCommand struct {
@@ -134,14 +125,12 @@ type releaseReportCommand struct {
 	folderFlags
 }
 
-func (c releaseReportCommand) Run() error {
+func (c releaseReportCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
 	to, err := c.folder()
 	if err != nil {
 		return err
 	}
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		return release.New(st, project.NewCache(st, nil)).Papers(ctx, store.Local, p.ID, c.Number, c.language(), to)
-	})
+	return service.Papers(ctx, store.Local, p.ID, c.Number, c.language(), to)
 }
 
 type releaseFinaliseCommand struct {
@@ -149,14 +138,12 @@ type releaseFinaliseCommand struct {
 	projectFlags
 }
 
-func (c releaseFinaliseCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		err := st.FinaliseRelease(ctx, store.Local, p.ID, c.Number)
-		if err == nil {
-			fmt.Fprintf(os.Stderr, "release %d is finalised: its key and the list of its records are destroyed. release report writes a report that says so\n", c.Number)
-		}
-		return err
-	})
+func (c releaseFinaliseCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	err := st.FinaliseRelease(ctx, store.Local, p.ID, c.Number)
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "release %d is finalised: its key and the list of its records are destroyed. release report writes a report that says so\n", c.Number)
+	}
+	return err
 }
 
 type releaseVerifyCommand struct {

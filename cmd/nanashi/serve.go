@@ -56,7 +56,7 @@ func (c serveCommand) check() error {
 	return nil
 }
 
-func (c serveCommand) Run() (err error) {
+func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err := c.check(); err != nil {
 		return err
 	}
@@ -81,8 +81,6 @@ func (c serveCommand) Run() (err error) {
 	if options.Provider, err = c.provider(address); err != nil {
 		return err
 	}
-	ctx, stop := interruptible()
-	defer stop()
 	st, err := c.create(ctx)
 	if err != nil {
 		return err

@@ -24,24 +24,22 @@ type projectStatus struct {
 	Imports []store.Import `json:"imports"`
 }
 
-func (c statusCommand) Run() error {
-	return c.inWorkspace(func(ctx context.Context, st *store.Store) error {
-		all, err := c.statuses(ctx, st)
-		switch {
-		case err != nil:
-			return err
-		case c.JSON && c.Project != "":
-			return json.NewEncoder(os.Stdout).Encode(all[0])
-		case c.JSON:
-			return json.NewEncoder(os.Stdout).Encode(all)
-		case len(all) == 0:
-			fmt.Println("the workspace has no project")
-		}
-		for _, status := range all {
-			status.print()
-		}
-		return nil
-	})
+func (c statusCommand) Run(ctx context.Context, st *store.Store) error {
+	all, err := c.statuses(ctx, st)
+	switch {
+	case err != nil:
+		return err
+	case c.JSON && c.Project != "":
+		return json.NewEncoder(os.Stdout).Encode(all[0])
+	case c.JSON:
+		return json.NewEncoder(os.Stdout).Encode(all)
+	case len(all) == 0:
+		fmt.Println("the workspace has no project")
+	}
+	for _, status := range all {
+		status.print()
+	}
+	return nil
 }
 
 func (c statusCommand) statuses(ctx context.Context, st *store.Store) (all []projectStatus, err error) {

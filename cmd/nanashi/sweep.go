@@ -12,7 +12,6 @@ import (
 	"unicode"
 
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 )
 
@@ -29,25 +28,13 @@ type sweepFlags struct {
 	modelFlags
 }
 
-func (f sweepFlags) withService(work func(context.Context, *release.Service, int64) error) error {
-	model, err := f.loadModel()
-	if err != nil {
-		return err
-	}
-	return f.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		return work(ctx, release.New(st, project.NewCache(st, model)), p.ID)
-	})
-}
-
 // judge gives the decision to all open matches if names is empty.
-func (f sweepFlags) judge(names []string, decision store.MatchDecision, done string) error {
-	return f.withService(func(ctx context.Context, service *release.Service, projectID int64) error {
-		n, err := service.Judge(ctx, store.Local, projectID, f.Unreviewed, names, decision)
-		if err == nil {
-			fmt.Fprintln(os.Stderr, done, count(n, "string"))
-		}
-		return err
-	})
+func (f sweepFlags) judge(ctx context.Context, p store.Project, service *release.Service, names []string, decision store.MatchDecision, done string) error {
+	n, err := service.Judge(ctx, store.Local, p.ID, f.Unreviewed, names, decision)
+	if err == nil {
+		fmt.Fprintln(os.Stderr, done, count(n, "string"))
+	}
+	return err
 }
 
 type sweepListCommand struct {
@@ -56,27 +43,25 @@ type sweepListCommand struct {
 	JSON    bool `name:"json" help:"Print JSON Lines, one for each string."`
 }
 
-func (c sweepListCommand) Run() error {
-	return c.withService(func(ctx context.Context, service *release.Service, projectID int64) error {
-		page, err := service.Matches(ctx, store.Local, projectID, release.MatchQuery{Unreviewed: c.Unreviewed, Settled: c.Settled})
-		if err != nil {
+func (c sweepListCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	page, err := service.Matches(ctx, store.Local, p.ID, release.MatchQuery{Unreviewed: c.Unreviewed, Settled: c.Settled})
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	for _, group := range page.Groups {
+		if !c.JSON {
+			printMatches(out, group)
+		} else if err := json.NewEncoder(out).Encode(group); err != nil {
 			return err
 		}
-		out := bufio.NewWriter(os.Stdout)
-		for _, group := range page.Groups {
-			if !c.JSON {
-				printMatches(out, group)
-			} else if err := json.NewEncoder(out).Encode(group); err != nil {
-				return err
-			}
-		}
-		if err := out.Flush(); err != nil {
-			return err
-		}
-		f := page.Figures
-		fmt.Fprintf(os.Stderr, "sought %s: %s open, %d masked, %d cleared\n", count(f.Sought, "identifier"), count(f.Open, "match"), f.Masked, f.Cleared)
-		return nil
-	})
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	f := page.Figures
+	fmt.Fprintf(os.Stderr, "sought %s: %s open, %d masked, %d cleared\n", count(f.Sought, "identifier"), count(f.Open, "match"), f.Masked, f.Cleared)
+	return nil
 }
 
 // printMatches leaves errors to the writer's Flush.
@@ -106,26 +91,30 @@ type sweepChoice struct {
 	All     bool     `help:"Every string that blocks a release."`
 }
 
-func (c sweepChoice) give(decision store.MatchDecision) error {
+func (c sweepChoice) give(ctx context.Context, p store.Project, service *release.Service, decision store.MatchDecision) error {
 	if c.All == (len(c.Strings) > 0) {
 		return errors.New("give either some strings or --all")
 	}
-	return c.judge(c.Strings, decision, string(decision))
+	return c.judge(ctx, p, service, c.Strings, decision, string(decision))
 }
 
 type sweepMaskCommand struct{ sweepChoice }
 
-func (c sweepMaskCommand) Run() error { return c.give(store.Masked) }
+func (c sweepMaskCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	return c.give(ctx, p, service, store.Masked)
+}
 
 type sweepClearCommand struct{ sweepChoice }
 
-func (c sweepClearCommand) Run() error { return c.give(store.Cleared) }
+func (c sweepClearCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	return c.give(ctx, p, service, store.Cleared)
+}
 
 type sweepUndoCommand struct {
 	sweepFlags
 	Strings []string `arg:"" name:"string" sep:"none" help:"The strings, or their IDs in the list."`
 }
 
-func (c sweepUndoCommand) Run() error {
-	return c.judge(c.Strings, store.Undecided, "took back the decision on")
+func (c sweepUndoCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	return c.judge(ctx, p, service, c.Strings, store.Undecided, "took back the decision on")
 }

@@ -77,10 +77,8 @@ type tableUseCommand struct {
 	projectFlags
 }
 
-func (c tableUseCommand) Run() error {
-	return c.inProject(func(ctx context.Context, st *store.Store, p store.Project) error {
-		return switchTable(ctx, st, p.ID, c.Table)
-	})
+func (c tableUseCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	return switchTable(ctx, st, p.ID, c.Table)
 }
 
 // switchTable saves a file's table in the project, under the file's name.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -16,9 +17,7 @@ type trainCommand struct {
 	Force    bool     `help:"Overwrite an earlier model."`
 }
 
-func (c trainCommand) Run() error {
-	ctx, stop := interruptible()
-	defer stop()
+func (c trainCommand) Run(ctx context.Context) error {
 	guard := output.Guard{Overwrite: c.Force}
 	var documents []labelled.Document
 	for _, path := range c.Labelled {
@@ -38,15 +37,7 @@ func (c trainCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	file, err := output.Create(c.Output, c.Force)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if err := model.Save(file); err != nil {
-		return err
-	}
-	if err := file.Commit(); err != nil {
+	if err := output.WriteFile(c.Output, c.Force, model.Save); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "trained on %d documents; use it with --model %s\n", len(documents), c.Output)

@@ -29,25 +29,12 @@ type userArgs struct {
 	workspaceFlags
 }
 
-// with runs work on the user, who must exist.
-func (a userArgs) with(work func(context.Context, *store.Store, store.User) error) error {
-	ctx := context.Background()
-	st, err := a.open(ctx)
-	if err != nil {
-		return err
-	}
+func (a userArgs) change(ctx context.Context, st *store.Store, change store.UserChange) error {
 	user, err := st.UserNamed(ctx, store.Local, a.Name)
 	if err == nil {
-		err = work(ctx, st, user)
+		_, err = st.ChangeUser(ctx, store.Local, user.ID, change)
 	}
-	return errors.Join(err, st.Close())
-}
-
-func (a userArgs) change(change store.UserChange) error {
-	return a.with(func(ctx context.Context, st *store.Store, user store.User) error {
-		_, err := st.ChangeUser(ctx, store.Local, user.ID, change)
-		return err
-	})
+	return err
 }
 
 type userAddCommand struct {
@@ -71,52 +58,57 @@ func (c userAddCommand) Run() error {
 
 type userListCommand struct{ workspaceFlags }
 
-func (c userListCommand) Run() error {
-	return c.inWorkspace(func(ctx context.Context, st *store.Store) error {
-		users, err := st.Users(ctx, store.Local)
-		for _, user := range users {
-			line := user.Name
-			if user.Admin {
-				line += "\tadministrator"
-			}
-			if user.FromProvider {
-				line += "\tprovider"
-			}
-			if user.Disabled {
-				line += "\tdisabled"
-			}
-			fmt.Println(line)
+func (c userListCommand) Run(ctx context.Context, st *store.Store) error {
+	users, err := st.Users(ctx, store.Local)
+	for _, user := range users {
+		line := user.Name
+		if user.Admin {
+			line += "\tadministrator"
 		}
-		return err
-	})
+		if user.FromProvider {
+			line += "\tprovider"
+		}
+		if user.Disabled {
+			line += "\tdisabled"
+		}
+		fmt.Println(line)
+	}
+	return err
 }
 
 type userPasswdCommand struct{ userArgs }
 
+// Run opens the workspace itself, so that Ctrl-C ends the prompt.
 func (c userPasswdCommand) Run() error {
-	return c.with(func(ctx context.Context, st *store.Store, user store.User) error {
-		password, err := readNewPassword()
-		if err == nil {
-			_, err = st.ChangeUser(ctx, store.Local, user.ID, store.UserChange{Password: &password})
-		}
+	password, err := readNewPassword()
+	if err != nil {
 		return err
+	}
+	return c.inWorkspace(func(ctx context.Context, st *store.Store) error {
+		return c.change(ctx, st, store.UserChange{Password: &password})
 	})
 }
 
 type userDisableCommand struct{ userArgs }
 
-func (c userDisableCommand) Run() error { return c.change(store.UserChange{Disabled: new(true)}) }
+func (c userDisableCommand) Run(ctx context.Context, st *store.Store) error {
+	return c.change(ctx, st, store.UserChange{Disabled: new(true)})
+}
 
 type userEnableCommand struct{ userArgs }
 
-func (c userEnableCommand) Run() error { return c.change(store.UserChange{Disabled: new(false)}) }
+func (c userEnableCommand) Run(ctx context.Context, st *store.Store) error {
+	return c.change(ctx, st, store.UserChange{Disabled: new(false)})
+}
 
 type userAdminCommand struct {
 	userArgs
 	Revoke bool `help:"Make them an ordinary user instead."`
 }
 
-func (c userAdminCommand) Run() error { return c.change(store.UserChange{Admin: new(!c.Revoke)}) }
+func (c userAdminCommand) Run(ctx context.Context, st *store.Store) error {
+	return c.change(ctx, st, store.UserChange{Admin: new(!c.Revoke)})
+}
 
 type userRoleCommand struct {
 	Name string `arg:"" help:"The user's name."`
@@ -124,17 +116,14 @@ type userRoleCommand struct {
 	projectFlags
 }
 
-func (c userRoleCommand) Run() error {
-	return userArgs{c.Name, c.workspaceFlags}.with(func(ctx context.Context, st *store.Store, user store.User) error {
-		project, err := c.findProject(ctx, st)
-		if err != nil {
-			return err
-		}
-		if c.Role == "none" {
-			return st.RemoveMember(ctx, store.Local, project.ID, user.ID)
-		}
-		return st.SetMember(ctx, store.Local, project.ID, user.Name, store.Role(c.Role))
-	})
+func (c userRoleCommand) Run(ctx context.Context, st *store.Store, p store.Project) error {
+	user, err := st.UserNamed(ctx, store.Local, c.Name)
+	if err != nil {
+		return err
+	} else if c.Role == "none" {
+		return st.RemoveMember(ctx, store.Local, p.ID, user.ID)
+	}
+	return st.SetMember(ctx, store.Local, p.ID, user.Name, store.Role(c.Role))
 }
 
 // readNewPassword takes no flag or variable, which other users of the machine could see.

@@ -7,9 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
+	"github.com/alecthomas/kong"
+
+	"nanashi/internal/detect/tagger"
 	"nanashi/internal/pipeline"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 )
 
@@ -90,19 +95,6 @@ type projectFlags struct {
 	Project string `env:"NANASHI_PROJECT" placeholder:"NAME" help:"The project. It may be left out while the workspace has only one."`
 }
 
-// openProject opens the workspace and finds the project. The caller closes the store.
-func (f projectFlags) openProject(ctx context.Context) (*store.Store, store.Project, error) {
-	st, err := f.open(ctx)
-	if err != nil {
-		return nil, store.Project{}, err
-	}
-	p, err := f.findProject(ctx, st)
-	if err != nil {
-		return nil, p, errors.Join(err, st.Close())
-	}
-	return st, p, nil
-}
-
 // inProject runs work on the project until it is done or interrupted.
 func (f projectFlags) inProject(work func(context.Context, *store.Store, store.Project) error) error {
 	return f.inWorkspace(func(ctx context.Context, st *store.Store) error {
@@ -123,4 +115,50 @@ func (f projectFlags) findProject(ctx context.Context, st *store.Store) (store.P
 		return projects[0], nil
 	}
 	return store.Project{}, cmp.Or(err, fmt.Errorf("the workspace has %s: pass --project NAME", count(len(projects), "project")))
+}
+
+// run gives a command what its Run asks for, from the command's own flags: a context that ends on
+// Ctrl-C, the open workspace, the project, and the services on it.
+func run(command *kong.Context) (err error) {
+	flags := command.Selected().Target.Interface()
+	var cleanups []func()
+	defer func() {
+		for _, cleanup := range slices.Backward(cleanups) {
+			cleanup()
+		}
+	}()
+	for _, provider := range []any{
+		func() context.Context {
+			ctx, stop := interruptible()
+			cleanups = append(cleanups, stop)
+			return ctx
+		},
+		func(ctx context.Context) (*store.Store, error) {
+			st, failed := flags.(interface {
+				open(context.Context) (*store.Store, error)
+			}).open(ctx)
+			if failed == nil {
+				cleanups = append(cleanups, func() { err = errors.Join(err, st.Close()) })
+			}
+			return st, failed
+		},
+		func(ctx context.Context, st *store.Store) (store.Project, error) {
+			return flags.(interface {
+				findProject(context.Context, *store.Store) (store.Project, error)
+			}).findProject(ctx, st)
+		},
+		func(st *store.Store) (*project.Cache, error) {
+			if chosen, ok := flags.(interface{ loadModel() (*tagger.Model, error) }); ok {
+				model, err := chosen.loadModel()
+				return project.NewCache(st, model), err
+			}
+			return project.NewCache(st, nil), nil
+		},
+		release.New,
+	} {
+		if err := command.BindSingletonProvider(provider); err != nil {
+			return err
+		}
+	}
+	return command.Run()
 }

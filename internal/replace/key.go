@@ -1,7 +1,12 @@
 package replace
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"strings"
 	"time"
 )
 
@@ -30,3 +35,56 @@ const (
 
 // NewKey returns a key that nobody else has.
 func NewKey(tokens TokenKind) Key { return Key{Secret: rand.Text(), Tokens: tokens, Today: time.Now()} }
+
+// A key file is one line: keyPrefix, the secret in hexadecimal, a hyphen and the fingerprint.
+// The fingerprint is a checksum too: a key with a slip in it would give other tokens without a word.
+const (
+	keyPrefix    = "nanashi-key-1-"
+	secretDigits = 64
+	// MaxKeyFile is the size in bytes above which a file is no key.
+	MaxKeyFile = 1024
+)
+
+// The reasons why ParseKey refuses a file. None quotes it.
+var (
+	ErrNoKey      = errors.New("not a key file: make one with `nanashi key new FILE`, and keep it as UTF-8 text")
+	ErrKeyVersion = errors.New("the key file is from a newer version of nanashi")
+	ErrKeyDamaged = errors.New("the key file is damaged: use an unchanged copy")
+)
+
+// NewKeyFile returns the content of a key file that nobody else has.
+func NewKeyFile() []byte {
+	secret := make([]byte, secretDigits/2)
+	rand.Read(secret)
+	key := Key{Secret: hex.EncodeToString(secret)}
+	return []byte(keyPrefix + key.Secret + "-" + key.Fingerprint() + "\n")
+}
+
+// ParseKey reads a key file, whose tokens are Linked. It allows a byte order mark and blank space around the line.
+func ParseKey(data []byte) (Key, error) {
+	line := strings.ToLower(strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF")))
+	if len(data) > MaxKeyFile || !strings.HasPrefix(line, "nanashi-key-") {
+		return Key{}, ErrNoKey
+	}
+	rest, known := strings.CutPrefix(line, keyPrefix)
+	if !known {
+		return Key{}, ErrKeyVersion
+	}
+	secret, fingerprint, _ := strings.Cut(rest, "-")
+	key := Key{Secret: secret, Tokens: Linked, Today: time.Now()}
+	if len(secret) != secretDigits || fingerprint != key.Fingerprint() {
+		return Key{}, ErrKeyDamaged
+	}
+	return key, nil
+}
+
+// Fingerprint tells keys apart. It says nothing about the secret, so it may be published.
+func (k Key) Fingerprint() string { return hex.EncodeToString(derive(k.Secret, "fingerprint", "")[:8]) }
+
+// derive returns 32 bytes that depend on the secret, the purpose and the message.
+// Each purpose has a key of its own, so no record, whatever it holds, makes one use give away another.
+func derive(secret, purpose, message string) []byte {
+	mac := hmac.New(sha256.New, []byte("nanashi\x00"+purpose+"\x00"+secret))
+	mac.Write([]byte(message))
+	return mac.Sum(nil)
+}

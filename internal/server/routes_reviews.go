@@ -7,7 +7,9 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/dashboard"
 	"nanashi/internal/workbench/review/desk"
+	"nanashi/internal/workbench/review/estimate"
 )
 
 type recordPath struct {
@@ -125,5 +127,16 @@ func (s *Server) reviewRoutes() {
 	route(s, http.MethodPost, one+"/occurrences", "Find a marked string in the rest of its record", func(ctx context.Context, a store.Actor, in *recordCall[markedString]) (*jsonBody[occurrences], error) {
 		spans, err := s.Desk.Occurrences(ctx, a, in.Project, in.Record, in.Body.Field, record.Span{Start: in.Body.Start, End: in.Body.End, Label: in.Body.Label})
 		return respond(occurrences{spans}, err)
+	})
+}
+
+func (s *Server) dashboardRoutes() {
+	route(s, http.MethodGet, "/projects/{project}/dashboard", "Measure a project's review", func(ctx context.Context, actor store.Actor, in *struct {
+		Project int64 `path:"project"`
+	}) (*jsonBody[dashboard.Dashboard], error) {
+		return respond(s.Store.Dashboard(ctx, actor, in.Project))
+	})
+	route(s, http.MethodGet, "/projects/{project}/estimate", "Estimate the identifiers left in the confirmed records", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[estimate.Result], error) {
+		return respond(s.Release.Estimate(ctx, actor, in.Project))
 	})
 }

@@ -96,3 +96,13 @@ func admitted(a Actor, project int64, needed Role, work func(*tx) error) func(*t
 		return work(t)
 	}
 }
+
+// valueAs is value for a member with at least the role.
+func valueAs[T any](ctx context.Context, s *Store, a Actor, project int64, needed Role, work func(*tx) (T, error)) (T, error) {
+	return value(ctx, s, func(t *tx) (none T, err error) {
+		if err := t.require(a, project, needed); err != nil {
+			return none, err
+		}
+		return work(t)
+	})
+}

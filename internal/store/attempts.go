@@ -53,6 +53,6 @@ func (s *Store) RefundFailure(ctx context.Context, l FailureLimit) error {
 }
 
 // forgetFailures drops what has been forgiven. Two transactions must not do so at once.
-func (t *tx) forgetFailures() error {
-	return t.exec(`DELETE FROM failed_attempts WHERE clear_at <= $1`, t.now)
+func (t *tx) forgetFailures() {
+	t.exec(`DELETE FROM failed_attempts WHERE clear_at <= $1`, t.now)
 }

@@ -74,9 +74,7 @@ func (t *tx) extendChain(entries []audit.Entry) (last audit.Link, err error) {
 			last = audit.Link{Entry: e, Previous: last.Hash, Hash: audit.HashOf(sum)}
 			args = append(args, e.Seq, e.At, e.UserID, e.Action, e.RecordID, e.Detail, sum)
 		}
-		if err := t.exec(insertEntries[len(part)], args...); err != nil {
-			return last, err
-		}
+		t.exec(insertEntries[len(part)], args...)
 	}
 	return last, t.exec(`UPDATE audit_heads SET seq = $2, hash = $3 WHERE project_id = $1`, project, last.Seq, string(last.Hash))
 }

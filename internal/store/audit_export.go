@@ -35,9 +35,7 @@ func (s *Store) ExportAudit(ctx context.Context, a Actor, log int64, filter Audi
 	return e, s.writeUnlocked(ctx, func(t *tx) error {
 		// Wait for the writers that hold lower ids than the last, or their entries could appear between two steps.
 		if t.postgres {
-			if err := t.exec(`LOCK TABLE audit_heads IN SHARE MODE`); err != nil {
-				return err
-			}
+			t.exec(`LOCK TABLE audit_heads IN SHARE MODE`)
 		}
 		var last int64
 		err := t.row(`SELECT MAX(id) FROM audit`).scan(&last)

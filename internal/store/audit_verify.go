@@ -101,9 +101,7 @@ func (s *Store) writeCheckpoint(ctx context.Context, a Actor, log int64, detail 
 				others = append(others, audit.CheckpointAt(head.project, head.Head))
 			}
 		}
-		if err := t.audit(a, audit.CheckpointAction, log, 0, detail+audit.ListHeads(others)); err != nil {
-			return err
-		}
+		t.audit(a, audit.CheckpointAction, log, 0, detail+audit.ListHeads(others))
 		last, err = t.writeAudit()
 		return err
 	})

@@ -72,10 +72,8 @@ func (t *tx) storeCase(d *docket) error {
 	if stored.State == review.Confirmed {
 		stored.Agreed = nil // It is in decisions.
 	}
-	if err := t.exec(`INSERT INTO cases (record_id, project_id, body, due) VALUES ($1, $2, $3, NULLIF($4, 0))
-		ON CONFLICT (record_id) DO UPDATE SET body = excluded.body, due = excluded.due`, d.id, d.project, asJSON(stored), d.Due); err != nil {
-		return err
-	}
+	t.exec(`INSERT INTO cases (record_id, project_id, body, due) VALUES ($1, $2, $3, NULLIF($4, 0))
+		ON CONFLICT (record_id) DO UPDATE SET body = excluded.body, due = excluded.due`, d.id, d.project, asJSON(stored), d.Due)
 	return t.exec(`UPDATE records SET reviewed_by = $2 WHERE id = $1 AND reviewed_by <> $2`, d.id, reviewedBy(d.Reviewers()...))
 }
 
@@ -90,38 +88,28 @@ func (t *tx) applyCase(a Actor, d *docket) error {
 		return err
 	}
 	// A move ends every lease and draft, though the drafts stay stored.
-	if err := t.exec(`UPDATE reviews SET closed = TRUE, asked = FALSE, leased_until = 0 WHERE record_id = $1`, d.id); err != nil {
-		return err
-	}
-	if err := t.exec(`UPDATE records SET state = $2, updated_at = $3 WHERE id = $1`, d.id, d.State, t.now); err != nil {
-		return err
-	}
+	t.exec(`UPDATE reviews SET closed = TRUE, asked = FALSE, leased_until = 0 WHERE record_id = $1`, d.id)
+	t.exec(`UPDATE records SET state = $2, updated_at = $3 WHERE id = $1`, d.id, d.State, t.now)
 	switch d.State {
 	case review.Disputed:
 		for _, seat := range d.Seats {
-			if err := t.exec(`UPDATE reviews SET closed = FALSE, asked = TRUE, submitted_at = NULL, draft = $3, version = version + 1
-				WHERE record_id = $1 AND user_id = $2`, d.id, seat.User, asJSON(seat.Result)); err != nil {
-				return err
-			}
+			t.exec(`UPDATE reviews SET closed = FALSE, asked = TRUE, submitted_at = NULL, draft = $3, version = version + 1
+				WHERE record_id = $1 AND user_id = $2`, d.id, seat.User, asJSON(seat.Result))
 		}
 		return t.audit(a, "dispute", d.project, d.id, "round="+strconv.Itoa(d.Round))
 	case review.Escalated:
 		return t.audit(a, "escalate", d.project, d.id, "")
 	case review.Confirmed:
-		if err := t.putDecision(d.id, d.Agreed.User, d.Agreed.Result.Fitted(d.rules.Record), ""); err != nil {
-			return err
-		}
-		if err := t.audit(a, "confirm", d.project, d.id, ""); err != nil {
-			return err
-		}
+		t.putDecision(d.id, d.Agreed.User, d.Agreed.Result.Fitted(d.rules.Record), "")
+		t.audit(a, "confirm", d.project, d.id, "")
 		return t.confirmed(d.project, d.id)
 	default:
 		return nil
 	}
 }
 
-func (t *tx) putDecision(id, user int64, result review.Result, holdReason string) error {
-	return t.exec(`INSERT INTO decisions (record_id, user_id, result, hold_reason, decided_at) VALUES ($1, $2, $3, $4, $5)
+func (t *tx) putDecision(id, user int64, result review.Result, holdReason string) {
+	t.exec(`INSERT INTO decisions (record_id, user_id, result, hold_reason, decided_at) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (record_id) DO UPDATE SET user_id = excluded.user_id, result = excluded.result,
 			hold_reason = excluded.hold_reason, decided_at = excluded.decided_at`, id, user, asJSON(result), holdReason, t.now)
 }
@@ -134,16 +122,14 @@ func (t *tx) restartCase(project, id int64) error {
 		return err
 	}
 	for _, user := range d.Reviewers() {
-		if err := t.exec(`UPDATE reviews SET closed = FALSE, asked = FALSE WHERE record_id = $1 AND user_id = $2`, id, user); err != nil {
-			return err
-		}
+		t.exec(`UPDATE reviews SET closed = FALSE, asked = FALSE WHERE record_id = $1 AND user_id = $2`, id, user)
 	}
 	d.Restart()
 	return t.storeCase(d)
 }
 
 // markDisputesDue has the next AdvanceCases look for reviewers who have left.
-func (t *tx) markDisputesDue() error { return t.exec(`UPDATE cases SET due = 0 WHERE due > 0`) }
+func (t *tx) markDisputesDue() { t.exec(`UPDATE cases SET due = 0 WHERE due > 0`) }
 
 const casesPerWrite = 50
 
@@ -214,4 +200,12 @@ func (t *tx) dispute(a Actor, d *docket) (*Dispute, error) {
 		dispute.Sides = append(dispute.Sides, side)
 	}
 	return dispute, nil
+}
+
+// confirmed starts what follows from an agreed result, in the transaction that stores it.
+func (t *tx) confirmed(project, record int64) error {
+	if err := t.takeLearnedTerms(project, record); err != nil {
+		return err
+	}
+	return t.countForTraining(project)
 }

@@ -117,8 +117,6 @@ func (t *tx) freeJob(c claim, died bool) error {
 		return t.exec(`UPDATE river_job SET state = 'discarded', finalized_at = attempted_at WHERE id = $1`, c.job)
 	}
 	const kept = `args, attempt, created_at, errors, kind, max_attempts, priority, queue, scheduled_at`
-	if err := t.exec(`INSERT INTO river_job (state, `+kept+`) SELECT 'available', `+kept+` FROM river_job WHERE id = $1`, c.job); err != nil {
-		return err
-	}
+	t.exec(`INSERT INTO river_job (state, `+kept+`) SELECT 'available', `+kept+` FROM river_job WHERE id = $1`, c.job)
 	return t.exec(`DELETE FROM river_job WHERE id = $1`, c.job)
 }

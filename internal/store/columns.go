@@ -20,12 +20,8 @@ type sheetPlans = map[int]*column.Plan
 
 // Columns lists the columns of a project's files in order of appearance. A
 // header comes once for each treatment that it has.
-func (s *Store) Columns(ctx context.Context, a Actor, project int64) (columns []column.Column, err error) {
-	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		columns, err = t.columns(project)
-		return err
-	})
-	return columns, err
+func (s *Store) Columns(ctx context.Context, a Actor, project int64) ([]column.Column, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) ([]column.Column, error) { return t.columns(project) })
 }
 
 func (t *tx) columns(project int64) ([]column.Column, error) {
@@ -71,9 +67,7 @@ func (s *Store) ChangeColumns(ctx context.Context, a Actor, project int64, rules
 		if err := t.storePlans(project, revised); err != nil {
 			return err
 		}
-		if err := t.exec(`INSERT INTO choices (project_id, choices) VALUES ($1, $2)`, project, asJSON(Choices{Rules: rules})); err != nil {
-			return err
-		}
+		t.exec(`INSERT INTO choices (project_id, choices) VALUES ($1, $2)`, project, asJSON(Choices{Rules: rules}))
 		return t.audit(a, "change-column", project, 0, "")
 	})
 	if err != nil {
@@ -116,9 +110,7 @@ func (t *tx) storePlans(project int64, revised map[int64]sheetPlans) error {
 		return nil
 	}
 	for source, plans := range revised {
-		if err := t.exec(`UPDATE sources SET plans = $2 WHERE id = $1`, source, asJSON(plans)); err != nil {
-			return err
-		}
+		t.exec(`UPDATE sources SET plans = $2 WHERE id = $1`, source, asJSON(plans))
 		for _, table := range []string{"headings", "shared_rows"} {
 			if err := t.treatRows(table, source, plans); err != nil {
 				return err
@@ -156,9 +148,7 @@ func (t *tx) treatRows(table string, source int64, plans sheetPlans) error {
 	}
 	for _, h := range headings {
 		if body, differs := treated(h.body, plans); differs {
-			if err := t.exec(`UPDATE `+table+` SET body = $3 WHERE source_id = $1 AND position = $2`, source, h.position, asJSON(body)); err != nil {
-				return err
-			}
+			t.exec(`UPDATE `+table+` SET body = $3 WHERE source_id = $1 AND position = $2`, source, h.position, asJSON(body))
 		}
 	}
 	return nil
@@ -244,10 +234,8 @@ func (w *treatWriter) treatNext(id *int64) error {
 		storedFindings = nil
 		w.needsDetection(*id)
 	}
-	if err := w.t.exec(`UPDATE contents SET body = $2, findings = $3, unread = $4, revision = revision + 1 WHERE record_id = $1`,
-		*id, asJSON(after), storedFindings, asJSON(unread)); err != nil {
-		return err
-	}
+	w.t.exec(`UPDATE contents SET body = $2, findings = $3, unread = $4, revision = revision + 1 WHERE record_id = $1`,
+		*id, asJSON(after), storedFindings, asJSON(unread))
 	if err := w.moveState(*id, state, undecidedState(w.t.pipeline, after, findings), after, gained); err != nil {
 		return err
 	}
@@ -273,9 +261,7 @@ func (w *treatWriter) moveState(id int64, state, undecided review.State, rec rec
 		w.reopened++
 		state = review.Detecting
 		// The decision stays, as the draft of whoever opens the record next.
-		if err := w.t.audit(Local, "reopen", w.project, id, "column"); err != nil {
-			return err
-		}
+		w.t.audit(Local, "reopen", w.project, id, "column")
 	case gained && state != review.Held:
 		state = review.Detecting
 	case state == review.Pending:
@@ -285,9 +271,7 @@ func (w *treatWriter) moveState(id int64, state, undecided review.State, rec rec
 		return err
 	}
 	// A page that still shows the old treatments must not confirm the record.
-	if err := w.t.exec(`UPDATE reviews SET version = version + 1 WHERE record_id = $1`, id); err != nil {
-		return err
-	}
+	w.t.exec(`UPDATE reviews SET version = version + 1 WHERE record_id = $1`, id)
 	return w.t.exec(`UPDATE records SET state = $2, subject = $3, updated_at = CASE WHEN state = $2 THEN updated_at ELSE $4 END WHERE id = $1`,
 		id, state, Indexable(rec.Subject), w.t.now)
 }

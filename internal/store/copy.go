@@ -163,9 +163,7 @@ func (t *tx) suspendTriggers(tables []schemaTable) (resume []string, err error) 
 		}
 	}
 	for _, statement := range suspend {
-		if err := t.exec(statement); err != nil {
-			return nil, err
-		}
+		t.exec(statement)
 	}
 	return resume, nil
 }

@@ -58,9 +58,9 @@ func hashSecret(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (t *tx) dropExpired(kind credentialKind) error {
+func (t *tx) dropExpired(kind credentialKind) {
 	usedAt, createdAt := kind.oldest(t.now)
-	return t.exec(`DELETE FROM credentials WHERE kind = $1 AND (used_at < $2 OR created_at < $3)`, kind.name, usedAt, createdAt)
+	t.exec(`DELETE FROM credentials WHERE kind = $1 AND (used_at < $2 OR created_at < $3)`, kind.name, usedAt, createdAt)
 }
 
 // issueCredential also clears away the expired ones of its kind. user is 0 for none.
@@ -72,9 +72,7 @@ func (t *tx) issueCredential(kind credentialKind, user int64, name string) (id i
 	} else if disabled {
 		return 0, "", errSignedOut
 	}
-	if err := t.dropExpired(kind); err != nil {
-		return 0, "", err
-	}
+	t.dropExpired(kind)
 	secret = rand.Text()
 	err = t.row(`INSERT INTO credentials (kind, hash, user_id, name, created_at, used_at) VALUES ($1, $2, NULLIF($3, 0), $4, $5, $5) RETURNING id`,
 		kind.name, hashSecret(secret), user, name, t.now).scan(&id)
@@ -102,9 +100,7 @@ func (t *tx) startSession(user int64) (session Session, err error) {
 	if err := t.row(selectUsers+` WHERE id = $1`, user).scan(userColumns(&session.User)...); err != nil {
 		return session, err
 	}
-	if err := t.forgetFailures(); err != nil {
-		return session, err
-	}
+	t.forgetFailures()
 	if _, session.Secret, err = t.issueCredential(signInCredential, user, ""); err != nil {
 		return session, err
 	}
@@ -191,9 +187,7 @@ func (s *Store) actorOfCredential(ctx context.Context, kind credentialKind, secr
 func (s *Store) SetUpLink(ctx context.Context) (secret string, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		// On PostgreSQL, another server may just have printed its link. The first administrator ends them all.
-		if err := t.exec(`DELETE FROM credentials WHERE kind = $1 AND $2`, setUpCredential.name, !t.postgres); err != nil {
-			return err
-		}
+		t.exec(`DELETE FROM credentials WHERE kind = $1 AND $2`, setUpCredential.name, !t.postgres)
 		if found, err := t.hasAdmin(s.PasswordsOff); found || s.PasswordsOff || err != nil {
 			return err
 		}

@@ -12,9 +12,7 @@ func (s *Store) SaveDraft(ctx context.Context, a Actor, project, id int64, draft
 		if err := sitting.Save(draft); err != nil {
 			return err
 		}
-		if err := t.putDraft(id, sitting, draft.ActiveMs); err != nil {
-			return err
-		}
+		t.putDraft(id, sitting, draft.ActiveMs)
 		if logged, err := t.auditedLately(a, "edit", id); err != nil || logged {
 			return err
 		}
@@ -36,9 +34,7 @@ func (s *Store) Confirm(ctx context.Context, a Actor, project, id int64, draft r
 			return err
 		}
 		if d.State != review.Confirmed {
-			if err := t.audit(a, "submit", project, id, ""); err != nil {
-				return err
-			}
+			t.audit(a, "submit", project, id, "")
 		}
 		return t.applyCase(a, d)
 	})
@@ -54,9 +50,7 @@ func (s *Store) Hold(ctx context.Context, a Actor, project, id int64, draft revi
 		if fresh, err := t.handIn(id, sitting, draft, reason); err != nil || !fresh {
 			return err
 		}
-		if err := t.putDecision(id, a.UserID, sitting.Work.Draft, reason); err != nil {
-			return err
-		}
+		t.putDecision(id, a.UserID, sitting.Work.Draft, reason)
 		d.Hold(a.UserID)
 		if err := t.applyCase(a, d); err != nil {
 			return err
@@ -80,8 +74,8 @@ func (s *Store) sit(ctx context.Context, a Actor, project, id int64, work func(*
 	})
 }
 
-func (t *tx) putDraft(id int64, s *review.Sitting, activeMs int64) error {
-	return t.exec(`UPDATE reviews SET draft = $3, version = $4, last_saved = $4, leased_until = $6, touched = TRUE,
+func (t *tx) putDraft(id int64, s *review.Sitting, activeMs int64) {
+	t.exec(`UPDATE reviews SET draft = $3, version = $4, last_saved = $4, leased_until = $6, touched = TRUE,
 		active_ms = CASE WHEN active_ms < $5 THEN $5 ELSE active_ms END WHERE record_id = $1 AND user_id = $2`,
 		id, s.User, asJSON(s.Work.Draft), s.Work.Version, activeMs, s.Work.LeasedUntil)
 }
@@ -92,9 +86,7 @@ func (t *tx) handIn(id int64, s *review.Sitting, draft review.Draft, holdReason 
 	if err != nil || !fresh {
 		return false, err
 	}
-	if err := t.putDraft(id, s, draft.ActiveMs); err != nil {
-		return false, err
-	}
+	t.putDraft(id, s, draft.ActiveMs)
 	return true, t.exec(`UPDATE reviews SET submitted_at = $3, closed = TRUE, asked = FALSE, leased_until = 0, withholding = FALSE,
 		restored_version = $4, outcome = CASE WHEN $5 THEN $6 ELSE outcome END WHERE record_id = $1 AND user_id = $2`,
 		id, s.User, t.now, s.Work.RestoredVersion, lacked, outcome)

@@ -24,9 +24,7 @@ func (e *eraser) rewriteReleases() error {
 		if k.recipe.Table, err = e.traces.Table(k.recipe.Table, e.pipeline.TableStrings); err != nil {
 			return err
 		}
-		if err := e.exec(`UPDATE exports SET recipe = $2 WHERE id = $1`, k.id, asJSON(k.recipe)); err != nil {
-			return err
-		}
+		e.exec(`UPDATE exports SET recipe = $2 WHERE id = $1`, k.id, asJSON(k.recipe))
 	}
 	// The machine alone examined the headers, and may have missed a name.
 	err = rewriteJSON(e.tx, "exports", "id", "manifest", `project_id = $1`, e.project, func(m *manifest.Manifest) {

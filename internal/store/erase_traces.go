@@ -101,12 +101,11 @@ func (e *eraser) rewriteHoldReasons() error {
 // removeFiles drops the files that have no record left, whose names may be anything.
 func (e *eraser) removeFiles() error {
 	const ofProject = `project_id = $1 AND id NOT IN (SELECT source_id FROM import_files)`
-	if err := e.exec(`UPDATE import_files SET name = $2, gaps = 'null' WHERE import_id IN (SELECT id FROM imports WHERE project_id = $1)
+	e.exec(`UPDATE import_files SET name = $2, gaps = 'null' WHERE import_id IN (SELECT id FROM imports WHERE project_id = $1)
 		AND name IN (SELECT path FROM sources WHERE `+ofProject+` AND `+emptySource+`)`,
-		e.project, erasure.Erased); err != nil {
-		return err
-	}
-	return e.dropEmptySources(ofProject, e.project)
+		e.project, erasure.Erased)
+	e.dropEmptySources(ofProject, e.project)
+	return nil
 }
 
 func (e *eraser) rewriteFileNames() error {

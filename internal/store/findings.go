@@ -166,10 +166,8 @@ func (w *recordWriter) proposeInUnread(e Examination) error {
 	for _, r := range reviews {
 		fill(&r.candidates)
 		fill(&r.draft)
-		if err := w.t.exec(`UPDATE reviews SET candidates = $3, draft = $4, version = version + 1 WHERE record_id = $1 AND user_id = $2`,
-			e.id, r.user, asJSON(r.candidates), asJSON(r.draft)); err != nil {
-			return err
-		}
+		w.t.exec(`UPDATE reviews SET candidates = $3, draft = $4, version = version + 1 WHERE record_id = $1 AND user_id = $2`,
+			e.id, r.user, asJSON(r.candidates), asJSON(r.draft))
 	}
 	d, err := w.t.docket(w.project, e.id)
 	if err == nil && d.Agreed != nil {

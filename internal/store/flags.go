@@ -64,16 +64,12 @@ func (t *tx) setFlags(project int64, s Stored, unmarked [][]record.Span) error {
 				continue
 			}
 			raised = true
-			if err := t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, term_key) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-				project, s.ID, field, span.Start, span.End, span.Label, text.Key(string(runes[span.Start:span.End]))); err != nil {
-				return err
-			}
+			t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, term_key) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+				project, s.ID, field, span.Start, span.End, span.Label, text.Key(string(runes[span.Start:span.End])))
 		}
 	}
 	for _, row := range stale {
-		if err := t.exec(`DELETE FROM flags WHERE id = $1 AND NOT dismissed`, row.id); err != nil {
-			return err
-		}
+		t.exec(`DELETE FROM flags WHERE id = $1 AND NOT dismissed`, row.id)
 	}
 	if !raised {
 		return nil
@@ -94,10 +90,8 @@ func (t *tx) setFlags(project int64, s Stored, unmarked [][]record.Span) error {
 
 // noteSeen dismisses the learned identifiers that a record's reviewers were shown and left unmarked.
 func (t *tx) noteSeen(project, id int64, result review.Result) error {
-	if err := t.exec(`UPDATE flags SET dismissed = TRUE WHERE record_id = $1
-		AND shown_to IN (SELECT user_id FROM reviews WHERE record_id = $1 AND submitted_at IS NOT NULL)`, id); err != nil {
-		return err
-	}
+	t.exec(`UPDATE flags SET dismissed = TRUE WHERE record_id = $1
+		AND shown_to IN (SELECT user_id FROM reviews WHERE record_id = $1 AND submitted_at IS NOT NULL)`, id)
 	// Whoever began from a decision never saw their candidates.
 	proposals, err := t.proposals(id, `first_at IS NOT NULL`)
 	if err != nil {
@@ -105,10 +99,8 @@ func (t *tx) noteSeen(project, id int64, result review.Result) error {
 	}
 	for _, candidates := range proposals {
 		for _, m := range learning.Seen(candidates, result) {
-			if err := t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, dismissed) VALUES ($1, $2, $3, $4, $5, $6, TRUE)
-				ON CONFLICT (record_id, field, span_start, span_end) DO UPDATE SET dismissed = TRUE`, project, id, m.Field, m.Start, m.End, m.Label); err != nil {
-				return err
-			}
+			t.exec(`INSERT INTO flags (project_id, `+placeColumns+`, dismissed) VALUES ($1, $2, $3, $4, $5, $6, TRUE)
+				ON CONFLICT (record_id, field, span_start, span_end) DO UPDATE SET dismissed = TRUE`, project, id, m.Field, m.Start, m.End, m.Label)
 		}
 	}
 	return nil
@@ -140,9 +132,7 @@ func (s *Store) MarkFlags(ctx context.Context, a Actor, project, id int64, draft
 	}
 	return draft, s.writeIn(ctx, project, func(t *tx) error {
 		for _, row := range rows {
-			if err := t.exec(`UPDATE flags SET shown_to = $2 WHERE id = $1`, row.id, a.UserID); err != nil {
-				return err
-			}
+			t.exec(`UPDATE flags SET shown_to = $2 WHERE id = $1`, row.id, a.UserID)
 		}
 		return nil
 	})
@@ -257,9 +247,7 @@ func (s *Store) DismissFlag(ctx context.Context, a Actor, project, id int64, eve
 		}
 		slices.Sort(records)
 		for _, id := range slices.Compact(records) {
-			if err := t.audit(a, "dismiss-flag", project, id, ""); err != nil {
-				return err
-			}
+			t.audit(a, "dismiss-flag", project, id, "")
 		}
 		return nil
 	})

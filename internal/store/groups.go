@@ -30,10 +30,8 @@ func (v *View) GroupPlan() (plan *groups.Plan, err error) {
 // SetGroupPlan makes later releases follow a plan, which the caller has checked.
 func (s *Store) SetGroupPlan(ctx context.Context, a Actor, project int64, plan groups.Plan) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if err := t.exec(`INSERT INTO group_plans (project_id, plan) VALUES ($1, $2)
-			ON CONFLICT (project_id) DO UPDATE SET plan = excluded.plan`, project, asJSON(plan)); err != nil {
-			return err
-		}
+		t.exec(`INSERT INTO group_plans (project_id, plan) VALUES ($1, $2)
+			ON CONFLICT (project_id) DO UPDATE SET plan = excluded.plan`, project, asJSON(plan))
 		return t.audit(a, "apply-groups", project, 0, fmt.Sprintf("k=%d columns=%d", plan.K, len(plan.Columns)))
 	})
 }

@@ -143,9 +143,7 @@ func (t *tx) noteProgress(run *ImportRun, parts []describedPart, sources map[*Fi
 		return err
 	}
 	for _, deletion := range []string{`DELETE FROM headings WHERE source_id`, `DELETE FROM sources WHERE id`} {
-		if err := t.execGiven(givenKeys(empty), deletion+` IN (SELECT given_key FROM given)`); err != nil {
-			return err
-		}
+		t.execGiven(givenKeys(empty), deletion+` IN (SELECT given_key FROM given)`)
 	}
 	// The range keeps the database from going through all the import's files.
 	const ofFile = ` FROM given WHERE import_id = $1 AND number = file AND number BETWEEN $2 AND $3`
@@ -153,18 +151,14 @@ func (t *tx) noteProgress(run *ImportRun, parts []describedPart, sources map[*Fi
 		return nil
 	}
 	first, last := parts[0].File, parts[len(parts)-1].File
-	if err := t.execGiven(failed, `UPDATE import_files SET error = why`+ofFile, run.Import, first, last); err != nil {
-		return err
-	}
+	t.execGiven(failed, `UPDATE import_files SET error = why`+ofFile, run.Import, first, last)
 	return t.execGiven(read, `UPDATE import_files SET digest = given_digest, position = reached, source_id = open_source,
 		done = open_source = 0, error = '', gaps = given_gaps`+ofFile, run.Import, first, last)
 }
 
 // dropEmptySources deletes the sources that meet a condition and have no record.
-func (t *tx) dropEmptySources(condition string, args ...any) error {
+func (t *tx) dropEmptySources(condition string, args ...any) {
 	empty := `SELECT id FROM sources WHERE ` + condition + ` AND ` + emptySource
-	if err := t.exec(`DELETE FROM headings WHERE source_id IN (`+empty+`)`, args...); err != nil {
-		return err
-	}
-	return t.exec(`DELETE FROM sources WHERE id IN (`+empty+`)`, args...)
+	t.exec(`DELETE FROM headings WHERE source_id IN (`+empty+`)`, args...)
+	t.exec(`DELETE FROM sources WHERE id IN (`+empty+`)`, args...)
 }

@@ -131,9 +131,7 @@ func (t *tx) addRows(run *ImportRun, rows []incoming, sources map[*FilePart]int6
 	for _, r := range m.rekeyed {
 		keys.add(r.id, r.key)
 	}
-	if err := t.execGiven(keys, `UPDATE records SET record_key = given_key FROM given WHERE id = given_id`); err != nil {
-		return nil, err
-	}
+	t.execGiven(keys, `UPDATE records SET record_key = given_key FROM given WHERE id = given_id`)
 	if err := t.insertRecords(run.Project, rows, sources); err != nil {
 		return nil, err
 	}
@@ -159,16 +157,10 @@ func (t *tx) addRows(run *ImportRun, rows []incoming, sources map[*FilePart]int6
 	for _, r := range m.present {
 		held = append(held, r.id)
 	}
-	if err := t.execGiven(headings, `INSERT INTO headings (source_id, position, body) SELECT * FROM given`); err != nil {
-		return nil, err
-	}
-	if err := t.execGiven(contents, `INSERT INTO contents (record_id, body, search) SELECT * FROM given`); err != nil {
-		return nil, err
-	}
-	if err := t.execGiven(givenKeys(held), `INSERT INTO holdings (record_id, import_id)
-		SELECT given_key, CAST($1 AS BIGINT) FROM given WHERE TRUE ON CONFLICT DO NOTHING`, run.Import); err != nil {
-		return nil, err
-	}
+	t.execGiven(headings, `INSERT INTO headings (source_id, position, body) SELECT * FROM given`)
+	t.execGiven(contents, `INSERT INTO contents (record_id, body, search) SELECT * FROM given`)
+	t.execGiven(givenKeys(held), `INSERT INTO holdings (record_id, import_id)
+		SELECT given_key, CAST($1 AS BIGINT) FROM given WHERE TRUE ON CONFLICT DO NOTHING`, run.Import)
 	return m, w.finish()
 }
 

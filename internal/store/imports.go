@@ -61,12 +61,8 @@ func (c Choices) With(later Choices) Choices {
 }
 
 // Choices returns what a project remembers.
-func (s *Store) Choices(ctx context.Context, a Actor, project int64) (c Choices, err error) {
-	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		c, err = t.choices(project, 0)
-		return err
-	})
-	return c, err
+func (s *Store) Choices(ctx context.Context, a Actor, project int64) (Choices, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) (Choices, error) { return t.choices(project, 0) })
 }
 
 // choices adds up those of one import, of the imports that read anything, and
@@ -118,12 +114,8 @@ func (t *tx) createImport(a Actor, project int64, command string, names []string
 	for number, name := range names {
 		files.add(number, name)
 	}
-	if err := t.execGiven(files, `INSERT INTO import_files (import_id, number, name) SELECT CAST($1 AS BIGINT), number, name FROM given`, id); err != nil {
-		return 0, err
-	}
-	if err := t.exec(`INSERT INTO choices (project_id, import_id, choices) VALUES ($1, $2, $3)`, project, id, asJSON(c)); err != nil {
-		return 0, err
-	}
+	t.execGiven(files, `INSERT INTO import_files (import_id, number, name) SELECT CAST($1 AS BIGINT), number, name FROM given`, id)
+	t.exec(`INSERT INTO choices (project_id, import_id, choices) VALUES ($1, $2, $3)`, project, id, asJSON(c))
 	return id, t.audit(a, "import", project, 0, strconv.FormatInt(id, 10))
 }
 
@@ -211,24 +203,16 @@ func (s *Store) InterruptImport(ctx context.Context, run *ImportRun) error {
 // FinishImport ends an import and deletes its uploads.
 func (s *Store) FinishImport(ctx context.Context, run *ImportRun) error {
 	return s.writeRun(ctx, run, func(t *tx) error {
-		if err := t.exec(`UPDATE imports SET state = CASE WHEN EXISTS (SELECT 1 FROM import_files WHERE import_id = $1 AND error <> '')
-			THEN 'failed' ELSE 'done' END WHERE id = $1`, run.Import); err != nil {
-			return err
-		}
-		if err := t.exec(`DELETE FROM uploads WHERE import_id = $1`, run.Import); err != nil {
-			return err
-		}
+		t.exec(`UPDATE imports SET state = CASE WHEN EXISTS (SELECT 1 FROM import_files WHERE import_id = $1 AND error <> '')
+			THEN 'failed' ELSE 'done' END WHERE id = $1`, run.Import)
+		t.exec(`DELETE FROM uploads WHERE import_id = $1`, run.Import)
 		return t.rememberEncoding(run.Project)
 	})
 }
 
 // Imports lists a project's imports, newest first.
-func (s *Store) Imports(ctx context.Context, a Actor, project int64) (imports []Import, err error) {
-	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		imports, err = t.imports(project, 0)
-		return err
-	})
-	return imports, err
+func (s *Store) Imports(ctx context.Context, a Actor, project int64) ([]Import, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) ([]Import, error) { return t.imports(project, 0) })
 }
 
 // Import returns one import.

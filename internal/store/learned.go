@@ -108,9 +108,7 @@ func (t *tx) dropUntaught(id int64, rec record.Record, result review.Result) err
 	}
 	for _, learnedTerm := range taught {
 		if !marked[lexicon.Entry{Term: learnedTerm.Term, Label: learnedTerm.Label}] {
-			if err := t.exec(`DELETE FROM lesson_sources WHERE record_id = $1 AND lesson_id = $2`, id, learnedTerm.ID); err != nil {
-				return err
-			}
+			t.exec(`DELETE FROM lesson_sources WHERE record_id = $1 AND lesson_id = $2`, id, learnedTerm.ID)
 		}
 	}
 	return nil

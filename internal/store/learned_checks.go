@@ -59,9 +59,7 @@ func (s *Store) FinishLearnWork(ctx context.Context, project int64, w LearnWork)
 	}
 	return s.writeIn(ctx, project, func(t *tx) error {
 		for _, learnedTerm := range w.Identifiers {
-			if err := t.exec(`UPDATE lessons SET checked = TRUE WHERE id = $1`, learnedTerm.ID); err != nil {
-				return err
-			}
+			t.exec(`UPDATE lessons SET checked = TRUE WHERE id = $1`, learnedTerm.ID)
 		}
 		return t.exec(`UPDATE projects SET drops_checked = $2 WHERE id = $1 AND drops_checked < $2`, project, w.dropped)
 	})

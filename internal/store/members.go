@@ -49,13 +49,11 @@ func (t *tx) saveMembership(m membership) error {
 }
 
 // Members lists a project's members by name, for its admins.
-func (s *Store) Members(ctx context.Context, a Actor, project int64) (members []Member, err error) {
-	err = s.readAs(ctx, a, project, Admin, func(t *tx) error {
-		members, err = list(t, func(m *Member) []any { return []any{&m.UserID, &m.Name, &m.Role, &m.GrantedRole, &m.GroupRole} },
+func (s *Store) Members(ctx context.Context, a Actor, project int64) ([]Member, error) {
+	return valueAs(ctx, s, a, project, Admin, func(t *tx) ([]Member, error) {
+		return list(t, func(m *Member) []any { return []any{&m.UserID, &m.Name, &m.Role, &m.GrantedRole, &m.GroupRole} },
 			`SELECT u.id, u.name, m.role, m.granted_role, m.group_role FROM members m JOIN users u ON u.id = m.user_id WHERE m.project_id = $1 ORDER BY u.name`, project)
-		return err
 	})
-	return members, err
 }
 
 // SetMember adds a user to a project or changes their role, for its admins. It cannot lower what their groups give.
@@ -95,9 +93,7 @@ func (s *Store) RemoveMember(ctx context.Context, a Actor, project, user int64) 
 		if err := t.saveMembership(m); err != nil {
 			return err
 		}
-		if err := t.markDisputesDue(); err != nil {
-			return err
-		}
+		t.markDisputesDue()
 		return t.audit(a, "remove-member", project, 0, fmt.Sprintf("user=%d", user))
 	})
 }

@@ -71,12 +71,8 @@ func (s *Store) ModelVersions(ctx context.Context, a Actor, project, before int6
 }
 
 // LiveModel returns the version in use, for the machine's own use.
-func (s *Store) LiveModel(ctx context.Context, project int64) (version int64, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		version, err = t.liveModel(project)
-		return err
-	})
-	return version, err
+func (s *Store) LiveModel(ctx context.Context, project int64) (int64, error) {
+	return value(ctx, s, func(t *tx) (int64, error) { return t.liveModel(project) })
 }
 
 func (t *tx) liveModel(project int64) (version int64, err error) {
@@ -85,12 +81,8 @@ func (t *tx) liveModel(project int64) (version int64, err error) {
 }
 
 // ModelWeights returns a version as tagger.Load reads it, for the machine's own use.
-func (s *Store) ModelWeights(ctx context.Context, project, version int64) (weights []byte, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		weights, err = t.acceptedWeights(project, version)
-		return err
-	})
-	return weights, err
+func (s *Store) ModelWeights(ctx context.Context, project, version int64) ([]byte, error) {
+	return value(ctx, s, func(t *tx) ([]byte, error) { return t.acceptedWeights(project, version) })
 }
 
 // ExportModel is ModelWeights for a manager, who takes them out of the workspace.
@@ -128,17 +120,13 @@ func (s *Store) UseModel(ctx context.Context, a Actor, project, version int64) e
 				return err
 			}
 		}
-		if err := t.exec(`UPDATE projects SET model_choices = model_choices + 1 WHERE id = $1`, project); err != nil {
-			return err
-		}
+		t.exec(`UPDATE projects SET model_choices = model_choices + 1 WHERE id = $1`, project)
 		return t.makeLive(a, project, version)
 	})
 }
 
 func (t *tx) makeLive(a Actor, project, version int64) error {
-	if err := t.exec(`UPDATE projects SET model = $2 WHERE id = $1`, project, version); err != nil {
-		return err
-	}
+	t.exec(`UPDATE projects SET model = $2 WHERE id = $1`, project, version)
 	if err := t.refresh(RefreshJob{Project: project, Model: version, Last: math.MaxInt64}); err != nil {
 		return err
 	}
@@ -151,12 +139,8 @@ const taughtModels = `project_id = $1 AND created_at >= $2 AND LENGTH(weights) >
 // destroyModels drops the weights of the versions made since a time, as no one record can be
 // taken out of them, and trains anew if one was live. Findings hold no text, and stay.
 func (t *tx) destroyModels(project, since int64) error {
-	if err := t.exec(`UPDATE projects SET removals = removals + 1 WHERE id = $1`, project); err != nil {
-		return err
-	}
-	if err := t.exec(`UPDATE models SET weights = NULL, erased = TRUE WHERE `+taughtModels, project, since); err != nil {
-		return err
-	}
+	t.exec(`UPDATE projects SET removals = removals + 1 WHERE id = $1`, project)
+	t.exec(`UPDATE models SET weights = NULL, erased = TRUE WHERE `+taughtModels, project, since)
 	wasLive, err := t.changed(`UPDATE projects SET model = 0 WHERE id = $1 AND model IN (SELECT version FROM models WHERE project_id = $1 AND erased)`, project)
 	if err == nil && wasLive > 0 {
 		_, err = t.startTraining(Local, project)
@@ -209,9 +193,7 @@ func (s *Store) MissExcerpts(ctx context.Context, a Actor, project, version int6
 	}
 	return excerpts, s.writeUnlocked(ctx, func(t *tx) error {
 		for id := range seen {
-			if err := t.audit(a, "list", project, id, ""); err != nil {
-				return err
-			}
+			t.audit(a, "list", project, id, "")
 		}
 		return nil
 	})

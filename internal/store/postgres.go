@@ -242,9 +242,7 @@ const rowsPerFetch = 250
 // eachByCursor is each for a visit that uses the transaction, which PostgreSQL
 // allows only between queries. name is that of no other open cursor.
 func eachByCursor[T any](t *tx, name string, columns func(*T) []any, visit func(T) error, query string, args ...any) (err error) {
-	if err := t.exec(`DECLARE `+name+` NO SCROLL CURSOR FOR `+query, args...); err != nil {
-		return err
-	}
+	t.exec(`DECLARE `+name+` NO SCROLL CURSOR FOR `+query, args...)
 	defer func() {
 		if closed := t.exec(`CLOSE ` + name); err == nil {
 			err = closed

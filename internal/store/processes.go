@@ -112,9 +112,7 @@ func (p *Process) Tend(ctx context.Context) (standing Standing, err error) {
 // join takes turns with other newcomers only, so that it makes no reviewer wait.
 func (p *Process) join(t *tx) error {
 	if t.postgres {
-		if err := t.exec(`SELECT pg_advisory_xact_lock(CAST($1 AS INTEGER), -2)`, lockClass); err != nil {
-			return err
-		}
+		t.exec(`SELECT pg_advisory_xact_lock(CAST($1 AS INTEGER), -2)`, lockClass)
 	}
 	now, err := t.clock()
 	if err != nil {

@@ -88,12 +88,8 @@ func (s *Store) Projects(ctx context.Context, a Actor) ([]Project, error) {
 }
 
 // Project returns one of the actor's projects.
-func (s *Store) Project(ctx context.Context, a Actor, id int64) (p Project, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		p, err = t.projectFor(a, id)
-		return err
-	})
-	return p, err
+func (s *Store) Project(ctx context.Context, a Actor, id int64) (Project, error) {
+	return value(ctx, s, func(t *tx) (Project, error) { return t.projectFor(a, id) })
 }
 
 // ProjectByName is Project for the command line. It fails with fault.NotFound if there is none.
@@ -123,4 +119,23 @@ func (t *tx) projectFor(a Actor, id int64) (p Project, err error) {
 	}
 	p.Counts, err = t.counts(id)
 	return p, err
+}
+
+// counts returns how many of a project's records are in each state, zeros included.
+func (t *tx) counts(project int64) (map[review.State]int, error) {
+	return t.countsOf(`SELECT state, records FROM state_counts WHERE project_id = $1`, project)
+}
+
+// countsOf takes a query for states and their numbers.
+func (t *tx) countsOf(query string, args ...any) (map[review.State]int, error) {
+	type count struct {
+		state   review.State
+		records int
+	}
+	rows, err := list(t, func(c *count) []any { return []any{&c.state, &c.records} }, query, args...)
+	counts := map[review.State]int{review.Detecting: 0, review.Pending: 0, review.Disputed: 0, review.Escalated: 0, review.Confirmed: 0, review.Held: 0, review.Automatic: 0}
+	for _, c := range rows {
+		counts[c.state] = c.records
+	}
+	return counts, err
 }

@@ -125,9 +125,7 @@ func (s *Store) DecideRare(ctx context.Context, a Actor, project int64, d RareDe
 		if decided = len(terms); decided == 0 {
 			return nil
 		}
-		if err := t.exec(`UPDATE projects SET rare_revision = rare_revision + 1 WHERE id = $1`, project); err != nil {
-			return err
-		}
+		t.exec(`UPDATE projects SET rare_revision = rare_revision + 1 WHERE id = $1`, project)
 		return t.audit(a, action, project, 0, fmt.Sprint(decided))
 	})
 	return decided, err

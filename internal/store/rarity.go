@@ -71,9 +71,7 @@ func (s *Store) SetRareSettings(ctx context.Context, a Actor, project int64, to 
 				headers = append(headers, columns[at].Header)
 			}
 		}
-		if err := t.audit(a, "change-rarity", project, 0, fmt.Sprintf("k=%d columns=%d", to.K, len(headers))); err != nil {
-			return err
-		}
+		t.audit(a, "change-rarity", project, 0, fmt.Sprintf("k=%d columns=%d", to.K, len(headers)))
 		return t.exec(`UPDATE projects SET rare_k = $2, rare_columns = $3, rare_revision = rare_revision + 1 WHERE id = $1`, project, to.K, asJSON(headers))
 	})
 }
@@ -170,24 +168,18 @@ func (v *View) SaveRareAnalysis(analysis RareAnalysis, terms []rareterm.Term) (*
 	analysis.Counts = map[rareterm.Status]int{}
 	err = v.store.writeAs(v.t.ctx, v.actor, v.project, Manager, func(t *tx) error {
 		for _, table := range []string{"rare_terms", "rare_analyses"} {
-			if err := t.exec(`DELETE FROM `+table+` WHERE project_id = $1`, v.project); err != nil {
-				return err
-			}
+			t.exec(`DELETE FROM `+table+` WHERE project_id = $1`, v.project)
 		}
 		// The text of a record that was erased meanwhile must not come back.
 		const insert = `INSERT INTO rare_terms (project_id, number, term, term_key, kind, reason, status, subjects, released, record_id, field, span_start, span_end)
 			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, id, $11, $12, $13 FROM records WHERE id = $10`
 		for i, term := range terms {
 			key, at := rareterm.Key(term.Text), term.Example
-			if err := t.exec(insert, v.project, i+1, term.Text, key, term.Kind, term.Reason, term.Status,
-				term.Subjects, term.Released, at.Record, at.Field, at.Start, at.End); err != nil {
-				return err
-			}
+			t.exec(insert, v.project, i+1, term.Text, key, term.Kind, term.Reason, term.Status,
+				term.Subjects, term.Released, at.Record, at.Field, at.Start, at.End)
 			analysis.Counts[cmp.Or(decided[key], term.Status)]++
 		}
-		if err := t.audit(v.actor, "count-rare", v.project, 0, fmt.Sprintf("k=%d listed=%d", analysis.K, len(terms))); err != nil {
-			return err
-		}
+		t.audit(v.actor, "count-rare", v.project, 0, fmt.Sprintf("k=%d listed=%d", analysis.K, len(terms)))
 		return t.row(`INSERT INTO rare_analyses (project_id, k, unreviewed, records, basis, plan, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id, created_at`,
 			v.project, analysis.K, analysis.Unreviewed, analysis.Records, basis, analysis.Plan, t.now).scan(&analysis.ID, &analysis.At)
 	})

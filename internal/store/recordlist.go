@@ -56,9 +56,7 @@ func (s *Store) ListRecords(ctx context.Context, a Actor, project int64, filter 
 	}
 	return page, after, s.writeUnlocked(ctx, func(t *tx) error {
 		for _, listed := range page {
-			if err := t.audit(a, "list", project, listed.ID, ""); err != nil {
-				return err
-			}
+			t.audit(a, "list", project, listed.ID, "")
 		}
 		return nil
 	})

@@ -42,15 +42,13 @@ func (t *tx) refreshOutdated(project int64, batch []Examination) error {
 }
 
 // Outdated returns a job's next batch.
-func (s *Store) Outdated(ctx context.Context, job RefreshJob) (batch []Examination, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		batch, err = list(t, func(e *Examination) []any { return []any{&e.id, &e.revision, asJSON(&e.Record)} },
+func (s *Store) Outdated(ctx context.Context, job RefreshJob) ([]Examination, error) {
+	return value(ctx, s, func(t *tx) ([]Examination, error) {
+		return list(t, func(e *Examination) []any { return []any{&e.id, &e.revision, asJSON(&e.Record)} },
 			`SELECT r.id, c.revision, c.body FROM records r JOIN contents c ON c.record_id = r.id
 			WHERE r.project_id = $1 AND r.id BETWEEN $3 AND $4 AND r.model <> $2 AND `+unopened+` ORDER BY r.id LIMIT $5`,
 			job.Project, job.Model, job.First, job.Last, refreshRecords)
-		return err
 	})
-	return batch, err
 }
 
 // SaveRefreshed replaces the findings of the records that are still unopened, and

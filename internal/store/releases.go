@@ -62,12 +62,10 @@ const projectReleases = `SELECT e.id, e.created_at, COALESCE(u.name, ''), e.stat
 	FROM exports e LEFT JOIN users u ON u.id = e.user_id WHERE e.project_id = $1 AND e.kind <> '` + string(LabelExport) + `'`
 
 // Releases lists a project's releases for a manager, newest first.
-func (s *Store) Releases(ctx context.Context, a Actor, project int64) (releases []Release, err error) {
-	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		releases, err = list(t, releaseColumns, projectReleases+` ORDER BY e.id DESC`, project)
-		return err
+func (s *Store) Releases(ctx context.Context, a Actor, project int64) ([]Release, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) ([]Release, error) {
+		return list(t, releaseColumns, projectReleases+` ORDER BY e.id DESC`, project)
 	})
-	return releases, err
 }
 
 func (t *tx) release(project, id int64) (r Release, err error) {
@@ -142,9 +140,7 @@ func (v *View) FinishRelease(m manifest.Manifest, recipe Recipe, ownSecret strin
 		case finalised != 0: // While it was written, and perhaps before all its records were listed.
 			return t.exec(`DELETE FROM exported_records WHERE export_id = $1`, m.Release)
 		case ownSecret != "":
-			if err := t.exec(`INSERT INTO export_keys (export_id, secret) VALUES ($1, $2)`, m.Release, ownSecret); err != nil {
-				return err
-			}
+			t.exec(`INSERT INTO export_keys (export_id, secret) VALUES ($1, $2)`, m.Release, ownSecret)
 		}
 		return t.exec(`UPDATE exports SET recipe = $2 WHERE id = $1`, m.Release, asJSON(recipe))
 	})
@@ -161,9 +157,7 @@ func (s *Store) FinaliseRelease(ctx context.Context, a Actor, project, id int64)
 		case r.Key != manifest.OwnKey:
 			return fault.New(fault.Conflict, "release-shares-key", "release %d has no key of its own to destroy: make a new release with --new-key, or with the table tokumei", id)
 		}
-		if err := t.needKeyScrub(); err != nil {
-			return err
-		}
+		t.needKeyScrub()
 		return t.finalise(a, project, id, t.now)
 	})
 	if err != nil {
@@ -177,13 +171,9 @@ func (s *Store) FinaliseRelease(ctx context.Context, a Actor, project, id int64)
 
 func (t *tx) finalise(a Actor, project, id, at int64) error {
 	for _, table := range []string{"export_keys", "exported_records"} {
-		if err := t.exec(`DELETE FROM `+table+` WHERE export_id = $1`, id); err != nil {
-			return err
-		}
+		t.exec(`DELETE FROM `+table+` WHERE export_id = $1`, id)
 	}
-	if err := t.exec(`UPDATE exports SET finalised_at = $2, recipe = NULL WHERE id = $1`, id, at); err != nil {
-		return err
-	}
+	t.exec(`UPDATE exports SET finalised_at = $2, recipe = NULL WHERE id = $1`, id, at)
 	return t.audit(a, "finalise-release", project, 0, exportNumber(id))
 }
 

@@ -133,13 +133,11 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 		if err := t.saveWithheld(d, &before, s); err != nil {
 			return err
 		}
-		if err := t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until, withholding)
+		t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until, withholding)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10)
 			ON CONFLICT (record_id, user_id) DO UPDATE SET candidates = excluded.candidates, draft = excluded.draft, version = excluded.version,
 			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL, asked = $9, withholding = excluded.withholding`,
-			d.id, a.UserID, d.project, asJSON(s.Work.Candidates), asJSON(s.Work.Draft), s.Work.Version, s.Work.Touched, until, d.State == review.Disputed, s.Work.Lacking); err != nil {
-			return err
-		}
+			d.id, a.UserID, d.project, asJSON(s.Work.Candidates), asJSON(s.Work.Draft), s.Work.Version, s.Work.Touched, until, d.State == review.Disputed, s.Work.Lacking)
 	}
 	if opened.Editable && d.State != review.Pending {
 		if opened.Dispute, err = t.dispute(a, d); err != nil {
@@ -202,10 +200,8 @@ func (t *tx) withdrawReview(a Actor, d *docket) error {
 	if err := t.applyCase(a, d); err != nil {
 		return err
 	}
-	if err := t.exec(`UPDATE reviews SET first_result = NULL, first_at = NULL, first_active_ms = NULL
-		WHERE record_id = $1 AND user_id = $2 AND NOT $3`, d.id, a.UserID, d.Compared); err != nil {
-		return err
-	}
+	t.exec(`UPDATE reviews SET first_result = NULL, first_at = NULL, first_active_ms = NULL
+		WHERE record_id = $1 AND user_id = $2 AND NOT $3`, d.id, a.UserID, d.Compared)
 	return t.audit(a, "withdraw", d.project, d.id, "")
 }
 

@@ -115,8 +115,6 @@ func (t *tx) continueIdentity(table schemaTable, last int64) error {
 	if t.postgres {
 		return t.exec(fmt.Sprintf(`ALTER TABLE %s ALTER COLUMN %s RESTART WITH %d`, quoted(table.name), quoted(table.identity), last+1))
 	}
-	if err := t.exec(`DELETE FROM sqlite_sequence WHERE name = $1`, table.name); err != nil {
-		return err
-	}
+	t.exec(`DELETE FROM sqlite_sequence WHERE name = $1`, table.name)
 	return t.exec(`INSERT INTO sqlite_sequence (name, seq) VALUES ($1, $2)`, table.name, last)
 }

@@ -7,11 +7,11 @@ import (
 
 // needScrub notes that what the transaction deletes must also leave the database's
 // files. The note outlives a crash, and the server acts on it within a minute.
-func (t *tx) needScrub() error { return t.exec(`INSERT INTO scrubs (rewritten) VALUES (FALSE)`) }
+func (t *tx) needScrub() { t.exec(`INSERT INTO scrubs (rewritten) VALUES (FALSE)`) }
 
 // needKeyScrub is needScrub for a release's key and its list of records.
-func (t *tx) needKeyScrub() error {
-	return t.exec(`INSERT INTO scrubs (rewritten, keys_only) VALUES (FALSE, TRUE)`)
+func (t *tx) needKeyScrub() {
+	t.exec(`INSERT INTO scrubs (rewritten, keys_only) VALUES (FALSE, TRUE)`)
 }
 
 // Scrub takes deleted data out of the database's files. It reports false while a

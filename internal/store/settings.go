@@ -9,12 +9,8 @@ import (
 )
 
 // Settings returns how a project is reviewed, for its members.
-func (s *Store) Settings(ctx context.Context, a Actor, project int64) (settings review.Settings, err error) {
-	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
-		settings, err = t.settings(project)
-		return err
-	})
-	return settings, err
+func (s *Store) Settings(ctx context.Context, a Actor, project int64) (review.Settings, error) {
+	return valueAs(ctx, s, a, project, Reviewer, func(t *tx) (review.Settings, error) { return t.settings(project) })
 }
 
 func (t *tx) settings(project int64) (s review.Settings, err error) {
@@ -35,19 +31,13 @@ func (s *Store) SetSettings(ctx context.Context, a Actor, project int64, to revi
 			return err
 		}
 		if to.Reviewers < from.Reviewers || to.SecondShare < from.SecondShare || to.MaxRounds < from.MaxRounds {
-			if err := t.exec(`UPDATE cases SET due = 0 WHERE record_id IN (SELECT id FROM records
-				WHERE project_id = $1 AND state IN ('pending', 'disputed') AND reviewed_by > '')`, project); err != nil {
-				return err
-			}
+			t.exec(`UPDATE cases SET due = 0 WHERE record_id IN (SELECT id FROM records
+				WHERE project_id = $1 AND state IN ('pending', 'disputed') AND reviewed_by > '')`, project)
 		}
 		withheldShare := *cmp.Or(to.WithheldShare, from.WithheldShare)
-		if err := t.exec(`UPDATE trials SET state = 'void' WHERE project_id = $1 AND state = 'running' AND $2`, project, withheldShare == 0); err != nil {
-			return err
-		}
-		if err := t.audit(a, "change-settings", project, 0, fmt.Sprintf("reviewers=%d share=%d rounds=%d learning=%t withheld=%d",
-			to.Reviewers, to.SecondShare, to.MaxRounds, to.Learning, withheldShare)); err != nil {
-			return err
-		}
+		t.exec(`UPDATE trials SET state = 'void' WHERE project_id = $1 AND state = 'running' AND $2`, project, withheldShare == 0)
+		t.audit(a, "change-settings", project, 0, fmt.Sprintf("reviewers=%d share=%d rounds=%d learning=%t withheld=%d",
+			to.Reviewers, to.SecondShare, to.MaxRounds, to.Learning, withheldShare))
 		return t.exec(`UPDATE projects SET reviewers = $2, second_share = $3, max_rounds = $4, uncertain_first = $5, learning = $6, train_every = $7, withheld_share = $8 WHERE id = $1`,
 			project, to.Reviewers, to.SecondShare, to.MaxRounds, to.UncertainFirst, to.Learning, to.TrainEvery, withheldShare)
 	})

@@ -41,8 +41,6 @@ func (s *Store) Setup(ctx context.Context, project int64) (setup Setup, err erro
 
 // reviseSetup tells the caches of every process that the project's Setup has changed.
 func (t *tx) reviseSetup(a Actor, project int64, action, detail string) error {
-	if err := t.exec(`UPDATE projects SET revision = revision + 1 WHERE id = $1`, project); err != nil {
-		return err
-	}
+	t.exec(`UPDATE projects SET revision = revision + 1 WHERE id = $1`, project)
 	return t.audit(a, action, project, 0, detail)
 }

@@ -71,9 +71,7 @@ func (t *tx) copiesAmong(sources []int64) (copies []int64, err error) {
 // handOverSharedRows follows the undoing of an import. Its own shared rows go, and a record of its
 // files that stays moves to the next file that has it. One whose columns differ there cannot move.
 func (t *tx) handOverSharedRows(undone int64) error {
-	if err := t.exec(`DELETE FROM shared_rows WHERE source_id IN (SELECT id FROM sources WHERE import_id = $1)`, undone); err != nil {
-		return err
-	}
+	t.exec(`DELETE FROM shared_rows WHERE source_id IN (SELECT id FROM sources WHERE import_id = $1)`, undone)
 	heirs, err := list(t, sharedRowInto, `SELECT h.source_id, h.position, h.record_id FROM sources s JOIN records r ON r.source_id = s.id JOIN shared_rows h ON h.record_id = r.id
 		WHERE s.import_id = $1 ORDER BY h.record_id, h.source_id`, undone)
 	heirs = slices.CompactFunc(heirs, func(a, b SharedRow) bool { return a.Record == b.Record })
@@ -92,9 +90,7 @@ func (t *tx) handOver(to SharedRow) error {
 	if err != nil || own.Subject != shared.Subject || !reflect.DeepEqual(own.Fields, shared.Fields) {
 		return err
 	}
-	if err := t.exec(`UPDATE contents SET body = $2 WHERE record_id = $1`, to.Record, asJSON(shared)); err != nil {
-		return err
-	}
+	t.exec(`UPDATE contents SET body = $2 WHERE record_id = $1`, to.Record, asJSON(shared))
 	return t.exec(`UPDATE records SET source_id = $2, position = $3 WHERE id = $1`, to.Record, to.Source, to.Position)
 }
 

@@ -14,12 +14,8 @@ type Table struct {
 }
 
 // OwnTables lists the tables that a project has saved.
-func (s *Store) OwnTables(ctx context.Context, a Actor, project int64) (tables []Table, err error) {
-	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
-		tables, err = t.ownTables(project)
-		return err
-	})
-	return tables, err
+func (s *Store) OwnTables(ctx context.Context, a Actor, project int64) ([]Table, error) {
+	return valueAs(ctx, s, a, project, Reviewer, func(t *tx) ([]Table, error) { return t.ownTables(project) })
 }
 
 func (t *tx) ownTables(project int64) ([]Table, error) {
@@ -30,10 +26,8 @@ func (t *tx) ownTables(project int64) ([]Table, error) {
 // SaveTable adds a table to a project, or replaces the one of that name.
 func (s *Store) SaveTable(ctx context.Context, a Actor, project int64, table Table) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if err := t.exec(`INSERT INTO replacement_tables (project_id, name, source) VALUES ($1, $2, $3)
-			ON CONFLICT (project_id, name) DO UPDATE SET source = excluded.source`, project, table.Name, table.Source); err != nil {
-			return err
-		}
+		t.exec(`INSERT INTO replacement_tables (project_id, name, source) VALUES ($1, $2, $3)
+			ON CONFLICT (project_id, name) DO UPDATE SET source = excluded.source`, project, table.Name, table.Source)
 		return t.reviseSetup(a, project, "save-table", "")
 	})
 }
@@ -44,9 +38,7 @@ func (s *Store) UseTable(ctx context.Context, a Actor, project int64, name strin
 		if err := t.row(`SELECT 1 WHERE $3 OR EXISTS (SELECT 1 FROM replacement_tables WHERE project_id = $1 AND name = $2)`, project, name, builtin).scan(new(int64)); err != nil {
 			return err
 		}
-		if err := t.exec(`UPDATE projects SET table_name = $2 WHERE id = $1`, project, name); err != nil {
-			return err
-		}
+		t.exec(`UPDATE projects SET table_name = $2 WHERE id = $1`, project, name)
 		return t.reviseSetup(a, project, "use-table", "")
 	})
 }

@@ -86,14 +86,12 @@ const givenAlone = `term_holdings h JOIN terms x ON x.id = h.term_id WHERE h.imp
 	AND NOT EXISTS (SELECT 1 FROM term_holdings other WHERE other.term_id = h.term_id AND other.import_id <> i.id)`
 
 // TermImports lists a dictionary's imports, newest first.
-func (s *Store) TermImports(ctx context.Context, a Actor, project int64, d Dictionary) (imports []TermImport, err error) {
-	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		imports, err = list(t, func(i *TermImport) []any { return []any{&i.ID, &i.User, &i.CreatedAt, &i.Terms, &i.Alone} },
+func (s *Store) TermImports(ctx context.Context, a Actor, project int64, d Dictionary) ([]TermImport, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) ([]TermImport, error) {
+		return list(t, func(i *TermImport) []any { return []any{&i.ID, &i.User, &i.CreatedAt, &i.Terms, &i.Alone} },
 			`SELECT i.id, COALESCE(u.name, ''), i.created_at, (SELECT COUNT(*) FROM term_holdings WHERE import_id = i.id), (SELECT COUNT(*) FROM `+givenAlone+`)
 			FROM term_imports i LEFT JOIN users u ON u.id = i.user_id WHERE i.project_id = $1 AND i.dictionary = $2 ORDER BY i.id DESC`, project, d)
-		return err
 	})
-	return imports, err
 }
 
 // UndoTermImport removes the terms that nothing but an import gave, and counts them.
@@ -106,9 +104,7 @@ func (s *Store) UndoTermImport(ctx context.Context, a Actor, project int64, d Di
 		if removed, err = t.changed(`DELETE FROM terms WHERE id IN (SELECT h.term_id FROM term_imports i, `+givenAlone+` AND `+mine+`)`, project, d, id); err != nil {
 			return err
 		}
-		if err := t.exec(`DELETE FROM term_imports WHERE id = $1`, id); err != nil {
-			return err
-		}
+		t.exec(`DELETE FROM term_imports WHERE id = $1`, id)
 		return t.reviseSetup(a, project, "undo-terms", fmt.Sprint(d, " ", removed))
 	})
 	return removed, err

@@ -102,12 +102,8 @@ func (s *Store) SearchTerms(ctx context.Context, a Actor, project int64, d Dicti
 }
 
 // Terms returns a whole dictionary, the oldest terms first.
-func (s *Store) Terms(ctx context.Context, a Actor, project int64, d Dictionary) (entries []lexicon.Entry, err error) {
-	err = s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
-		entries, err = t.termEntries(project, d)
-		return err
-	})
-	return entries, err
+func (s *Store) Terms(ctx context.Context, a Actor, project int64, d Dictionary) ([]lexicon.Entry, error) {
+	return valueAs(ctx, s, a, project, Reviewer, func(t *tx) ([]lexicon.Entry, error) { return t.termEntries(project, d) })
 }
 
 func (t *tx) termEntries(project int64, d Dictionary) ([]lexicon.Entry, error) {

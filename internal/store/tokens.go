@@ -66,9 +66,7 @@ func (s *Store) AddToken(ctx context.Context, a Actor, name string, days int) (t
 		if token.ID, token.Secret, err = t.issueCredential(tokenCredential, a.UserID, name); err != nil {
 			return err
 		}
-		if err := t.exec(`UPDATE credentials SET expires_at = $2 WHERE id = $1`, token.ID, token.ExpiresAt); err != nil {
-			return err
-		}
+		t.exec(`UPDATE credentials SET expires_at = $2 WHERE id = $1`, token.ID, token.ExpiresAt)
 		return t.audit(a, "add-token", 0, 0, fmt.Sprintf("token=%d", token.ID))
 	})
 	return token, err

@@ -61,9 +61,7 @@ func (t *tx) startTraining(a Actor, project int64) (version int64, err error) {
 	if err != nil || state.running {
 		return state.next.Version, err
 	}
-	if err := t.exec(`UPDATE projects SET untrained = 0 WHERE id = $1`, project); err != nil {
-		return 0, err
-	}
+	t.exec(`UPDATE projects SET untrained = 0 WHERE id = $1`, project)
 	if err := t.enqueue(state.next, river.InsertOpts{Queue: TrainQueue, MaxAttempts: trainingAttempts}); err != nil {
 		return 0, err
 	}
@@ -72,9 +70,7 @@ func (t *tx) startTraining(a Actor, project int64) (version int64, err error) {
 
 // countForTraining notes a confirmation, and starts training if that makes enough.
 func (t *tx) countForTraining(project int64) error {
-	if err := t.exec(`UPDATE projects SET untrained = untrained + 1 WHERE id = $1`, project); err != nil {
-		return err
-	}
+	t.exec(`UPDATE projects SET untrained = untrained + 1 WHERE id = $1`, project)
 	return t.trainIfDue(project)
 }
 

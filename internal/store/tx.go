@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -23,6 +24,9 @@ type tx struct {
 	compiled map[string]*sql.Stmt
 	// entries are for the audit log, and are written just before the commit.
 	entries []audit.Entry
+	// failed is the error of a statement that changes rows. Every later statement returns it, and
+	// so does the commit, so a run of them needs no check in between.
+	failed error
 	// recentReviews is set by giveWay.
 	recentReviews int
 }
@@ -56,6 +60,15 @@ func (s *Store) read(ctx context.Context, work func(*tx) error) error {
 	return s.transact(ctx, s.readers, noLock, work)
 }
 
+// value is read for work that returns one.
+func value[T any](ctx context.Context, s *Store, work func(*tx) (T, error)) (result T, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		result, err = work(t)
+		return err
+	})
+	return result, err
+}
+
 func (s *Store) transact(ctx context.Context, db *sql.DB, lock writeLock, work func(*tx) error) error {
 	t := &tx{ctx: ctx, postgres: s.postgres, pipeline: s.pipeline, compiled: map[string]*sql.Stmt{}}
 	defer t.rest(time.Now())
@@ -74,8 +87,8 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, lock writeLock, work f
 			return err
 		}
 	}
-	if err := work(t); err != nil {
-		return err
+	if err := work(t); err != nil || t.failed != nil {
+		return cmp.Or(t.failed, err)
 	}
 	if _, err := t.writeAudit(); err != nil {
 		return err
@@ -101,6 +114,9 @@ func (t *tx) compile(query string) (statement *sql.Stmt, err error) {
 
 // query returns rows that must be closed before the same query, or on PostgreSQL any other, is run.
 func (t *tx) query(query string, args ...any) (rows *sql.Rows, err error) {
+	if t.failed != nil {
+		return nil, t.failed
+	}
 	if t.postgres {
 		query, args = forPostgres(query, args)
 		rows, err = t.sql.QueryContext(t.ctx, query, args...)
@@ -120,6 +136,9 @@ func (t *tx) exec(query string, args ...any) error {
 
 // changed is exec that counts the rows.
 func (t *tx) changed(query string, args ...any) (_ int64, err error) {
+	if t.failed != nil {
+		return 0, t.failed
+	}
 	var result sql.Result
 	if t.postgres {
 		query, args = forPostgres(query, args)
@@ -129,8 +148,29 @@ func (t *tx) changed(query string, args ...any) (_ int64, err error) {
 	} else {
 		result, err = statement.ExecContext(t.ctx, args...)
 	}
-	if err != nil {
-		return 0, withoutData(err)
+	if t.failed = withoutData(err); err != nil {
+		return 0, t.failed
 	}
 	return result.RowsAffected()
+}
+
+// giveWay makes a batch of background work rest after its commit if people are busy in the
+// project. They write in many short transactions, each of which would wait for a whole batch.
+func (t *tx) giveWay(project int64) error {
+	const lately, most = 5 * time.Second, 40
+	return t.row(`SELECT COUNT(*) FROM (SELECT 1 FROM reviews WHERE project_id = $1 AND first_at > $2 LIMIT $3) recent`,
+		project, t.now-lately.Milliseconds(), most).scan(&t.recentReviews)
+}
+
+// rest lasts a tenth of the transaction's time for each recent review, so that one
+// reviewer hardly slows an import, and dozens leave it a fifth of the lock.
+func (t *tx) rest(began time.Time) {
+	const longest = time.Second
+	if t.recentReviews == 0 {
+		return
+	}
+	select {
+	case <-t.ctx.Done():
+	case <-time.After(min(time.Since(began)*time.Duration(t.recentReviews)/10, longest)):
+	}
 }

@@ -30,12 +30,8 @@ type Undoing struct {
 }
 
 // PreviewUndo counts what UndoImport would remove.
-func (s *Store) PreviewUndo(ctx context.Context, a Actor, project, id int64) (u Undoing, err error) {
-	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		u, err = t.undoing(project, id)
-		return err
-	})
-	return u, err
+func (s *Store) PreviewUndo(ctx context.Context, a Actor, project, id int64) (Undoing, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) (Undoing, error) { return t.undoing(project, id) })
 }
 
 func (t *tx) undoing(project, id int64) (u Undoing, err error) {
@@ -95,24 +91,20 @@ func (t *tx) lossOf(project int64, records []int64) (Loss, error) {
 
 // forgetRemoved follows the deletion of records.
 func (t *tx) forgetRemoved(project int64, loss Loss) error {
-	if err := t.exec(`DELETE FROM id_numbers WHERE project_id = $1 AND number IN (SELECT number FROM id_numbers WHERE project_id = $1
-		EXCEPT SELECT u.number FROM id_uses u JOIN records r ON r.id = u.record_id WHERE r.project_id = $1)`, project); err != nil {
-		return err
-	}
+	t.exec(`DELETE FROM id_numbers WHERE project_id = $1 AND number IN (SELECT number FROM id_numbers WHERE project_id = $1
+		EXCEPT SELECT u.number FROM id_uses u JOIN records r ON r.id = u.record_id WHERE r.project_id = $1)`, project)
 	if err := t.enqueueLearnJob(project); err != nil {
 		return err
 	}
-	if err := t.needScrub(); err != nil || loss.taughtFrom == 0 {
-		return err
+	if t.needScrub(); loss.taughtFrom == 0 {
+		return nil
 	}
 	return t.destroyModels(project, loss.taughtFrom)
 }
 
 func (t *tx) removeImport(project, id int64) (removed int64, err error) {
-	if err := t.exec(`INSERT INTO stale_subjects (project_id, subject)
-		SELECT DISTINCT project_id, subject FROM records WHERE subject <> '' AND id IN (`+heldAlone+`) ON CONFLICT DO NOTHING`, id); err != nil {
-		return 0, err
-	}
+	t.exec(`INSERT INTO stale_subjects (project_id, subject)
+		SELECT DISTINCT project_id, subject FROM records WHERE subject <> '' AND id IN (`+heldAlone+`) ON CONFLICT DO NOTHING`, id)
 	if removed, err = t.changed(`DELETE FROM records WHERE id IN (`+heldAlone+`)`, id); err != nil {
 		return 0, err
 	}
@@ -120,17 +112,11 @@ func (t *tx) removeImport(project, id int64) (removed int64, err error) {
 		return 0, err
 	}
 	// The source of a file that another import has only begun is that import's to finish.
-	if err := t.dropEmptySources(`project_id = $1 AND id NOT IN (SELECT source_id FROM import_files WHERE import_id <> $2)`, project, id); err != nil {
-		return 0, err
-	}
+	t.dropEmptySources(`project_id = $1 AND id NOT IN (SELECT source_id FROM import_files WHERE import_id <> $2)`, project, id)
 	// A record that stays keeps its file, whose columns its spans are counted in.
-	if err := t.exec(`UPDATE sources SET import_id = (SELECT MIN(h.import_id) FROM records r JOIN holdings h ON h.record_id = r.id
-		WHERE r.source_id = sources.id AND h.import_id <> $1) WHERE import_id = $1`, id); err != nil {
-		return 0, err
-	}
-	if err := t.exec(`DELETE FROM imports WHERE id = $1`, id); err != nil {
-		return 0, err
-	}
+	t.exec(`UPDATE sources SET import_id = (SELECT MIN(h.import_id) FROM records r JOIN holdings h ON h.record_id = r.id
+		WHERE r.source_id = sources.id AND h.import_id <> $1) WHERE import_id = $1`, id)
+	t.exec(`DELETE FROM imports WHERE id = $1`, id)
 	w := t.recordWriter(project)
 	for stale := 1; stale > 0; {
 		if stale, err = w.relearn(BatchRecords); err != nil {

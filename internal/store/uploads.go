@@ -103,9 +103,7 @@ func (s *Store) ImportUploads(ctx context.Context, a Actor, project int64, uploa
 				WHERE id = $1 AND project_id = $2 AND size IS NOT NULL AND import_id IS NULL RETURNING name`, upload, project, id, number).scan(&name); err != nil {
 				return err
 			}
-			if err := t.exec(`INSERT INTO import_files (import_id, number, name) VALUES ($1, $2, $3)`, id, number, name); err != nil {
-				return err
-			}
+			t.exec(`INSERT INTO import_files (import_id, number, name) VALUES ($1, $2, $3)`, id, number, name)
 		}
 		return t.enqueue(ReadJob{project, id}, river.InsertOpts{Queue: ReadQueue})
 	})
@@ -113,12 +111,10 @@ func (s *Store) ImportUploads(ctx context.Context, a Actor, project int64, uploa
 }
 
 // UploadsOf lists the uploads of an import, in order.
-func (s *Store) UploadsOf(ctx context.Context, run *ImportRun) (uploads []Upload, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		uploads, err = list(t, uploadColumns, `SELECT id, size, name FROM uploads WHERE import_id = $1 ORDER BY number`, run.Import)
-		return err
+func (s *Store) UploadsOf(ctx context.Context, run *ImportRun) ([]Upload, error) {
+	return value(ctx, s, func(t *tx) ([]Upload, error) {
+		return list(t, uploadColumns, `SELECT id, size, name FROM uploads WHERE import_id = $1 ORDER BY number`, run.Import)
 	})
-	return uploads, err
 }
 
 // OpenUpload reads an upload with one chunk in memory. It is not safe for concurrent use.

@@ -148,13 +148,9 @@ func (s *Store) ChangeUser(ctx context.Context, a Actor, id int64, change UserCh
 			return fault.New(fault.Conflict, "last-admin", "this is the last administrator: appoint another first")
 		}
 		if user.Disabled || newHash != nil {
-			if err := t.exec(`DELETE FROM credentials WHERE user_id = $1`, id); err != nil {
-				return err
-			}
+			t.exec(`DELETE FROM credentials WHERE user_id = $1`, id)
 		}
-		if err := t.markDisputesDue(); err != nil {
-			return err
-		}
+		t.markDisputesDue()
 		return t.audit(a, "change-user", 0, 0, fmt.Sprintf("user=%d admin=%t disabled=%t reset=%t", id, user.Admin, user.Disabled, newHash != nil))
 	})
 	return user, err
@@ -195,9 +191,7 @@ func (s *Store) ChangePassword(ctx context.Context, a Actor, current, password, 
 		} else if n == 0 {
 			return ErrWrongPassword
 		}
-		if err := t.exec(`DELETE FROM credentials WHERE user_id = $1 AND kind = $2 AND hash <> $3`, a.UserID, signInCredential.name, hashSecret(keptSignIn)); err != nil {
-			return err
-		}
+		t.exec(`DELETE FROM credentials WHERE user_id = $1 AND kind = $2 AND hash <> $3`, a.UserID, signInCredential.name, hashSecret(keptSignIn))
 		return t.audit(a, "change-password", 0, 0, "")
 	})
 }

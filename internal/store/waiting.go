@@ -40,10 +40,8 @@ func (s *Store) SettleTerm(ctx context.Context, project, id int64, check TermChe
 			return t.useLearnedTerm(project, id)
 		}
 		for _, p := range check.Examples {
-			if err := t.exec(`INSERT INTO exposures (lesson_id, `+placeColumns+`) SELECT $1, id, $3, $4, $5, $6 FROM records WHERE id = $2`,
-				id, p.Record, p.Field, p.Span.Start, p.Span.End, p.Span.Label); err != nil {
-				return err
-			}
+			t.exec(`INSERT INTO exposures (lesson_id, `+placeColumns+`) SELECT $1, id, $3, $4, $5, $6 FROM records WHERE id = $2`,
+				id, p.Record, p.Field, p.Span.Start, p.Span.End, p.Span.Label)
 		}
 		return nil
 	})

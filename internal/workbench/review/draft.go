@@ -2,6 +2,8 @@ package review
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"nanashi/internal/fault"
 )
@@ -110,4 +112,19 @@ func (s *Sitting) FollowFinder(missed []int64) (own Result, changed []Seat) {
 	}
 	copy(s.Case.Seats, seats)
 	return seats[len(seats)-1].Result, changed
+}
+
+// MaxHoldReason is in code points.
+const MaxHoldReason = 1000
+
+// Decided reports whether a person has had the last word on a record in state s.
+func (s State) Decided() bool { return s == Confirmed || s == Held }
+
+// HoldReason returns a reason for holding a record as it is stored, or refuses it.
+func HoldReason(typed string) (string, error) {
+	reason := strings.TrimSpace(typed)
+	if reason == "" || utf8.RuneCountInString(reason) > MaxHoldReason {
+		return "", fault.New(fault.Invalid, "reason-needed", "say why the record is held, in at most %d characters", MaxHoldReason)
+	}
+	return reason, nil
 }

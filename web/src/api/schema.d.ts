@@ -1332,7 +1332,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Clear or mask all the hits on some strings */
+        /** Clear or mask all the matches on some strings */
         post: operations["post-projects-by-project-sweep-verdict"];
         delete?: never;
         options?: never;
@@ -2080,10 +2080,10 @@ export interface components {
             start: number;
         };
         MatchDecision: {
-            /** @description The IDs of groups of hits. */
+            /** @description The IDs of groups of matches. */
             groups: string[] | null;
             /**
-             * @description none takes a verdict back.
+             * @description none takes a decision back.
              * @enum {string}
              */
             verdict: "cleared" | "masked" | "none";
@@ -5993,7 +5993,7 @@ export interface operations {
             query?: {
                 /** @description Also sweep pending records. */
                 unreviewed?: boolean;
-                /** @description List the hits that are cleared or masked, in place of those that block a release. */
+                /** @description List the matches that are cleared or masked, in place of those that block a release. */
                 settled?: boolean;
                 after?: number;
             };

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -213,3 +214,11 @@ func (m *Manifest) sums() string {
 
 // Digest is the SHA-256 of the list of checksums. It ties a signed report to all the files.
 func (m *Manifest) Digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(m.sums()))) }
+
+// Program names this program with the tag or commit that the Go tool stamped into it.
+func Program() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return "nanashi " + info.Main.Version
+	}
+	return "nanashi (devel)"
+}

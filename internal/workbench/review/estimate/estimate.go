@@ -2,7 +2,11 @@
 // often reviewers catch withheld candidates and how much they add. It does no I/O.
 package estimate
 
-import "math"
+import (
+	_ "embed"
+	"encoding/json"
+	"math"
+)
 
 // MinWithheld is the fewest withheld candidates that give an estimate.
 const MinWithheld = 20
@@ -89,4 +93,21 @@ func logBeta(a, b float64) float64 {
 	ofB, _ := math.Lgamma(b)
 	ofSum, _ := math.Lgamma(a + b)
 	return ofA + ofB - ofSum
+}
+
+// The web UI shows the same file.
+//
+//go:embed assumptions.json
+var assumptionsJSON []byte
+
+// Assumptions says what an estimate rests on, in Japanese for "ja" and otherwise in English.
+func Assumptions(language string) []string {
+	var texts struct{ En, Ja []string }
+	if err := json.Unmarshal(assumptionsJSON, &texts); err != nil {
+		panic(err)
+	}
+	if language == "ja" {
+		return texts.Ja
+	}
+	return texts.En
 }
