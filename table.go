@@ -22,7 +22,7 @@ func newTable(replacements *replace.Table, key *Key) *Table {
 	return t
 }
 
-// BuiltInTable returns the table tags, letters, symbols, surrogate, kamei, tokumei or safe-harbor.
+// BuiltInTable returns the table tags, letters, symbols, roles, surrogate, kamei, tokumei or safe-harbor.
 func BuiltInTable(name string) (*Table, error) {
 	source, ok := replace.Source(name)
 	if !ok {

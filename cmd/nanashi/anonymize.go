@@ -18,9 +18,10 @@ type anonymizeCommand struct {
 	inputFlags
 	detectorFlags
 	keyFlags
-	Output string `short:"o" placeholder:"OUT" help:"A file for one input file, otherwise a folder. Without it, one file goes to standard output."`
-	Scope  string `env:"NANASHI_SCOPE" enum:"record,subject,run" default:"subject" placeholder:"SCOPE" help:"How far equal identifiers get equal replacements: record, subject (the default) or run."`
-	Force  bool   `help:"Overwrite earlier output. An input is never overwritten."`
+	Output  string `short:"o" placeholder:"OUT" help:"A file for one input file, otherwise a folder. Without it, one file goes to standard output."`
+	Scope   string `env:"NANASHI_SCOPE" enum:"record,subject,run" default:"subject" placeholder:"SCOPE" help:"How far equal identifiers get equal replacements: record, subject (the default) or run."`
+	Mapping string `env:"NANASHI_MAPPING" placeholder:"FILE" help:"A private CSV of what replaced what, for reveal. If it exists it is continued, and every pseudonym and offset is kept."`
+	Force   bool   `help:"Overwrite earlier output. An input is never overwritten."`
 }
 
 func (c anonymizeCommand) Run(ctx context.Context) error {
@@ -40,6 +41,9 @@ func (c anonymizeCommand) Run(ctx context.Context) error {
 	engine, err := nanashi.New(options)
 	if err := cmp.Or(inputErr, err); err != nil {
 		return err
+	}
+	if c.Mapping != "" {
+		engine = engine.WithMapping(nanashi.MappingFile(c.Mapping))
 	}
 	var bar progress
 	in.Progress = bar.onTerminal()

@@ -6,8 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"nanashi/internal/format/output"
 	"nanashi/internal/replace"
 )
 
@@ -32,17 +32,10 @@ func loadKey[Key any](f keyFlags, read func(io.Reader) (Key, error)) (key Key, e
 
 // checkKeyOutside refuses an output folder that holds the key, which would be handed over with it.
 func (f keyFlags) checkKeyOutside(folder string) error {
-	output, err := os.Stat(folder)
-	if f.Key == "" || err != nil {
-		return nil //nolint:nilerr // A folder that is yet to be made holds nothing.
+	if info, err := os.Stat(folder); f.Key != "" && err == nil && info.IsDir() && output.IsWithin(folder, f.Key) {
+		return errors.New("the key file lies in the output folder: keep it apart from the output")
 	}
-	path, err := filepath.Abs(f.Key)
-	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(filepath.Dir(path)); err == nil && os.SameFile(info, output) {
-			return errors.New("the key file lies in the output folder: keep it apart from the output")
-		}
-	}
-	return err
+	return nil
 }
 
 type keyCommand struct {

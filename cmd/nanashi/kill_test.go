@@ -64,10 +64,10 @@ func TestAKilledCommandLeavesNoRawText(t *testing.T) {
 	s.env = []string{"TMPDIR=" + filepath.Join(s.folder, "tmp"), "XDG_CACHE_HOME=" + filepath.Join(s.folder, "cache"), "HOME=" + s.folder}
 	s.write("tmp/keep", "")
 	rows, terms := "患者ID,氏名,所見\n", ""
-	for i := range 800 {
+	for i := range 1500 {
 		rows += fmt.Sprintf("%08d,%s 蓮華,%sさん%s\n", 10000+i, marker, marker, strings.Repeat("　", 40))
 	}
-	for i := range 5_000 {
+	for i := range 20_000 {
 		terms += fmt.Sprintf("%s%d\n", marker, i)
 	}
 	s.write("in/notes.csv", rows)

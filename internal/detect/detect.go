@@ -31,12 +31,12 @@ type Detector struct {
 	// identifiers has the site's dictionary, and the particular strings of a table.
 	identifiers [2]roster
 	learned     *learned
-	displays    *displayCache
+	displays    *text.Memo[[]record.Span]
 }
 
 // New returns a Detector. Its model and dictionaries load on first use.
 func New(o Options) *Detector {
-	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned), displays: new(displayCache)}
+	d := &Detector{model: tagger.Builtin, learned: newLearned(o.Learned), displays: new(text.Memo[[]record.Span])}
 	d.identifiers[0] = newRoster(o.Identifiers)
 	if o.Model != nil {
 		d.model = func() *tagger.Model { return o.Model }
@@ -52,7 +52,7 @@ func New(o Options) *Detector {
 // spans carry its version. A nil model is the built-in one.
 func (d *Detector) WithModel(model *tagger.Model, version int64) *Detector {
 	other := *d
-	other.model, other.version, other.displays = New(Options{Model: model}).model, version, new(displayCache)
+	other.model, other.version, other.displays = New(Options{Model: model}).model, version, new(text.Memo[[]record.Span])
 	return &other
 }
 

@@ -3,37 +3,11 @@ package detect
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
-
-// displayCache holds the findings in the displays of codes, of which a file has few, many times over.
-type displayCache struct {
-	mu    sync.Mutex
-	found map[string][]record.Span
-}
-
-func (c *displayCache) get(display string, examine func() []record.Span) []record.Span {
-	const mostKept, longest = 20_000, 400
-	c.mu.Lock()
-	found, ok := c.found[display]
-	c.mu.Unlock()
-	if !ok {
-		found = examine()
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if c.found == nil || len(c.found) == mostKept {
-			c.found = map[string][]record.Span{}
-		}
-		if len(display) <= longest {
-			c.found[display] = found
-		}
-	}
-	return slices.Clone(found)
-}
 
 // examineDisplay asks more of the model than free text does. A list's entry has no context,
 // and many read like a name: White, Christian, a maker of vaccines.

@@ -20,7 +20,7 @@ func (d *Detector) Examine(r record.Record) record.Findings {
 			continue
 		}
 		if field.Kind == record.KindDisplay {
-			findings[i] = d.displays.get(field.Text, func() []record.Span { return d.examineDisplay(field.Text) })
+			findings[i] = slices.Clone(d.displays.Get(field.Text, func() []record.Span { return d.examineDisplay(field.Text) }))
 		} else {
 			findings[i] = d.examineText(captionOf(r, field), field.Text)
 		}

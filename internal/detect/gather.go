@@ -46,13 +46,13 @@ func Marked(r record.Record, marks [][]record.Span) (values []record.Value) {
 // what lies inside an identifier of marks.
 func Guessed(r record.Record, findings record.Findings, marks [][]record.Span) (values []record.Value) {
 	for i, field := range r.Fields[:min(len(r.Fields), len(findings))] {
-		if !field.Treatment.Examined() || !slices.ContainsFunc(findings[i], isWorthSeeking) {
+		if !field.Treatment.Examined() || !slices.ContainsFunc(findings[i], record.Span.IsWorthSeeking) {
 			continue
 		}
 		p := read(field.Text, findings[i])
 		unmarked := func(span record.Span) bool {
-			if !isWorthSeeking(span) || i >= len(marks) {
-				return isWorthSeeking(span)
+			if !span.IsWorthSeeking() || i >= len(marks) {
+				return span.IsWorthSeeking()
 			}
 			span.Start, span.End = p.origin.Original(span.Start, span.End)
 			return !slices.ContainsFunc(nearby(marks[i], span), func(mark record.Span) bool { return mark.Label.IsIdentifier() && mark.Contains(span) })

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -19,7 +20,7 @@ type Index struct {
 	// that begins so. It covers the spellings of the index's owners too.
 	lengths  []uint64
 	distinct int
-	days     dayCache
+	days     text.Memo[[]calendar.Date]
 }
 
 // NewIndex returns an index over base, which may be nil. One for a small input is
@@ -111,7 +112,7 @@ func (x *Index) Len() int { return x.distinct }
 // Add takes in a value from NewValue that a record holds. Of the labels of one spelling,
 // that of the highest trust holds, and then that of the lowest rank.
 func (x *Index) Add(v record.Value, trust Trust, rank int64) {
-	if v.Label == record.Date && len(x.days.of(v.Text)) > 0 {
+	if v.Label == record.Date && len(x.daysOf(v.Text)) > 0 {
 		return
 	}
 	if runes := soughtRunes(v.Text); runes != nil && isPrivate(v, runes, trust) {

@@ -22,8 +22,7 @@ type Known struct {
 }
 
 const (
-	// confident is the score from which a finding is sought elsewhere.
-	confident = 0.6
+	confident = record.Confident
 	// longestValue keeps a paragraph in a name column out of the search.
 	longestValue = 100
 )
@@ -48,10 +47,6 @@ func KnownOf(values []record.Value) *Known {
 		known.Add(v)
 	}
 	return known
-}
-
-func isWorthSeeking(span record.Span) bool {
-	return span.Score >= confident && isNamed(span.Label) || span.Score >= record.Sure && (span.Label == record.ID || span.Label == record.Phone)
 }
 
 // Add takes in one value. A date is not sought by its spelling, and is left out.

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"slices"
-	"sync"
 
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/lang/calendar"
@@ -29,25 +28,9 @@ func readDays(written string) (days []calendar.Date) {
 	return days
 }
 
-// A dayCache is readDays with a bounded memory, since dates recur and are costly to read.
-type dayCache struct {
-	mutex sync.Mutex
-	days  map[string][]calendar.Date
-}
-
-func (c *dayCache) of(written string) []calendar.Date {
-	const mostRemembered = 10_000
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	days, found := c.days[written]
-	if !found {
-		if c.days == nil || len(c.days) == mostRemembered {
-			c.days = map[string][]calendar.Date{}
-		}
-		days = readDays(written)
-		c.days[written] = days
-	}
-	return days
+// daysOf is readDays for dates that recur.
+func (x *Index) daysOf(written string) []calendar.Date {
+	return x.days.Get(written, func() []calendar.Date { return readDays(written) })
 }
 
 func dayHash(d calendar.Date, year int) hash {
@@ -56,7 +39,7 @@ func dayHash(d calendar.Date, year int) hash {
 
 // addDay reports whether a date names a day. Any other is sought as it is written.
 func (o *Owner) addDay(written string, trust Trust) bool {
-	days := o.index.days.of(written)
+	days := o.index.daysOf(written)
 	o.hasDays = o.hasDays || len(days) > 0
 	for i, d := range days {
 		if o.note(dayHash(d, d.Year), record.Date, trust) && i == 0 {

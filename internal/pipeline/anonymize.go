@@ -6,17 +6,21 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
+	"nanashi/internal/replace/mapping"
 )
 
 // Output says how to replace and where to write.
 type Output struct {
 	// Key links the output to that of other runs. Without it, the run has a key of its own.
-	Key   *replace.Key
-	Scope Scope
+	Key *replace.Key
+	// Mapping, if set, is continued.
+	Mapping *mapping.Mapping
+	Scope   Scope
 	// Path is a file for one input file, and a folder otherwise or if it is one
 	// already. Without it, or with "-", one input file goes to Stdout.
 	Path   string
@@ -47,7 +51,12 @@ func Anonymize(ctx context.Context, tools Tools, in Input, out Output) (Summary,
 	if err := r.chooseTargets(ctx); err != nil {
 		return Summary{}, err
 	}
-	if err := r.writeFiles(ctx); err != nil {
+	// The files that have been written need their rows, whatever becomes of the others.
+	err := r.writeFiles(ctx)
+	if r.summary.Files > 0 || r.storages {
+		err = errors.Join(err, r.saveMapping())
+	}
+	if err != nil {
 		return Summary{}, err
 	}
 	r.summary.Failures, r.summary.Skipped = r.failures(), r.skipped
@@ -58,6 +67,7 @@ func Anonymize(ctx context.Context, tools Tools, in Input, out Output) (Summary,
 // It touches no file.
 func AnonymizeRecords(ctx context.Context, tools Tools, records []record.Record, jobs int, out Output) (outputs [][]record.Output, err error) {
 	r := newRun(tools, Input{Jobs: jobs}, &inputs{sources: []*source{{records: records}}, inMemory: true})
+	defer r.finish()
 	if err := r.prepareOutput(out); err != nil {
 		return nil, err
 	}
@@ -72,6 +82,9 @@ func AnonymizeRecords(ctx context.Context, tools Tools, records []record.Record,
 		outputs = append(outputs, replaced)
 		return err
 	})
+	if err == nil {
+		err = r.saveMapping()
+	}
 	return outputs, err
 }
 
@@ -84,7 +97,12 @@ func (r *run) prepareOutput(out Output) error {
 		}
 		key.Secret, key.Tokens = out.Key.Secret, out.Key.Tokens
 	}
-	r.Output, r.Tokens, r.Replacer.Scope = out, replace.NewKeyedTokens(key), out.Scope
+	r.Output, r.Replacer.Scope = out, out.Scope
+	if err := r.beginMapping(&key); err != nil {
+		return err
+	}
+	r.tokens = replace.NewKeyedTokens(key)
+	r.Tokens = r.tokens
 	if r.Table.UsesSurrogates() {
 		r.Tokens.Real().Base = r.listedReal()
 	}
@@ -108,6 +126,9 @@ func (r *run) checkDestination() error {
 		return nil
 	}
 	r.guardInputs()
+	if err := r.checkMappingApart(); err != nil {
+		return err
+	}
 	info, err := os.Stat(r.Path)
 	r.toFolder = several || err == nil && info.IsDir() || os.IsPathSeparator(r.Path[len(r.Path)-1])
 	if !r.toFolder {
@@ -142,7 +163,7 @@ func (r *run) guardInputs() {
 			r.guard.AddInput(info)
 		}
 	}
-	for _, path := range r.Spare {
+	for _, path := range append(slices.Clip(r.Spare), r.mappingPath()) {
 		if info, err := os.Stat(path); err == nil {
 			r.guard.AddInput(info)
 		}

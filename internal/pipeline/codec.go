@@ -56,6 +56,12 @@ func decodeValues(body []byte) (values []record.Value) {
 	return values
 }
 
+func decodeSubject(body []byte) string {
+	d := decoder{body}
+	d.take(d.number())
+	return d.text()
+}
+
 func decode(body []byte) (record.Record, record.Findings) {
 	d := decoder{body}
 	d.take(d.number())

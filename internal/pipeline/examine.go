@@ -59,6 +59,7 @@ func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 				rank++
 				r.gather(item.values, rank)
 			}
+			r.expect(item.record)
 			if subject != "" && apart {
 				r.inHeadings[strings.Clone(subject)] = noEntry
 			} else if subject != "" {

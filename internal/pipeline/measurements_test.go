@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/record"
 	"nanashi/internal/replace"
 )
 
@@ -174,7 +175,7 @@ func TestNoMeasurementChangesAndNoIntervalIsFalse(t *testing.T) {
 					} else if got != meaning {
 						t.Errorf("%s: %s became %s in\n%s", name, meaning, got, &out)
 					}
-				case name != "kamei" && name != "surrogate":
+				case table.Operation(record.Date) != "shift":
 					if readable || strings.HasSuffix(got, "日") && name != "symbols" {
 						t.Errorf("%s: the day %s is left in\n%s", name, got, &out)
 					}

@@ -31,19 +31,28 @@ type Replacer struct {
 	Unread func(r record.Record, marks [][]record.Span) [][]record.Span
 	Mark   func(record.Record, [][]record.Span) (record.Record, [][]record.Span)
 
+	// ByStrings is set to write a release again that was made before tags followed people.
+	ByStrings bool
+	// Begin, if set, is given each new scope of a run with a mapping, in which records without a subject share one.
+	Begin func(subject string, scope *replace.Scope)
+
 	// scopes holds the subjects whose last record is still to come.
 	scopes map[string]*replace.Scope
 }
 
 // ScopeOf returns the numbering for a record of a subject, and whether it starts there.
 func (p *Replacer) ScopeOf(subject string, last bool) (scope *replace.Scope, fresh bool) {
-	if p.Scope == PerRun {
+	if p.Scope == PerRun || subject == "" && p.Begin != nil {
 		subject, last = "", false
 	} else {
 		last = last || subject == "" || p.Scope == PerRecord
 	}
 	if scope = p.scopes[subject]; scope == nil {
-		scope, fresh = p.Table.NewScope(p.Tokens), true
+		if scope, fresh = p.Table.NewScope(p.Tokens), true; p.Begin != nil {
+			p.Begin(subject, scope)
+		} else if p.ByStrings {
+			scope.ByStrings()
+		}
 	}
 	switch {
 	case last:
@@ -111,7 +120,7 @@ func (p *Replacer) Heading(r record.Record, findings record.Findings, inFile *de
 // Header anonymizes a column's header for a message or a report.
 func (p *Replacer) Header(header string, inFile *detect.Known) string {
 	aside := *p // It takes no number from the output.
-	aside.Scope = PerRecord
+	aside.Scope, aside.Begin = PerRecord, nil
 	aside.Restart()
 	return aside.Heading(record.Record{Heading: true, Fields: []record.Field{{Text: header}}}, nil, inFile)[0].Text
 }

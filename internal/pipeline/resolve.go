@@ -111,7 +111,7 @@ func (r *run) resolveRow(row *row) {
 	switch row.record, row.findings = decode(row.entry.body); {
 	case row.record.Heading && r.index != nil: // It is resolved as it is written, after those before it.
 	case row.entry.attachment == noEntry:
-		owner := r.index.NewOwner()
+		owner := r.newOwner(row.record.Subject)
 		r.learn(owner, row.entry)
 		row.spans, row.last = r.Detector.Resolve(row.record, row.findings, &owner.Known), true
 		row.matches = r.sweep(owner, row.record, row.findings, row.spans)

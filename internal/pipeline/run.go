@@ -18,6 +18,9 @@ import (
 	"nanashi/internal/format/column"
 	"nanashi/internal/format/output"
 	"nanashi/internal/format/ssmix2"
+	"nanashi/internal/record"
+	"nanashi/internal/replace"
+	"nanashi/internal/replace/mapping"
 )
 
 // Input says what to read and how to examine it.
@@ -72,6 +75,15 @@ type run struct {
 	headingOwner   *detect.Owner
 	headingSubject string
 
+	tokens *replace.MemoryTokens
+	// continued is set in a run with a mapping, and earlier has the rows of the run's subjects until their scopes begin.
+	continued *mapping.Run
+	earlier   map[string][]mapping.Row
+	// mapped has what those rows give to seek.
+	mapped map[string][]record.Value
+	// withoutSubject counts the records that name none.
+	withoutSubject int
+
 	guard    output.Guard
 	toFolder bool
 	// storagePaths holds the subjects whose last record is still to come.
@@ -100,6 +112,9 @@ func (r *run) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := r.recall(); err != nil {
+		return err
+	}
 	return r.resolveSubjects(ctx, lastEntries)
 }
 
@@ -115,6 +130,9 @@ func (r *run) readable() []*source {
 }
 
 func (r *run) finish() {
+	if r.continued != nil {
+		r.continued.End()
+	}
 	if r.spool != nil && r.spool.file != nil {
 		r.spool.file.Discard()
 	}

@@ -129,7 +129,7 @@ func TestTheSpoolKeepsEveryFieldOfARecord(t *testing.T) {
 	for _, value := range []any{span, field, r} {
 		for f, v := range reflect.ValueOf(value).Fields() {
 			// Only a workspace has model versions, and edits are made after the spool.
-			if v.IsZero() && f.Name != "Model" && f.Name != "Edits" {
+			if v.IsZero() && f.Name != "Model" && f.Name != "With" && f.Name != "Edits" {
 				t.Errorf("%T.%s is new: add it to this test, encode and decode", value, f.Name)
 			}
 		}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
+	"nanashi/internal/replace/mapping"
 )
 
 // stdinName stands for standard input in messages.
@@ -150,26 +152,32 @@ func (in *inputs) add(s *source) {
 		key = absolute(s.path)
 	}
 	if !in.seen[key] {
-		if s.err == nil && s.isKeyFile() {
-			s.err = errors.New("a key file is never read as input: keep it apart from the records")
+		if s.err == nil {
+			s.err = s.checkNoSecret()
 		}
 		in.seen[key] = true
 		in.sources = append(in.sources, s)
 	}
 }
 
-// isKeyFile goes by content, so that it knows a copy of a key, and a key that this run does not use.
-func (s *source) isKeyFile() bool {
-	if s.info == nil || !s.info.Mode().IsRegular() || s.info.Size() > replace.MaxKeyFile {
-		return false
+// checkNoSecret goes by content, so that it knows a copy of a key or a mapping, and one that this run does not use.
+func (s *source) checkNoSecret() error {
+	if s.info == nil || !s.info.Mode().IsRegular() {
+		return nil
 	}
 	file, err := os.Open(s.path)
 	if err != nil {
-		return false // Reading it will say why.
+		return nil //nolint:nilerr // Reading it will say why.
 	}
 	defer file.Close() //nolint:errcheck // Only read.
-	_, err = ReadKey(file)
-	return !errors.Is(err, replace.ErrNoKey)
+	start, _ := io.ReadAll(io.LimitReader(file, replace.MaxKeyFile+1))
+	if mapping.Opens(start) {
+		return errors.New("a mapping is never read as input: keep it apart from the records")
+	}
+	if _, err := ReadKey(bytes.NewReader(start)); len(start) <= replace.MaxKeyFile && !errors.Is(err, replace.ErrNoKey) {
+		return errors.New("a key file is never read as input: keep it apart from the records")
+	}
+	return nil
 }
 
 // ReadKey reads a key file, which an editor may have saved as UTF-16.

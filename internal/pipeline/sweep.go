@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"nanashi/internal/detect"
@@ -38,13 +39,25 @@ func (r *run) learn(owner *detect.Owner, e entry) {
 	}
 }
 
-// ownerAt returns the subject whose last record is at an offset.
-func (r *run) ownerAt(last int64) (*detect.Owner, error) {
+// newOwner starts with what a mapping knows of a subject.
+func (r *run) newOwner(subject string) *detect.Owner {
 	owner := r.index.NewOwner()
-	return owner, r.spool.chain(last, func(e entry) bool {
+	for _, v := range r.mapped[subject] {
+		owner.Add(v, machineTrust(v))
+	}
+	return owner
+}
+
+// ownerAt returns the subject whose last record is at an offset.
+func (r *run) ownerAt(last int64) (owner *detect.Owner, err error) {
+	err = r.spool.chain(last, func(e entry) bool {
+		if owner == nil {
+			owner = r.newOwner(decodeSubject(e.body))
+		}
 		r.learn(owner, e)
 		return true
 	})
+	return cmp.Or(owner, r.index.NewOwner()), err
 }
 
 func (r *run) ownerOfHeading(subject string) (*detect.Owner, error) {

@@ -42,7 +42,8 @@ func (r *run) writeFiles(ctx context.Context) error {
 		})
 	})
 	defer stop()
-	for _, s := range r.readable() {
+	sources := r.readable()
+	for i, s := range sources {
 		var t tally
 		ended := false
 		rows := func(visit func(*row) error) error {
@@ -56,7 +57,7 @@ func (r *run) writeFiles(ctx context.Context) error {
 			}
 			return broken
 		}
-		if s.err = r.writeSource(s, &t, rows); s.err == nil {
+		if s.err = r.writeSource(s, i == len(sources)-1, &t, rows); s.err == nil {
 			r.addToSummary(s, &t)
 		} else if r.storages {
 			return s.err // The rest would fail alike.
@@ -69,7 +70,7 @@ func (r *run) writeFiles(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) writeSource(s *source, t *tally, rows func(func(*row) error) error) error {
+func (r *run) writeSource(s *source, isLast bool, t *tally, rows func(func(*row) error) error) error {
 	replaced := func(visit func(*row, []record.Output) error) error {
 		return rows(func(row *row) error {
 			outputs, err := r.outputsOf(row)
@@ -84,9 +85,13 @@ func (r *run) writeSource(s *source, t *tally, rows func(func(*row) error) error
 		return replaced(r.writeStorageFile)
 	}
 	content := func(w io.Writer) error {
-		return WriteFile(w, s.layout, func(emit func(record.Record, []record.Output) error) error {
+		err := WriteFile(w, s.layout, func(emit func(record.Record, []record.Output) error) error {
 			return replaced(func(row *row, outputs []record.Output) error { return emit(row.record, outputs) })
 		})
+		if err == nil && isLast {
+			return r.saveMapping() // Before its output appears.
+		}
+		return err
 	}
 	if s.target == "" {
 		return output.WriteWhole(r.Stdout, content)

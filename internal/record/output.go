@@ -12,6 +12,10 @@ type Replacement struct {
 	// Start and End are code points of the output, and equal after a deletion.
 	Start int `json:"start"`
 	End   int `json:"end"`
+	// Person numbers the people and facilities of the subject from 1, and Role is patient, family,
+	// doctor, nurse or staff if the records tell it.
+	Person int    `json:"person,omitempty"`
+	Role   string `json:"role,omitempty"`
 	// Doubtful is set for a number that got a tag because it may be a measurement.
 	Doubtful bool `json:"-"`
 	// Level is that to which a group plan generalised it further, if one did.

@@ -17,6 +17,16 @@ type Span struct {
 	Reason Reason  `json:"reason"`
 	// Model is the version of the project's model that proposed the span. 0 is the built-in one.
 	Model int64 `json:"model,omitempty"`
+	// With is set if a reviewer has said who a name or facility is: the one who is mentioned there.
+	// A span that points to itself is somebody of its own.
+	With Place `json:"with,omitzero"`
+}
+
+// A Place is where a mention starts in a record.
+type Place struct {
+	// Field counts from 1, so that the zero value is no place.
+	Field int32 `json:"field"`
+	Start int32 `json:"start"`
 }
 
 // A Reason says why a span was proposed. It is a fixed code, never record text.
@@ -46,6 +56,14 @@ func (r Reason) IsRule() bool { return strings.HasPrefix(string(r), "rule:") }
 
 // Sure is the score from which the machine takes a number for an identifier beyond doubt.
 const Sure = 0.9
+
+// Confident is the score from which the machine relies on a name that it has found.
+const Confident = 0.6
+
+// IsWorthSeeking reports whether the text of s is sought in all of the subject's records.
+func (s Span) IsWorthSeeking() bool {
+	return s.Score >= Confident && (s.Label == Name || s.Label == Facility || s.Label == Address) || s.Score >= Sure && (s.Label == ID || s.Label == Phone)
+}
 
 // IsDoubtfulNumber reports whether the machine alone proposed s, whose text is written,
 // and thinks that it may as well be a measurement. Such a number is hidden, but never

@@ -9,6 +9,7 @@ import (
 
 	"nanashi/internal/lang"
 	"nanashi/internal/record"
+	"nanashi/internal/replace/mapping"
 	"nanashi/internal/text"
 )
 
@@ -22,7 +23,11 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []record.Output {
 	for i, f := range r.Fields {
 		if TakesToken(f) {
 			outputs[i] = rewrite(f.Text, wholeField(f), func(value string, _ record.Span) string {
-				return s.meetColumnID(value, f.Kind == record.KindToken)
+				token := s.meetColumnID(value, f.Kind == record.KindToken)
+				if s.journal != nil {
+					s.noteToken(cmp.Or(f.Subject, r.Subject), value, token)
+				}
+				return token
 			})
 		}
 	}
@@ -32,7 +37,19 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []record.Output {
 		if digits := s.table.typedDateDigits(); digits > 0 {
 			return cutTime(value, digits, around.tellsHighAge)
 		}
-		return shiftTime(value, daysBack(key.Secret, cmp.Or(r.Fields[around.field].Subject, r.Subject)), around.tellsHighAge)
+		subject := cmp.Or(r.Fields[around.field].Subject, r.Subject)
+		days, known := daysBack(key.Secret, subject), true
+		if s.table.uses(record.Date, daysOperation) {
+			days, known = typedDayZero.DaysTo(s.dayZero), s.dayZero.Year > 0 && subject == r.Subject
+		}
+		if !known {
+			return ""
+		}
+		shifted := shiftTime(value, days, around.tellsHighAge)
+		if s.journal != nil {
+			s.journal.add(mapping.Row{Subject: subject, Label: record.Date, Original: value, Replacement: shifted, State: mapping.State{How: shiftOperation.name, Days: days}})
+		}
+		return shifted
 	}
 	replace := func(original string, span record.Span) string {
 		if around.span = span; span.Reason == record.ByColumn {
@@ -42,6 +59,7 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []record.Output {
 		return s.replace(bare, span.Label, around) + layout
 	}
 	around.replaced = s.spansToReplace(around)
+	s.meet(around)
 	for i, f := range r.Fields {
 		around.field = i
 		_, whole := f.Treatment.Label()
@@ -51,6 +69,11 @@ func (s *Scope) Apply(r record.Record, spans [][]record.Span) []record.Output {
 			outputs[i] = rewrite(f.Text, wholeField(f), shift)
 		default:
 			outputs[i] = rewrite(f.Text, around.replaced[i], replace)
+			for j, made := range outputs[i].Replacements {
+				if who := around.mentionAt(i, made.Span); who != nil {
+					outputs[i].Replacements[j].Person, outputs[i].Replacements[j].Role = who.Number, string(who.Role())
+				}
+			}
 		}
 	}
 	return outputs

@@ -24,7 +24,6 @@ var (
 
 // A person is what a record's columns say of its subject.
 type person struct {
-	name   ownName
 	sex    sex
 	age    int
 	hasAge bool
@@ -32,7 +31,7 @@ type person struct {
 
 // describe puts the age band and sex before the letter of the record's subject.
 func describe(in input) string {
-	if !in.isOwnName(in.original) {
+	if in.who == nil || !in.who.IsSubject() {
 		return letter(in)
 	}
 	p := in.subject()
@@ -68,6 +67,9 @@ var (
 	femaleValue = regexp.MustCompile(`^(?:\d[:.=]?)?(?:女[性子児]?|おんな|f|female|woman|girl|♀)$`)
 )
 
+// longestName is the size in bytes beyond which a cell says nothing of the subject.
+const longestName = 200
+
 // subject reads the record's columns once.
 func (a *surroundings) subject() *person {
 	if a.person != nil {
@@ -83,8 +85,7 @@ func (a *surroundings) subject() *person {
 		own, value := lang.OwnColumn(f.Column), text.Key(f.Text)
 		label, _ := f.Treatment.Label()
 		switch {
-		case own == lang.OwnName:
-			p.name.add(f.Text)
+
 		case own == lang.OwnAge:
 			if age, ok := lang.Years(value); ok && age <= lang.OldestAge && !p.hasAge && !strings.ContainsAny(value, "以未<>") {
 				p.age, p.hasAge = age, true

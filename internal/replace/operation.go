@@ -9,6 +9,7 @@ import (
 	"nanashi/internal/lang"
 	"nanashi/internal/lang/calendar"
 	"nanashi/internal/record"
+	"nanashi/internal/replace/people"
 	"nanashi/internal/replace/surrogate"
 )
 
@@ -38,6 +39,8 @@ type input struct {
 	label    record.Label
 	number   int
 	argument string
+	// digest is that of a person's fullest name.
+	digest digest
 	// inColumn says that the identifier is the value of an ID column.
 	inColumn bool
 }
@@ -58,8 +61,17 @@ type surroundings struct {
 	field int
 	span  record.Span
 
+	// mentions are the record's names and facilities, and who is the one in hand, if it is one.
+	mentions []people.Mention
+	who      *people.Mention
+	role     people.Role
+	// used is the operation that replaced the identifier in hand, and usedID its identity.
+	used   *operation
+	usedID identity
 	// daysBack is set under shift.
 	daysBack int
+	// dayZero is set if this record has given the scope its own.
+	dayZero calendar.Date
 
 	// These are filled on first use.
 	learned      calendar.Habits
@@ -91,6 +103,8 @@ var operations = []*operation{
 	{name: "top-code", only: record.Age, apply: topCode},
 	ageBandOperation,
 	describeOperation,
+	roleOperation,
+	daysOperation,
 }
 
 func always(replace func(input) string) func(input) (string, bool) {

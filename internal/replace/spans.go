@@ -10,7 +10,8 @@ import (
 // spansToReplace returns the spans of each field. Some operations reach beyond the given
 // ones: those that shift or cut dates take in weekdays and ranges, and age-band lower ages.
 func (s *Scope) spansToReplace(a *surroundings) [][]record.Span {
-	shifts, bands := s.table.uses(record.Date, shiftOperation), s.table.uses(record.Age, ageBandOperation)
+	counts := s.table.uses(record.Date, daysOperation)
+	shifts, bands := counts || s.table.uses(record.Date, shiftOperation), s.table.uses(record.Age, ageBandOperation)
 	cuts := s.table.uses(record.Date, yearMonthOperation) || s.table.uses(record.Date, yearOperation)
 	all := make([][]record.Span, len(a.record.Fields))
 	for i, f := range a.record.Fields {
@@ -40,6 +41,9 @@ func (s *Scope) spansToReplace(a *surroundings) [][]record.Span {
 		a.daysBack = s.offset(a.record, a.key.Secret)
 		a.survey(all)
 		a.complete()
+	}
+	if a.replaced = all; counts {
+		s.findDayZero(a)
 	}
 	return all
 }

@@ -36,6 +36,22 @@ func (s Standard) CheckKey() error {
 	return nil
 }
 
+// CheckMapping says why no mapping may be kept, if none may.
+func (s Standard) CheckMapping() error {
+	if s.OneTimeKey() {
+		return fmt.Errorf("a %s table keeps no mapping: nobody may be able to find the way back", s)
+	}
+	return nil
+}
+
+// CheckReveal says why a mapping that was made under s may not be used to find the originals.
+func (s Standard) CheckReveal() error {
+	if s == Kamei {
+		return errors.New("the mapping was made under kamei, and the Act forbids matching 仮名加工情報 with other information to identify a person")
+	}
+	return s.CheckMapping()
+}
+
 // beyondSafeHarbor lists the operations that leave more of an identifier than Safe Harbor allows.
 var beyondSafeHarbor = []string{"token", "shift", "year-month", "municipality", "area-code"}
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nanashi/internal/lang"
+	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
 	"nanashi/internal/replace/surrogate"
 )
@@ -26,9 +27,19 @@ func invent(in input) (string, bool) {
 		}
 		in.scene = s.cast.Enter(in.key.Secret, s.tokens.Real(), in.record, in.spans, in.japanese)
 	}
-	var kind string
-	if in.label == record.Facility {
-		kind = lang.FacilityType(in.text)
+	if earlier, ok := in.scope.journal.surrogateOf(in.original); ok {
+		return earlier, true
 	}
-	return in.scene.Invent(in.label, in.original, kind)
+	var whole string
+	if in.who != nil && !in.scope.people.ByStrings {
+		whole = in.who.Whole()
+	}
+	return in.scene.Invent(in.label, in.original, typeWord(in.label, in.original), whole)
+}
+
+func typeWord(label record.Label, original string) string {
+	if label != record.Facility {
+		return ""
+	}
+	return lang.FacilityType(names.Fold(original))
 }

@@ -20,7 +20,7 @@ var guide string
 
 // Names lists the built-in tables, the default first.
 func Names() []string {
-	return []string{"tags", "letters", "symbols", "surrogate", "kamei", "tokumei", "safe-harbor"}
+	return []string{"tags", "letters", "symbols", "roles", "surrogate", "kamei", "tokumei", "safe-harbor"}
 }
 
 // Source returns the TOML of a built-in table.
@@ -70,7 +70,7 @@ func (t *Table) complete() {
 			r.operation = tagOperation
 		}
 		r.sequence = labelIndex(i)
-		if r.numbered && r.operation != tagOperation {
+		if r.numbered && r.operation != tagOperation && r.operation != roleOperation {
 			r.sequence = labelIndex(slices.IndexFunc(t.rules[:], func(other rule) bool {
 				return other.operation != nil && cmp.Or(other.countsAs, other.name) == cmp.Or(r.countsAs, r.name) && other.argument == r.argument
 			}))
@@ -88,6 +88,9 @@ func (t *Table) TypedDateOperation() string {
 		return "year"
 	case monthDigits:
 		return "year-month"
+	}
+	if t.uses(record.Date, daysOperation) {
+		return "days"
 	}
 	return "shift"
 }

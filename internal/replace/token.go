@@ -28,7 +28,12 @@ var tokenOperation = &operation{name: "token", numbered: true, apply: always(key
 // keyedToken names the label in English in every record, so that equal identifiers stay equal.
 func keyedToken(in input) string {
 	keys := keysOf(in.original, in.label)
-	return "[" + string(in.label) + "-" + linked(in.key.Secret, digestOf(keys[len(keys)-1])) + "]"
+	of := digestOf(keys[len(keys)-1])
+	// A column keeps the token of its own value, by which files are joined.
+	if in.who != nil && in.who.Field == nil && in.digest != (digest{}) && !in.scope.people.ByStrings {
+		of = in.digest
+	}
+	return "[" + string(in.label) + "-" + linked(in.key.Secret, of) + "]"
 }
 
 // tokenKind is the key's, unless the table needs another.

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"nanashi/internal/replace/surrogate"
+	"nanashi/internal/text"
 )
 
 // Tokens holds what a whole run or project shares: the numbers of the values of
@@ -22,27 +23,37 @@ type Tokens interface {
 func NewTokens() Tokens { return NewKeyedTokens(NewKey(Numbered)) }
 
 // NewKeyedTokens is NewTokens with a given key.
-func NewKeyedTokens(key Key) Tokens { return &memoryTokens{key: key, numbers: map[digest]int32{}} }
+func NewKeyedTokens(key Key) *MemoryTokens {
+	return &MemoryTokens{key: key, numbers: map[digest]int32{}}
+}
 
-type memoryTokens struct {
+// MemoryTokens are the Tokens of one run.
+type MemoryTokens struct {
 	key     Key
 	real    surrogate.Real
 	mutex   sync.Mutex
 	numbers map[digest]int32
+	last    int32
 }
 
-func (t *memoryTokens) Key() Key { return t.key }
+func (t *MemoryTokens) Key() Key { return t.key }
 
-func (t *memoryTokens) Real() *surrogate.Real { return &t.real }
+func (t *MemoryTokens) Real() *surrogate.Real { return &t.real }
 
-func (t *memoryTokens) Number(value string) int {
+func (t *MemoryTokens) Number(value string) int {
 	d := digestOf(value)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	n, ok := t.numbers[d]
 	if !ok {
-		n = int32(len(t.numbers) + 1)
-		t.numbers[d] = n
+		t.last++
+		n, t.numbers[d] = t.last, t.last
 	}
 	return int(n)
+}
+
+// Recall takes over the number that an earlier run gave to an ID column's value.
+func (t *MemoryTokens) Recall(value string, number int) {
+	n := int32(number) //nolint:gosec // The mapping has checked it.
+	t.numbers[digestOf(text.Key(value))], t.last = n, max(t.last, n)
 }

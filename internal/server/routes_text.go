@@ -28,7 +28,7 @@ type (
 	}
 	anonymizeRequest struct {
 		Text  string `json:"text"`
-		Table string `json:"table,omitempty" doc:"tags (the default), letters, symbols, surrogate, kamei, tokumei, safe-harbor, or a table in TOML."`
+		Table string `json:"table,omitempty" doc:"tags (the default), letters, symbols, roles, surrogate, kamei, tokumei, safe-harbor, or a table in TOML."`
 	}
 )
 

@@ -50,6 +50,8 @@ type Recipe struct {
 	// Decided is the time of the project's last decision.
 	Decided int64        `json:"decided"`
 	Groups  *groups.Plan `json:"groups"`
+	// People says that tags followed people. In the first format they followed strings.
+	People bool `json:"people"`
 	// Avoided is for surrogate.Replay. It is nil for a table without surrogates.
 	Avoided []uint64 `json:"avoided"`
 }

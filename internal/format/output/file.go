@@ -46,6 +46,9 @@ func (f *File) Write(p []byte) (int, error) {
 // TemporaryPath is for a writer that opens the file itself, and flushes it before Commit.
 func (f *File) TemporaryPath() string { return f.temporary.Name() }
 
+// Sync has even a small file reach the disk before Commit.
+func (f *File) Sync() error { return writeError(f.path, f.temporary.Sync()) }
+
 // Commit gives the finished file its final name.
 func (f *File) Commit() error {
 	if f.size >= syncFrom {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -93,4 +94,31 @@ func checkVacant(path string, overwrite bool) error {
 		return fmt.Errorf("%s exists: pass --force to overwrite it", path)
 	}
 	return nil
+}
+
+// IsWithin reports whether a path is another or lies below it, under any name or link. Neither need exist.
+func IsWithin(outer, path string) bool {
+	outer, path = resolved(outer), resolved(path)
+	info, _ := os.Stat(outer)
+	for ; compared(path) != compared(outer); path = filepath.Dir(path) {
+		if other, err := os.Stat(path); err == nil && info != nil && os.SameFile(info, other) {
+			return true
+		} else if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// resolved follows the links in as much of a path as exists.
+func resolved(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	} else if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
 }

@@ -1,10 +1,8 @@
 package surrogate
 
 import (
-	"strings"
-
+	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
-	"nanashi/internal/text"
 )
 
 // Real is the set of identifiers that no surrogate may equal. It holds hashes
@@ -65,65 +63,14 @@ func (r *Real) has(key string) bool {
 
 // keysOf returns the forms in which an identifier is real.
 func keysOf(label record.Label, identifier string) []string {
-	keys := []string{bare(identifier)}
+	keys := []string{names.Bare(identifier)}
 	switch label {
 	case record.Name:
-		keys = append(keys, readName(identifier, unsure, new(Cast)).keys()...)
+		keys = append(keys, names.ReadName(identifier, names.Unsure, new(Cast)).Keys()...)
 	case record.Phone:
-		if _, national := splitPhone(fold(identifier)); national != keys[0] {
+		if _, national := splitPhone(names.Fold(identifier)); national != keys[0] {
 			keys = append(keys, national)
 		}
 	}
 	return keys
-}
-
-// bare is text.Key without punctuation.
-func bare(s string) string {
-	return strings.Map(func(r rune) rune {
-		if text.IsWordy(r) {
-			return r
-		}
-		return -1
-	}, text.Key(s))
-}
-
-// A mention is an identifier in its place in a record.
-type mention struct {
-	label record.Label
-	text  string
-	// field is set if the identifier is the whole of one.
-	field *record.Field
-	// before and after are the text around an identifier in free text.
-	before, after string
-	// follows says that before reaches back to the previous mention.
-	follows bool
-}
-
-func mentionsOf(r record.Record, spans [][]record.Span) []mention {
-	const context = 12
-	var mentions []mention
-	for i, f := range r.Fields {
-		if label, whole := f.Treatment.Label(); whole {
-			if value := strings.TrimSpace(f.Text); value != "" {
-				mentions = append(mentions, mention{label: label, text: value, field: &r.Fields[i]})
-			}
-			continue
-		}
-		if !f.Treatment.Examined() || i >= len(spans) || len(spans[i]) == 0 {
-			continue
-		}
-		runes, end := []rune(f.Text), 0
-		for _, span := range spans[i] {
-			if !span.Label.IsIdentifier() || span.Start < end || span.Start >= min(span.End, len(runes)) {
-				continue
-			}
-			from := max(end, span.Start-context)
-			m := mention{label: span.Label, before: fold(string(runes[from:span.Start])), follows: from == end && end > 0}
-			end = min(span.End, len(runes))
-			m.text, _ = text.Bare(string(runes[span.Start:end]))
-			m.after = string(runes[end:min(end+context, len(runes))])
-			mentions = append(mentions, m)
-		}
-	}
-	return mentions
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"nanashi/internal/lang/names"
+
 	"github.com/nyaruka/phonenumbers"
 
 	"nanashi/internal/record"
@@ -30,12 +32,12 @@ func reshape(original string, dice *rand.Rand, keepWords bool) string {
 		case unicode.IsDigit(r):
 			runes[i] = '0' + dice.Int32N(10)
 		case !text.IsWordy(r):
-			runes[i] = separator(r)
+			runes[i] = names.Separator(r)
 		case strings.ContainsRune(numerals+"〇十", r):
 			runes[i] = oneOf(dice, []rune(numerals))
 		case text.IsJapanese(r) && (keepWords || strings.ContainsRune("第号番年ー", r)):
 		case text.IsKanji(r):
-			runes[i] = []rune(oneOf(dice, pools()[surnames].heads).spelling)[0]
+			runes[i] = []rune(oneOf(dice, pools()[names.Surnames].heads).Spelling)[0]
 		case text.IsHiragana(r):
 			runes[i] = oneOf(dice, []rune("さすせそたちつてとなにぬねのはひふほまみむめも"))
 		case text.IsKatakana(r):
@@ -51,7 +53,7 @@ func reshape(original string, dice *rand.Rand, keepWords bool) string {
 
 // code invents an ID or a postal code.
 func (s *Scene) code(original string) string {
-	return s.draw(record.ID, bare(original), func(dice *rand.Rand) string { return reshape(original, dice, false) })
+	return s.draw(record.ID, names.Bare(original), func(dice *rand.Rand) string { return reshape(original, dice, false) })
 }
 
 func digitsOf(s string) string {
@@ -86,8 +88,8 @@ var (
 		3: strings.Fields("138 155 178 246 263 276 285 466 532 564 742 776 798 852 942 952 985")}
 	americanAreas = strings.Fields("206 214 216 303 312 314 404 412 415 503 505 512 602 612 614 615 617 702 704 713 801 804 816 919")
 	// serviceCode says what kind of line a Japanese number is, and not where.
-	serviceCode = pattern(`^(?:[5-9]0\d{8}|120\d{6}|570\d{6})$`)
-	phoneWords  = pattern(`(?i)内線|代表|の|ext|tel|fax|phs|x`)
+	serviceCode = names.Pattern(`^(?:[5-9]0\d{8}|120\d{6}|570\d{6})$`)
+	phoneWords  = names.Pattern(`(?i)内線|代表|の|ext|tel|fax|phs|x`)
 )
 
 // phone keeps the layout, the country and the kind of line.
@@ -106,7 +108,7 @@ func (s *Scene) phone(original string) string {
 			if text.IsDigit(r) {
 				r, digits = rune(digits[0]), digits[1:]
 			} else if !text.IsWordy(r) {
-				r = separator(r)
+				r = names.Separator(r)
 			}
 			return r
 		}, original)
@@ -138,7 +140,7 @@ var (
 
 // account returns a user name that holds no real name.
 func (s *Scene) account(original string, dice *rand.Rand) string {
-	owner := s.placeName(surnames, !s.japanese, original, func(w word) string { return strings.ToLower(w.in(latin)) })
+	owner := s.placeName(names.Surnames, !s.japanese, original, func(w names.Word) string { return strings.ToLower(w.In(names.Latin)) })
 	account := string('a'+dice.Int32N(26)) + oneOf(dice, []string{"", ".", "_"}) + cmp.Or(owner, "user")
 	if strings.ContainsFunc(original, text.IsDigit) {
 		account += strconv.Itoa(dice.IntN(100))
@@ -150,12 +152,12 @@ func (s *Scene) email(original string) string {
 	if !strings.Contains(original, "@") {
 		return ""
 	}
-	return s.draw(record.Email, bare(original), func(dice *rand.Rand) string {
+	return s.draw(record.Email, names.Bare(original), func(dice *rand.Rand) string {
 		return s.account(original, dice) + "@" + oneOf(dice, exampleDomains)
 	})
 }
 
-var webAddress = pattern(`(?i)^((?:https?|ftp)://)?(www\.)?[^/\s]+[.:][^/\s]+(/[!-}]*)?`)
+var webAddress = names.Pattern(`(?i)^((?:https?|ftp)://)?(www\.)?[^/\s]+[.:][^/\s]+(/[!-}]*)?`)
 
 // url invents a web address, an IP address or a handle.
 func (s *Scene) url(original string) string {
@@ -164,7 +166,7 @@ func (s *Scene) url(original string) string {
 	if err != nil && web == nil && !strings.HasPrefix(original, "@") {
 		return ""
 	}
-	return s.draw(record.URL, bare(original), func(dice *rand.Rand) string {
+	return s.draw(record.URL, names.Bare(original), func(dice *rand.Rand) string {
 		switch {
 		case ip.Is4():
 			return fmt.Sprintf("%s.%d", oneOf(dice, exampleNetworks), 1+dice.IntN(254))

@@ -6,12 +6,15 @@
 package surrogate
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"nanashi/internal/lang/names"
 
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -30,7 +33,8 @@ type Scene struct {
 	real     *Real
 	japanese bool
 	// names holds the record's names as they were read in their places.
-	names map[string]*name
+	names map[string]*names.Name
+	trail trail
 }
 
 // Enter starts a record, whose spans are given by field. japanese says that it
@@ -40,11 +44,11 @@ func (c *Cast) Enter(secret string, real *Real, r record.Record, spans [][]recor
 	if c.seed == [16]byte{} {
 		c.seed = seedOf(secret, r)
 	}
-	s := &Scene{Cast: c, real: real, japanese: japanese, names: map[string]*name{}}
-	mentions := mentionsOf(r, spans)
+	s := &Scene{Cast: c, real: real, japanese: japanese}
+	mentions := names.MentionsOf(r, spans)
 	for _, m := range mentions {
-		if m.label != record.Name {
-			s.avoid(keysOf(m.label, m.text))
+		if m.Label != record.Name {
+			s.avoid(keysOf(m.Label, m.Text))
 		}
 	}
 	s.meetPeople(mentions)
@@ -68,18 +72,22 @@ func seedOf(secret string, r record.Record) [16]byte {
 const longest = 200
 
 // Invent returns the surrogate of an identifier, or false if it cannot read the
-// identifier or finds nothing free. typeWord is what a facility is, if known.
-func (s *Scene) Invent(label record.Label, original, typeWord string) (string, bool) {
-	folded := fold(original)
+// identifier or finds nothing free. typeWord is what a facility is, if known, and whole
+// the name that this one is short for, if any.
+func (s *Scene) Invent(label record.Label, original, typeWord, whole string) (string, bool) {
+	if !s.trail.following {
+		s.trail.choices = s.trail.choices[:0]
+	}
+	folded := names.Fold(original)
 	if utf8.RuneCountInString(folded) > longest || !strings.ContainsFunc(folded, text.IsWordy) {
 		return "", false
 	}
 	var invented string
 	switch label {
 	case record.Name:
-		invented = s.person(original)
+		invented = s.person(cmp.Or(whole, original))
 	case record.Facility:
-		invented = inWidthOf(original, s.facility(folded, typeWord))
+		invented = inWidthOf(original, s.facility(folded, typeWord, names.Fold(whole)))
 	case record.Address:
 		invented = inWidthOf(original, s.address(folded))
 	case record.Phone:
@@ -91,7 +99,7 @@ func (s *Scene) Invent(label record.Label, original, typeWord string) (string, b
 	case record.URL:
 		invented = s.url(folded)
 	}
-	if invented == "" || s.isReal(bare(invented)) || bare(invented) == bare(original) {
+	if invented == "" || s.isReal(names.Bare(invented)) || names.Bare(invented) == names.Bare(original) {
 		return "", false
 	}
 	return invented, true
@@ -133,11 +141,25 @@ func (s *Scene) draw(label record.Label, key string, invent func(*rand.Rand) str
 	const attempts = 64
 	key = string(label) + " " + key
 	at := slotOf(aboutShape, 0, key)
-	if attempt, ok := s.find(at); ok {
+	if attempt, ok := s.trail.next(); ok {
+		invented := invent(s.dice(key, attempt))
+		s.take(aboutDrawn, keysOf(label, invented))
+		s.set(at, attempt)
+		return invented
+	}
+	// The attempt comes first in the trail, since the words that it takes depend on it.
+	from := len(s.trail.choices)
+	try := func(attempt uint32) string {
+		if !s.trail.following {
+			s.trail.choices = append(s.trail.choices[:from], attempt)
+		}
 		return invent(s.dice(key, attempt))
 	}
+	if attempt, ok := s.find(at); ok {
+		return try(attempt)
+	}
 	for attempt := range uint32(attempts) {
-		invented := invent(s.dice(key, attempt))
+		invented := try(attempt)
 		// Of what is drawn, only an ID could read as a clinical term: CA125, B12.
 		if keys := keysOf(label, invented); s.areFree(aboutDrawn, keys) && (label != record.ID || !looksProtected(invented)) {
 			s.take(aboutDrawn, keys)

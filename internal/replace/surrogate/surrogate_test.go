@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"nanashi/internal/lang/names"
+
 	"golang.org/x/text/encoding/japanese"
 
 	"nanashi/internal/record"
@@ -21,7 +23,7 @@ type cell struct {
 	text   string
 }
 
-func names(texts ...string) []cell {
+func named(texts ...string) []cell {
 	cells := make([]cell, len(texts))
 	for i, s := range texts {
 		cells[i] = cell{"", record.Name, s}
@@ -53,7 +55,7 @@ func row(subject string, typed bool, cells []cell) record.Record {
 func invent(s *Scene, cells []cell) []string {
 	invented := make([]string, len(cells))
 	for i, c := range cells {
-		invented[i], _ = s.Invent(c.label, c.text, "")
+		invented[i], _ = s.Invent(c.label, c.text, "", "")
 	}
 	return invented
 }
@@ -63,7 +65,7 @@ func inNote(cast *Cast, secret, subject string, real *Real, cells []cell) []stri
 	return invent(cast.Enter(secret, real, r, spans, true), cells)
 }
 
-func wordsOf(s string) []string { return strings.Fields(fold(s)) }
+func wordsOf(s string) []string { return strings.Fields(names.Fold(s)) }
 
 // readsAs reports whether a pool has a word with that spelling and reading.
 func readsAs(spelling, reading string) bool {
@@ -72,14 +74,14 @@ func readsAs(spelling, reading string) bool {
 	}
 	all := pools()
 	return slices.ContainsFunc(all[:kindCount], func(p *pool) bool {
-		return slices.Contains(p.common, word{spelling, reading}) || slices.ContainsFunc(p.heads, func(head word) bool {
-			return strings.HasPrefix(spelling, head.spelling) && strings.HasPrefix(reading, head.reading)
+		return slices.Contains(p.common, names.Word{Spelling: spelling, Reading: reading}) || slices.ContainsFunc(p.heads, func(head names.Word) bool {
+			return strings.HasPrefix(spelling, head.Spelling) && strings.HasPrefix(reading, head.Reading)
 		})
 	})
 }
 
 func TestScriptsAgreeInAnyOrder(t *testing.T) {
-	forms := names("山田 太郎", "ヤマダ タロウ", "やまだ　たろう", "ﾔﾏﾀﾞ ﾀﾛｳ", "Taro Yamada", "YAMADA TAROU", "山田太郎", "山田", "太郎", "T.Y.", "山田 花子", "ﾔﾏﾀﾞﾀﾛｳ")
+	forms := named("山田 太郎", "ヤマダ タロウ", "やまだ　たろう", "ﾔﾏﾀﾞ ﾀﾛｳ", "Taro Yamada", "YAMADA TAROU", "山田太郎", "山田", "太郎", "T.Y.", "山田 花子", "ﾔﾏﾀﾞﾀﾛｳ")
 	dice := rand.New(rand.NewPCG(1, 2))
 	for i := range 200 {
 		shuffled := slices.Clone(forms)
@@ -92,9 +94,9 @@ func TestScriptsAgreeInAnyOrder(t *testing.T) {
 		if len(kanji) != 2 || len(kana) != 2 || !readsAs(kanji[0], kana[0]) || !readsAs(kanji[1], kana[1]) {
 			t.Fatalf("kanji and kana disagree: %v", got)
 		}
-		family, own := hepburn(kana[0]), hepburn(kana[1])
+		family, own := names.Hepburn(kana[0]), names.Hepburn(kana[1])
 		for original, want := range map[string]string{
-			"やまだ　たろう": toHiragana(kana[0] + "　" + kana[1]), "ﾔﾏﾀﾞ ﾀﾛｳ": inWidthOf("ｱ", kana[0]+" "+kana[1]), "ﾔﾏﾀﾞﾀﾛｳ": inWidthOf("ｱ", kana[0]+kana[1]),
+			"やまだ　たろう": names.ToHiragana(kana[0] + "　" + kana[1]), "ﾔﾏﾀﾞ ﾀﾛｳ": inWidthOf("ｱ", kana[0]+" "+kana[1]), "ﾔﾏﾀﾞﾀﾛｳ": inWidthOf("ｱ", kana[0]+kana[1]),
 			"Taro Yamada": own + " " + family, "YAMADA TAROU": strings.ToUpper(family + " " + own),
 			"山田太郎": kanji[0] + kanji[1], "山田": kanji[0], "太郎": kanji[1],
 		} {
@@ -126,8 +128,8 @@ func TestColumnsTellTheReadingOfUnknownNames(t *testing.T) {
 	} {
 		cast := new(Cast)
 		invent(cast.Enter("secret", nil, row("1", c.typed, c.cells), nil, true), c.cells)
-		got := inNote(cast, "secret", "1", nil, names("鰐渕沢", "わにぶちざわ", "煌雅", "キラマサ", "Kiramasa", "鰐渕沢煌雅"))
-		if !readsAs(got[0], toKatakana(got[1])) || !readsAs(got[2], got[3]) || got[4] != hepburn(got[3]) || got[5] != got[0]+got[2] {
+		got := inNote(cast, "secret", "1", nil, named("鰐渕沢", "わにぶちざわ", "煌雅", "キラマサ", "Kiramasa", "鰐渕沢煌雅"))
+		if !readsAs(got[0], names.ToKatakana(got[1])) || !readsAs(got[2], got[3]) || got[4] != names.Hepburn(got[3]) || got[5] != got[0]+got[2] {
 			t.Errorf("%s: %v", title, got)
 		}
 	}
@@ -144,19 +146,19 @@ func TestAReadingIsNotGivenToAnotherPerson(t *testing.T) {
 func TestAReadingInBracketsAgrees(t *testing.T) {
 	r := record.Record{Fields: []record.Field{{Text: "東海林 心愛（しょうじ ここあ）"}}}
 	spans := [][]record.Span{{{Start: 0, End: 6, Label: record.Name}, {Start: 7, End: 15, Label: record.Name}}}
-	got := invent(new(Cast).Enter("secret", nil, r, spans, true), names("東海林 心愛", "しょうじ ここあ"))
-	kanji, kana := wordsOf(got[0]), wordsOf(toKatakana(got[1]))
+	got := invent(new(Cast).Enter("secret", nil, r, spans, true), named("東海林 心愛", "しょうじ ここあ"))
+	kanji, kana := wordsOf(got[0]), wordsOf(names.ToKatakana(got[1]))
 	if !readsAs(kanji[0], kana[0]) || !readsAs(kanji[1], kana[1]) {
 		t.Error(got)
 	}
 }
 
 func TestForeignNamesAgree(t *testing.T) {
-	got := inNote(new(Cast), "secret", "1", nil, names("John Smith", "SMITH, JOHN", "Mary Smith", "J. Smith", "ジョン・スミス"))
+	got := inNote(new(Cast), "secret", "1", nil, named("John Smith", "SMITH, JOHN", "Mary Smith", "J. Smith", "ジョン・スミス"))
 	john := wordsOf(got[0])
 	own, family, _ := strings.Cut(got[4], "・")
 	if got[1] != strings.ToUpper(john[1]+", "+john[0]) || wordsOf(got[2])[1] != john[1] || got[3] != john[0][:1]+". "+john[1] ||
-		common().spellings[own] != john[0] || common().spellings[family] != john[1] {
+		names.Common().Spellings[own] != john[0] || names.Common().Spellings[family] != john[1] {
 		t.Error(got)
 	}
 }
@@ -165,7 +167,7 @@ func TestAnHL7NameHasItsSurnameFirst(t *testing.T) {
 	cells := []cell{{"PID-5 Patient name", record.Name, "Thackeray Imogen"}, {"PID-5 Patient name", record.Name, "Ruth"}}
 	got := invent(new(Cast).Enter("secret", nil, row("1", true, cells), nil, false), cells)
 	for i, invented := range append(wordsOf(got[0]), got[1]) {
-		if isSurname := slices.Contains(common().foreign[text.RomajiKey(invented)], surnames); isSurname != (i == 0) {
+		if isSurname := slices.Contains(names.Common().Foreign[text.RomajiKey(invented)], names.Surnames); isSurname != (i == 0) {
 			t.Error(got)
 		}
 	}
@@ -175,8 +177,8 @@ func TestSexIsKept(t *testing.T) {
 	cells := []cell{{"", record.Name, "山田 花子"}, {"長女の", record.Name, "山田 薫"}, {"", record.Name, "山田 健太郎"}, {"長男の", record.Name, "山田 光"}}
 	for i := range 100 {
 		for j, invented := range inNote(new(Cast), "secret", fmt.Sprint(i), nil, cells) {
-			p := part{text: wordsOf(invented)[1], script: kanji}
-			if want := []kind{women, women, men, men}[j]; p.apparentSex() != want && sexByEnding(p.text) != want {
+			p := names.Part{Text: wordsOf(invented)[1], Script: names.Kanji}
+			if want := []names.Kind{names.Women, names.Women, names.Men, names.Men}[j]; p.ApparentSex() != want && names.SexByEnding(p.Text) != want {
 				t.Fatalf("%s became %s", cells[j].text, invented)
 			}
 		}
@@ -184,9 +186,9 @@ func TestSexIsKept(t *testing.T) {
 }
 
 func TestDifferentPeopleStayApart(t *testing.T) {
-	cells := names("阿部 一郎", "安部 一郎", "オノ ユキ", "オノ ユウキ")
-	for _, w := range pools()[surnames].common {
-		cells = append(cells, names(w.spelling+" 花子")...)
+	cells := named("阿部 一郎", "安部 一郎", "オノ ユキ", "オノ ユウキ")
+	for _, w := range pools()[names.Surnames].common {
+		cells = append(cells, named(w.Spelling+" 花子")...)
 	}
 	got := inNote(new(Cast), "secret", "1", nil, cells)
 	if slices.Sort(got); got[0] == "" || len(slices.Compact(got)) != len(cells) {
@@ -235,7 +237,7 @@ func TestOnePhoneNumberInTwoLayouts(t *testing.T) {
 // population returns the identifiers of subjects whose names are drawn as surrogates are.
 func population(size int) (subjects [][]cell, real *Real) {
 	dice, real := rand.New(rand.NewPCG(3, 4)), new(Real)
-	draw := func(k kind) word {
+	draw := func(k names.Kind) names.Word {
 		tier := dice.IntN(tripleTier)
 		n, ok := pools()[k].roll(dice, tier)
 		if !ok {
@@ -244,13 +246,13 @@ func population(size int) (subjects [][]cell, real *Real) {
 		return pick(int(k)<<26 | tier<<24 | n).word()
 	}
 	for range size {
-		family, own := draw(surnames), draw(women+kind(dice.IntN(2)))
-		cells := append(names(family.spelling+" "+own.spelling, family.reading+" "+own.reading, own.in(latin)+" "+family.in(latin),
-			draw(kindCount+women).spelling+" "+draw(kindCount+surnames).spelling),
-			cell{"", record.Facility, draw(facilities).spelling + "眼科"}, cell{"", record.Address, draw(surnames).spelling + "市"},
+		family, own := draw(names.Surnames), draw(names.Women+names.Kind(dice.IntN(2)))
+		cells := append(named(family.Spelling+" "+own.Spelling, family.Reading+" "+own.Reading, own.In(names.Latin)+" "+family.In(names.Latin),
+			draw(kindCount+names.Women).Spelling+" "+draw(kindCount+names.Surnames).Spelling),
+			cell{"", record.Facility, draw(facilities).Spelling + "眼科"}, cell{"", record.Address, draw(names.Surnames).Spelling + "市"},
 			cell{"", record.ID, fmt.Sprintf("%05d", 10000+dice.IntN(90000))}, cell{"", record.Phone, fmt.Sprint(20000 + dice.IntN(80000))})
-		for _, m := range mentionsOf(note("", cells)) {
-			real.Add(m.label, m.text)
+		for _, m := range names.MentionsOf(note("", cells)) {
+			real.Add(m.Label, m.Text)
 		}
 		subjects = append(subjects, cells)
 	}
@@ -299,14 +301,14 @@ func TestAReplayNeedsOnlyWhatWasRuledOut(t *testing.T) {
 		if again := inNote(new(Cast), "secret", fmt.Sprint(i), replay, cells); !slices.Equal(again, first[i]) {
 			t.Fatalf("%v, then %v", first[i], again)
 		}
-		if slices.Contains(avoided, lastingHash(bare(cells[0].text))) {
+		if slices.Contains(avoided, lastingHash(names.Bare(cells[0].text))) {
 			t.Fatal("a patient's full name was noted")
 		}
 	}
 }
 
 func TestChoiceDependsOnSecretAndSubjectAlone(t *testing.T) {
-	cells := append(names("山田 太郎"), cell{"", record.Phone, "03-3815-5411"})
+	cells := append(named("山田 太郎"), cell{"", record.Phone, "03-3815-5411"})
 	counts := map[string]int{}
 	for i := range 500 {
 		subject := fmt.Sprint(i)
@@ -320,9 +322,9 @@ func TestChoiceDependsOnSecretAndSubjectAlone(t *testing.T) {
 		counts[wordsOf(got[0])[0]]++
 	}
 	var front, back int
-	listed := pools()[surnames].common
+	listed := pools()[names.Surnames].common
 	for i := range 50 {
-		front, back = front+counts[listed[i].spelling], back+counts[listed[len(listed)-1-i].spelling]
+		front, back = front+counts[listed[i].Spelling], back+counts[listed[len(listed)-1-i].Spelling]
 	}
 	if len(counts) < 150 || front < 2*back {
 		t.Errorf("%d surnames, %d draws of the commonest and %d of the least common", len(counts), front, back)
@@ -353,7 +355,7 @@ func isJIS(s string) bool {
 func TestEveryWordCanBeWritten(t *testing.T) {
 	for _, p := range pools() {
 		for _, w := range slices.Concat(p.common, p.rare(), p.heads, p.middles, p.tails) {
-			if w.spelling == "" || w.reading == "" || !isJIS(w.spelling+w.reading) {
+			if w.Spelling == "" || w.Reading == "" || !isJIS(w.Spelling+w.Reading) {
 				t.Errorf("%v", w)
 			}
 		}
@@ -389,9 +391,9 @@ func TestAnyTextIsSafe(t *testing.T) {
 }
 
 func TestClinicalNamesAreNotChosen(t *testing.T) {
-	for _, w := range []word{{"川崎", "カワサキ"}, {"橋本", "ハシモト"}} {
-		if w.suits("山田") {
-			t.Errorf("%s may be chosen", w.spelling)
+	for _, w := range []names.Word{{Spelling: "川崎", Reading: "カワサキ"}, {Spelling: "橋本", Reading: "ハシモト"}} {
+		if suits(w, "山田") {
+			t.Errorf("%s may be chosen", w.Spelling)
 		}
 	}
 }

@@ -2,10 +2,8 @@ package release
 
 import (
 	"archive/zip"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -50,31 +48,12 @@ func (f Folder) Add(path string, content func(io.Writer) error) error {
 	return output.WriteFile(filepath.Join(f.Path, path), f.Force, content)
 }
 
-// CheckOutside refuses a path that is the workspace or lies in it, under any name or link.
+// CheckOutside refuses a path that is the workspace or lies in it. One in PostgreSQL has no folder.
 func CheckOutside(workspace, path string) error {
-	forbidden, err := os.Stat(workspace)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // It is in PostgreSQL.
+	if _, err := os.Stat(workspace); err == nil && output.IsWithin(workspace, path) {
+		return fmt.Errorf("%s is inside the workspace, which holds the original records: choose another output", path)
 	}
-	if err != nil {
-		return err
-	}
-	place, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	for {
-		if resolved, err := filepath.EvalSymlinks(place); err == nil {
-			place = resolved
-		}
-		if info, err := os.Stat(place); err == nil && os.SameFile(info, forbidden) {
-			return fmt.Errorf("%s is inside the workspace, which holds the original records: choose another output", path)
-		}
-		if place == filepath.Dir(place) {
-			return nil
-		}
-		place = filepath.Dir(place)
-	}
+	return nil
 }
 
 // A Download is a Destination that writes one stream: the only file, or a zip of several.

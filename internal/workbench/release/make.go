@@ -153,7 +153,7 @@ func (m *maker) begin() (err error) {
 }
 
 func (m *maker) recipe() (r store.Recipe, err error) {
-	r = store.Recipe{Table: m.table.Source, Unreviewed: m.unreviewed, Day: m.key.Today}
+	r = store.Recipe{Table: m.table.Source, Unreviewed: m.unreviewed, Day: m.key.Today, People: true}
 	if m.Table.UsesSurrogates() {
 		r.Avoided = m.Real().Avoided()
 	}

@@ -89,6 +89,7 @@ func (r *repeater) restorePlan() (err error) {
 	if r.Table, err = project.ParseTable(r.kept.Recipe.Table); err != nil {
 		return err
 	}
+	r.ByStrings = !r.kept.Recipe.People
 	if avoided := r.kept.Recipe.Avoided; avoided != nil {
 		r.real = surrogate.Replay(avoided)
 	}

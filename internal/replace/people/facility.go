@@ -1,0 +1,73 @@
+package people
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"nanashi/internal/lang"
+	"nanashi/internal/lang/names"
+	"nanashi/internal/text"
+)
+
+// A facility is a form's name and type: 青葉 and 病院.
+type facility struct {
+	stem, kind string
+	// initials are those of an English name.
+	initials string
+}
+
+var (
+	legalForms = regexp.MustCompile(`^the|` + lang.AnyOf("legal-forms") + `(?:\pL{1,4}会)?`)
+	fillers    = regexp.MustCompile(`^(?:` + lang.AnyOf("facility-fillers") + `)+$`)
+	smallWords = names.SetOf("small-words")
+)
+
+func readFacility(written string) *form {
+	f := &form{text: written, key: cmp.Or(names.Bare(written), written)}
+	name := cmp.Or(legalForms.ReplaceAllString(f.key, ""), f.key)
+	if kind := names.Bare(lang.FacilityType(written)); strings.Contains(name, kind) {
+		f.facility.kind = kind
+	}
+	f.facility.stem = cmp.Or(strings.Replace(name, f.facility.kind, "", 1), name)
+	for _, word := range strings.FieldsFunc(strings.ToLower(names.Fold(written)), func(r rune) bool { return !text.IsLatin(r) && r != '\'' }) {
+		if !smallWords[word] {
+			f.facility.initials += word[:1]
+		}
+	}
+	stem := []rune(f.facility.stem)
+	f.lookups = []string{"facility " + string(stem[:1]), "facility end " + string(stem[max(len(stem)-2, 0):])}
+	return f
+}
+
+func (p *Person) fitFacility(f *form) fit {
+	switch {
+	case p.hasForm(func(own *form) bool {
+		return own.key == f.key || own.facility.stem == f.facility.stem && own.facility.kind == f.facility.kind
+	}):
+		return byFullName
+	case f.facility.isShortFor(p.fullest().facility), p.fullest().facility.isShortFor(f.facility):
+		return bySurname
+	}
+	return noFit
+}
+
+// isShortFor is strict where both have a type: 中央病院 is not 東中央病院.
+func (short facility) isShortFor(long facility) bool {
+	least := len("青葉")
+	if short.stem[0] < utf8.RuneSelf {
+		least = len("mgh")
+	}
+	rest, opens := strings.CutPrefix(long.stem, short.stem)
+	switch {
+	case len(short.stem) < least:
+		return false
+	case short.kind == "":
+		return opens && (long.kind != "" || fillers.MatchString(rest)) || short.stem == long.initials
+	case short.kind != long.kind:
+		return false
+	}
+	owner, closes := strings.CutSuffix(long.stem, short.stem)
+	return opens && fillers.MatchString(rest) || closes && strings.HasSuffix(owner, "立")
+}

@@ -1,0 +1,157 @@
+package people
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nanashi/internal/lang"
+	"nanashi/internal/lang/names"
+	"nanashi/internal/text"
+)
+
+// A form is one way in which a person or facility is written. It is read without its surroundings.
+type form struct {
+	text string
+	// stated is what a column says that the text is.
+	stated names.Role
+	// key is the text without spaces, punctuation, letter case and the difference between the kana.
+	key   string
+	parts []part
+	// initials are in lower case.
+	initials string
+	// uncut is set for a Japanese name without a space, whose parts are a guess.
+	uncut bool
+	// sounds has the ways to say the whole of it.
+	sounds []string
+	// lookups are equal for two forms that may be one person's.
+	lookups []string
+	// sex is what a well-known given name tells.
+	sex      string
+	facility facility
+}
+
+// A part is a surname, a given name or a middle name.
+type part struct {
+	text, key string
+	script    names.Script
+	given     bool
+	sounds    []string
+}
+
+func keyOf(written string) string {
+	return names.LargeKana.Replace(names.ToKatakana(names.Bare(written)))
+}
+
+func readName(written string, stated names.Role) *form {
+	f, name := &form{text: written, stated: stated}, names.ReadName(written, stated, nil)
+	for _, initial := range name.Initials {
+		f.initials += strings.ToLower(initial.Text)
+	}
+	for _, p := range name.Parts {
+		read := part{text: p.Text, key: keyOf(p.Text), script: p.Script, given: p.Role == names.Given}
+		if read.script == names.Hiragana {
+			read.script = names.Katakana
+		}
+		for _, spoken := range p.Spoken() {
+			read.sounds = append(read.sounds, spoken.Sound())
+		}
+		if read.given && !p.Guessed {
+			f.sex = cmp.Or(f.sex, map[names.Kind]string{names.Women: "f", names.Men: "m"}[p.ListedSex()])
+		}
+		f.parts, f.key = append(f.parts, read), f.key+read.key
+	}
+	if f.key += f.initials; f.key == "" {
+		f.key = cmp.Or(keyOf(written), written)
+	}
+	f.uncut = len(f.parts) > 0 && f.parts[0].script != names.Latin && !strings.ContainsAny(names.Fold(written), " ・^=,") && stated != names.Surname && stated != names.Given
+	switch len(f.parts) {
+	case 1:
+		f.sounds = f.parts[0].sounds
+	case 2:
+		for _, first := range f.parts[0].sounds {
+			for _, second := range f.parts[1].sounds {
+				f.sounds = append(f.sounds, text.RomajiKey(first+second), text.RomajiKey(second+first))
+			}
+		}
+	}
+	f.lookups = f.findLookups()
+	return f
+}
+
+func (f *form) findLookups() []string {
+	lookups := append([]string{f.key}, f.sounds...)
+	for _, p := range f.parts {
+		lookups = append(append(append(lookups, p.key), p.sounds...), nicknames[p.key]...)
+		for _, sound := range p.sounds {
+			lookups = append(lookups, sound[:min(len(sound), shortestNickname)])
+		}
+	}
+	for runes, n := []rune(f.key), 1; f.uncut && n < min(len(runes), 5); n++ {
+		lookups = append(lookups, string(runes[:n]), string(runes[len(runes)-n:]))
+	}
+	if len(f.parts) == 0 && f.initials != "" {
+		lookups = append(lookups, "initials "+f.initials[:1])
+	}
+	slices.Sort(lookups)
+	return slices.Compact(lookups)
+}
+
+func (f *form) isFull() bool { return len(f.parts) > 1 }
+
+// is reports whether two parts are one name: 阿部 and 安部 are not, though あべ is either.
+func (p part) is(other part) bool {
+	return p.key == other.key || (p.script != other.script || p.script == names.Latin) && shareOne(p.sounds, other.sounds)
+}
+
+func shareOne(a, b []string) bool {
+	return slices.ContainsFunc(a, func(s string) bool { return s != "" && slices.Contains(b, s) })
+}
+
+func (p part) startsWith(letter byte) bool {
+	if p.script == names.Latin {
+		return p.key[0] == letter
+	}
+	return slices.ContainsFunc(p.sounds, func(sound string) bool { return sound != "" && names.InitialOf(sound) == letter })
+}
+
+const shortestNickname = 3
+
+var nicknames = func() map[string][]string {
+	all := map[string][]string{}
+	for _, entry := range lang.Words("nicknames") {
+		short, long, _ := strings.Cut(entry, ":")
+		all[short] = strings.Split(long, ",")
+	}
+	return all
+}()
+
+// isShortFor reports whether p is plainly the nickname of a given name: Bill, Chris, ゆうちゃん.
+func (p part) isShortFor(name part) bool {
+	switch {
+	case !name.given || p.script == names.Kanji:
+		return false
+	case p.script == names.Latin:
+		return name.script == names.Latin && (slices.Contains(nicknames[p.key], name.key) || len(p.key) >= shortestNickname && len(name.key) > len(p.key)+1 && strings.HasPrefix(name.key, p.key))
+	}
+	return name.script != names.Latin && len(p.sounds[0]) >= shortestNickname && slices.ContainsFunc(name.sounds, func(sound string) bool { return strings.HasPrefix(sound, p.sounds[0]) })
+}
+
+// endOf reports whether a lone word opens or closes a name whose parts are a guess, and if it closes it.
+func (f *form) endOf(whole *form) (is, given bool) {
+	if !whole.uncut || len(f.parts) != 1 || f.key == whole.key || utf8.RuneCountInString(f.key) < 2 {
+		return false, false
+	}
+	if rest, ok := strings.CutPrefix(whole.key, f.key); ok {
+		// 小田 is no part of 小田切健, nor 佐々 of 佐々木.
+		cutsSurname := len(whole.parts[0].key) > len(f.key) && text.KindsWithReadings(whole.parts[0].key)&text.Surname != 0
+		return !cutsSurname && (f.parts[0].script == names.Kanji || utf8.RuneCountInString(rest) > 1), false
+	}
+	rest, ok := strings.CutSuffix(whole.key, f.key)
+	return ok && (utf8.RuneCountInString(rest) > 1 || text.Kinds(rest)&text.Surname != 0 && !whole.isSurname()), true
+}
+
+func (f *form) isSurname() bool {
+	return len(f.parts) == 1 && text.KindsWithReadings(f.key)&text.Surname != 0
+}
