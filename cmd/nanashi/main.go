@@ -21,6 +21,8 @@ import (
 // commands is the command line. Each command has a file of its own.
 type commands struct {
 	Anonymize anonymizeCommand `cmd:"" group:"Without a review:" help:"Replace the identifiers in files, folders or standard input."`
+	Reveal    revealCommand    `cmd:"" group:"Without a review:" help:"Put the originals back, by the mapping of anonymize."`
+	Open      openCommand      `cmd:"" group:"Without a review:" help:"Anonymize one document in the browser, with no account or workspace."`
 	Detect    detectCommand    `cmd:"" group:"Without a review:" help:"List identifiers and protected terms as JSON Lines."`
 	Table     tableCommand     `cmd:"" group:"Without a review:" help:"List and print replacement tables."`
 	Key       keyCommand       `cmd:"" group:"Without a review:" help:"Make a key, to link the output of several runs or to encrypt a workspace."`
