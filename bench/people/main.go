@@ -123,7 +123,7 @@ func (s *scores) add(m marks, text []rune, made []record.Replacement, show bool)
 	made = slices.DeleteFunc(made, func(r record.Replacement) bool { return groups[r.Span.Start] == 0 })
 	tagged, shown := []string{"patient", "family", "doctor", "nurse"}, map[[3]int]bool{}
 	for i, a := range made {
-		if role := roles[a.Span.Start]; s.roles.count(slices.Contains(tagged, role), slices.Contains(tagged, a.Role), role == a.Role) && show && slices.Contains(tagged, a.Role) {
+		if role := roles[a.Span.Start]; s.roles.count(slices.Contains(tagged, role), slices.Contains(tagged, a.Role), role == a.Role) && show {
 			fmt.Println("role", a.Role, "for", role, around(a))
 		}
 		for _, b := range made[i+1:] {

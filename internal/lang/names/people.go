@@ -247,3 +247,6 @@ func ReadAll(mentions []Mention, known Memory) (byText map[string]*Name, people 
 	pairUp(people)
 	return byText, people
 }
+
+// IsCalledAsChild reports whether the text after a name begins with ちゃん or くん.
+func IsCalledAsChild(after string) bool { return afterChild().MatchString(after) }

@@ -3,6 +3,7 @@ package people
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,7 +14,7 @@ import (
 
 // A facility is a form's name and type: 青葉 and 病院.
 type facility struct {
-	stem, kind string
+	name, stem, kind string
 	// initials are those of an English name.
 	initials string
 }
@@ -21,6 +22,7 @@ type facility struct {
 var (
 	legalForms = regexp.MustCompile(`^the|` + lang.AnyOf("legal-forms") + `(?:\pL{1,4}会)?`)
 	fillers    = regexp.MustCompile(`^(?:` + lang.AnyOf("facility-fillers") + `)+$`)
+	shortWords = pairsOf("facility-short-words")
 	smallWords = names.SetOf("small-words")
 )
 
@@ -30,6 +32,7 @@ func readFacility(written string) *form {
 	if kind := names.Bare(lang.FacilityType(written)); strings.Contains(name, kind) {
 		f.facility.kind = kind
 	}
+	f.facility.name = name
 	f.facility.stem = cmp.Or(strings.Replace(name, f.facility.kind, "", 1), name)
 	for _, word := range strings.FieldsFunc(strings.ToLower(names.Fold(written)), func(r rune) bool { return !text.IsLatin(r) && r != '\'' }) {
 		if !smallWords[word] {
@@ -38,6 +41,11 @@ func readFacility(written string) *form {
 	}
 	stem := []rune(f.facility.stem)
 	f.lookups = []string{"facility " + string(stem[:1]), "facility end " + string(stem[max(len(stem)-2, 0):])}
+	for short, words := range shortWords {
+		if name == short || strings.Contains(name, words[0]) || strings.Contains(name, words[len(words)-1]) {
+			f.lookups = append(f.lookups, "facility "+short)
+		}
+	}
 	return f
 }
 
@@ -64,7 +72,11 @@ func (short facility) isShortFor(long facility) bool {
 	case len(short.stem) < least:
 		return false
 	case short.kind == "":
-		return opens && (long.kind != "" || fillers.MatchString(rest)) || short.stem == long.initials
+		// A word of two characters is as often a place, or somebody's name.
+		distinct := len(short.stem) > least && len(long.name) > len(short.name)
+		return opens && (long.kind != "" || fillers.MatchString(rest)) || short.stem == long.initials ||
+			distinct && short.stem[0] >= utf8.RuneSelf && (strings.HasPrefix(long.name, short.name) || strings.HasSuffix(long.name, short.name)) ||
+			slices.ContainsFunc(shortWords[short.name], func(word string) bool { return long.name != short.name && strings.Contains(long.name, word) })
 	case short.kind != long.kind:
 		return false
 	}

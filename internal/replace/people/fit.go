@@ -6,6 +6,7 @@ import (
 
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
 // A fit says how far the spelling of a mention speaks for a person.
@@ -98,10 +99,13 @@ func (p *Person) fitPart(f *form) fit {
 	word, parts, best := f.parts[0], p.parts(), noFit
 	kind := func(given bool) fit { return map[bool]fit{true: byGivenName, false: bySurname}[given] }
 	for _, own := range p.forms {
-		for _, part := range own.parts {
-			if word.is(part) {
-				best = max(best, kind(part.given && (own.isFull() || own.stated == names.Given)))
-			} else if own.isFull() && word.isShortFor(part) {
+		for i, piece := range own.parts {
+			switch isMiddle := piece.given && i > slices.IndexFunc(own.parts, func(p part) bool { return p.given }); {
+			case word.is(piece) && !own.isFull():
+				best = max(best, kind(own.stated == names.Given || !own.mayBeSurname()))
+			case word.is(piece) && !isMiddle:
+				best = max(best, kind(piece.given))
+			case word.isShortFor(piece) && !isMiddle, own.isFull() && word.isSlipFor(piece, own.firstGiven()), !own.isFull() && piece.isShortFor(word):
 				best = max(best, byNickname)
 			}
 		}
@@ -158,14 +162,15 @@ func (p *Person) sex() string {
 	return sex
 }
 
-// mayBe reports whether the words around a partial name allow it to be this person's.
-func (p *Person) mayBe(told traits, how fit) bool {
+// mayBe reports whether the words around a partial name allow it to be this person's. Unless the
+// patient is named in full, a relative's surname may be the patient's too.
+func (p *Person) mayBe(told traits, how fit, patientNamed bool) bool {
 	own, differ := p.traits, func(a, b string) bool { return a != "" && b != "" && a != b }
 	bothStaff := own.isStaff() && told.isStaff() && (own.role == Staff || told.role == Staff)
 	switch {
 	case differ(string(own.role), string(told.role)) && !bothStaff, differ(own.kin, told.kin), differ(own.sex, told.sex):
 		return false
-	case how == byGivenName || how == byNickname:
+	case how == byNickname, how == byGivenName && (p.hasFullName() || text.IsJapanese([]rune(p.forms[0].key)[0]) || !told.isStaff() && !own.isStaff() && told.sex == "" || own.role == told.role):
 		return true
 	case differ(p.sex(), told.sex):
 		return false
@@ -175,7 +180,7 @@ func (p *Person) mayBe(told traits, how fit) bool {
 	// A family shares its surname, and a doctor is not called さん.
 	for _, pair := range [][2]traits{{own, told}, {told, own}} {
 		a, b := pair[0], pair[1]
-		if b.role == "" && (a.role == Family && (b.sex == "" || b.sex != a.sex) || b.lay && !a.lay && (a.role == Doctor || a.role == Nurse)) {
+		if b.role == "" && (a.role == Family && !(patientNamed && own.role == Family) && (b.sex == "" || b.sex != a.sex) || b.lay && !a.lay && (a.role == Doctor || a.role == Nurse)) {
 			return false
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"nanashi/internal/lang"
 	"nanashi/internal/lang/names"
 	"nanashi/internal/text"
@@ -40,14 +42,27 @@ type part struct {
 	sounds    []string
 }
 
+// keyOf also drops accents, which many who type a name leave out.
 func keyOf(written string) string {
-	return names.LargeKana.Replace(names.ToKatakana(names.Bare(written)))
+	key := names.LargeKana.Replace(names.ToKatakana(names.Bare(written)))
+	if !strings.ContainsFunc(key, func(r rune) bool { return r >= 'À' && r < 'ɐ' }) {
+		return key
+	}
+	return strings.Map(func(r rune) rune {
+		if r >= 0x300 && r < 0x370 {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(key))
 }
 
 func readName(written string, stated names.Role) *form {
 	f, name := &form{text: written, stated: stated}, names.ReadName(written, stated, nil)
 	for _, initial := range name.Initials {
 		f.initials += strings.ToLower(initial.Text)
+	}
+	if spelledOut := 4; len(f.initials) >= spelledOut && len(name.Parts) == 0 {
+		name, f.initials = names.ReadName(f.initials, stated, nil), ""
 	}
 	for _, p := range name.Parts {
 		read := part{text: p.Text, key: keyOf(p.Text), script: p.Script, given: p.Role == names.Given}
@@ -91,8 +106,8 @@ func (f *form) findLookups() []string {
 	for runes, n := []rune(f.key), 1; f.uncut && n < min(len(runes), 5); n++ {
 		lookups = append(lookups, string(runes[:n]), string(runes[len(runes)-n:]))
 	}
-	if len(f.parts) == 0 && f.initials != "" {
-		lookups = append(lookups, "initials "+f.initials[:1])
+	if len(f.parts) == 1 && f.parts[0].script == names.Latin {
+		lookups = append(lookups, f.key[1:]) // As a user name.
 	}
 	slices.Sort(lookups)
 	return slices.Compact(lookups)
@@ -118,14 +133,17 @@ func (p part) startsWith(letter byte) bool {
 
 const shortestNickname = 3
 
-var nicknames = func() map[string][]string {
+var nicknames = pairsOf("nicknames")
+
+// pairsOf reads a list of short forms, each with the long ones after a colon.
+func pairsOf(list string) map[string][]string {
 	all := map[string][]string{}
-	for _, entry := range lang.Words("nicknames") {
+	for _, entry := range lang.Words(list) {
 		short, long, _ := strings.Cut(entry, ":")
 		all[short] = strings.Split(long, ",")
 	}
 	return all
-}()
+}
 
 // isShortFor reports whether p is plainly the nickname of a given name: Bill, Chris, ゆうちゃん.
 func (p part) isShortFor(name part) bool {
@@ -150,6 +168,20 @@ func (f *form) endOf(whole *form) (is, given bool) {
 	}
 	rest, ok := strings.CutSuffix(whole.key, f.key)
 	return ok && (utf8.RuneCountInString(rest) > 1 || text.Kinds(rest)&text.Surname != 0 && !whole.isSurname()), true
+}
+
+// mayBeSurname is true of a lone word unless it is known as a given name alone. A lone word in Latin letters is
+// mostly one, if it has no title.
+func (f *form) mayBeSurname() bool {
+	return f.stated == names.Surname || f.parts[0].script != names.Latin && text.KindsWithReadings(f.parts[0].text)&text.Surname != 0 && !f.parts[0].given
+}
+
+// isSlipFor reports whether a word is a long name with its end misspelt, or a user name: the given name's initial and the surname.
+func (p part) isSlipFor(name, given part) bool {
+	const long = 6
+	longer, shorter := max(p.key, name.key), min(p.key, name.key)
+	return p.script == names.Latin && name.script == names.Latin && !name.given &&
+		(len(shorter) >= long && len(longer) == len(shorter)+1 && strings.HasPrefix(longer, shorter) || p.key == given.key[:1]+name.key)
 }
 
 func (f *form) isSurname() bool {

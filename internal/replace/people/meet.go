@@ -40,7 +40,9 @@ func (r *Register) Meet(owner string, rec record.Record, spans [][]record.Span) 
 		next.form = r.read(one.Label, one.Text, stated)
 		m.mentions = append(m.mentions, next)
 	}
-	m.findPartners()
+	if !r.ByStrings {
+		m.findPartners()
+	}
 	order := make([]int, len(m.mentions))
 	for i := range order {
 		order[i] = i
@@ -66,24 +68,33 @@ func (m *Mention) turn() int {
 }
 
 func (m *meeting) findPartners() {
+	pair := func(a, b int) {
+		if m.partners == nil {
+			m.partners = map[int][]int{}
+		}
+		m.partners[a], m.partners[b] = append(m.partners[a], b), append(m.partners[b], a)
+	}
 	var named []names.Mention
 	var at []int
-	scripts, columns := map[names.Script]bool{}, 0
+	others := 0
 	for i, one := range m.mentions {
-		if one.Label == record.Name && len(one.form.parts) > 0 {
-			named, at, scripts[one.form.parts[0].script] = append(named, one.Mention), append(at, i), true
-			if one.Field != nil && !one.told.subject {
-				columns++
+		if one.Label != record.Name || len(one.form.parts) == 0 {
+			continue
+		}
+		if one.Field == nil {
+			if i > 0 && isAlias(m.mentions[i-1], one) {
+				pair(i-1, i)
 			}
+			continue
+		}
+		if named, at = append(named, one.Mention), append(at, i); !one.told.subject {
+			others++
 		}
 	}
-	if m.ByStrings || columns < 2 && (!scripts[names.Kanji] || len(scripts) < 2 || !slices.ContainsFunc(m.mentions, func(m Mention) bool { return m.Label == record.Name && !m.told.subject })) {
-		return
-	}
-	m.partners = map[int][]int{}
-	for _, pair := range names.Partners(named) {
-		a, b := at[pair[0]], at[pair[1]]
-		m.partners[a], m.partners[b] = append(m.partners[a], b), append(m.partners[b], a)
+	if others > 0 && len(named) > 1 {
+		for _, columns := range names.Partners(named) {
+			pair(at[columns[0]], at[columns[1]])
+		}
 	}
 }
 
@@ -142,9 +153,9 @@ func (m *meeting) recognise(i int) *Person {
 	if m.ByStrings {
 		return equal
 	}
-	if own := m.index[lookup{m.owner, subjectLookup}]; one.told.subject {
-		for _, p := range own {
-			if len(m.settled[p]) > 0 || p.hasForm(func(f *form) bool { return f == one.form }) && one.form.isFull() {
+	if own := m.index[lookup{m.owner, patientLookup}]; one.told.subject {
+		for _, p := range own[max(len(own)-mostSharing, 0):] {
+			if p.traits.subject && (len(m.settled[p]) > 0 || p.hasForm(func(f *form) bool { return f == one.form }) && one.form.isFull()) {
 				return p // The subject's columns are all one person's.
 			}
 		}
@@ -169,7 +180,7 @@ func (m *meeting) recognise(i int) *Person {
 	// The doubtful mentions that are written alike stand together.
 	one.told.apart = true
 	for _, p := range m.candidates(m.owner, one.Label, one.form) {
-		if p.traits.apart && p.forms[0].key == one.form.key && p.mayBe(one.told, bySurname) {
+		if p.traits.apart && p.forms[0].key == one.form.key && p.mayBe(one.told, bySurname, true) {
 			return p
 		}
 	}
@@ -179,8 +190,13 @@ func (m *meeting) recognise(i int) *Person {
 // fitting returns the people whom a mention's spelling and surroundings both allow, and whether its spelling fits any.
 func (m *meeting) fitting(i int) (best fit, fitting []*Person, shared bool) {
 	one, fits := &m.mentions[i], map[*Person]fit{}
+	patientNamed := slices.ContainsFunc(m.index[lookup{m.owner, patientLookup}], (*Person).hasFullName)
 	for _, p := range m.candidates(m.owner, one.Label, one.form) {
 		how := p.fit(one.form)
+		// Between two lone Japanese words, only ちゃん or くん makes a nickname plain.
+		if how == byNickname && !p.hasFullName() && !one.form.isFull() && one.form.parts[0].script != names.Latin && !names.IsCalledAsChild(one.After) {
+			how = noFit
+		}
 		for _, partner := range m.partners[i] {
 			// A surname column does not fit somebody with another given name.
 			if other := m.mentions[partner].form; other.stated != one.form.stated && other.stated != names.Unsure && p.hasFullName() && p.fit(other) == noFit {
@@ -189,7 +205,7 @@ func (m *meeting) fitting(i int) (best fit, fitting []*Person, shared bool) {
 		}
 		told := one.told
 		told.sex = cmp.Or(told.sex, one.form.sex)
-		if shared = shared || how != noFit; how == byFullName || how != noFit && !p.traits.apart && p.mayBe(told, how) && m.isNear(i, p, how) {
+		if shared = shared || how != noFit; how == byFullName || how != noFit && !p.traits.apart && p.mayBe(told, how, patientNamed) && m.isNear(p, how) {
 			fitting, fits[p], best = append(fitting, p), how, max(best, how)
 		}
 	}
@@ -197,8 +213,8 @@ func (m *meeting) fitting(i int) (best fit, fitting []*Person, shared bool) {
 	return best, slices.DeleteFunc(fitting, func(p *Person) bool { return fits[p] < best && (best == byFullName || fits[p] < bySurname) }), shared
 }
 
-// isNear holds initials and nicknames to the people of their own record, unless they have been written so before.
-func (m *meeting) isNear(i int, p *Person, how fit) bool {
+// isNear holds initials and nicknames to the people of their own record.
+func (m *meeting) isNear(p *Person, how fit) bool {
 	return how >= bySurname || len(m.settled[p]) > 0 || p.traits.subject && how == byNickname
 }
 

@@ -115,8 +115,8 @@ func (r *Register) add(owner string, p *Person, f *form) {
 		p.forms = append(p.forms, f)
 	}
 	lookups := f.lookups
-	if p.traits.subject {
-		lookups = append(slices.Clip(lookups), subjectLookup)
+	if p.traits.role == Patient {
+		lookups = append(slices.Clip(lookups), patientLookup)
 	}
 	for _, key := range slices.Concat(lookups, f.initialLookups()) {
 		at := lookup{owner, key}
@@ -126,7 +126,7 @@ func (r *Register) add(owner string, p *Person, f *form) {
 	}
 }
 
-const subjectLookup = "the subject"
+const patientLookup = "a patient"
 
 // initialLookups lets initials find a name. It does not look them up itself unless it is a full one.
 func (f *form) initialLookups() (lookups []string) {
@@ -147,13 +147,14 @@ func (f *form) initialLookups() (lookups []string) {
 	return lookups
 }
 
+// Among more people who share a name, the last ones are doubt enough.
+const mostSharing = 24
+
 // candidates returns the people whom a form may mean, the earliest first.
 func (r *Register) candidates(owner string, label record.Label, f *form) (found []*Person) {
-	// Among more who share a name, the last ones are doubt enough.
-	const most = 24
 	for _, key := range slices.Concat(f.lookups, f.initialLookups()) {
 		sharing := r.index[lookup{owner, key}]
-		found = append(found, sharing[max(len(sharing)-most, 0):]...)
+		found = append(found, sharing[max(len(sharing)-mostSharing, 0):]...)
 	}
 	slices.SortFunc(found, func(a, b *Person) int { return a.Number - b.Number })
 	return slices.DeleteFunc(slices.Compact(found), func(p *Person) bool { return p.label != label })

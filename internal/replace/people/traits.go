@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -124,6 +125,12 @@ func startsWith(s string, among []cue) (told traits, rest string, found bool) {
 	return traits{}, s, false
 }
 
+// teaches matches where a 先生 belongs, unless that is a department or a practice.
+var teaches = regexp.MustCompile(`[^科院医ク所ー来棟治当直]の$`)
+
+// particulars are an age and a sex, or a birth date, as they follow the name of a patient.
+var particulars = regexp.MustCompile(`^[ ,、(/]*(?:\d{1,3} ?(?:歳|才|y/?o|y\b|yrs?\b|years? old|[mf]\b)|[男女]性?[ ,、・/]*\d|[mf][ ,/]+\d|is an? \d{1,3}[- ]y|d\.?o\.?b\b|mrn\b|生年月日)`)
+
 // traitsAt reads the words around a name, or the header above it.
 func traitsAt(m names.Mention) traits {
 	if m.Field != nil {
@@ -133,8 +140,14 @@ func traitsAt(m names.Mention) traits {
 	honorific, after, _ := startsWith(strings.TrimLeft(strings.ToLower(names.Fold(m.After)), " "), layAfter)
 	lay := title.with(honorific)
 	leading, trailing := roleBefore(before, !m.Follows), roleAfter(after)
-	// 先生 is also a teacher, whom a word before the name tells.
-	if leading.role == Staff && strings.HasPrefix(after, "先生") || trailing.role == "" {
+	if leading.role == "" && strings.HasPrefix(after, "先生") && teaches.MatchString(before) {
+		return lay
+	}
+	if leading.role == "" && trailing.role == "" && particulars.MatchString(after) {
+		return traits{role: Patient}.with(lay)
+	}
+	// 先生 is also a teacher, whom a word before the name tells, and a word that is set off may be the next name's.
+	if leading.role == Staff && strings.HasPrefix(after, "先生") || trailing.role == "" || leading.role != "" && strings.ContainsAny(after[:1], " ,(") {
 		return leading.with(lay)
 	}
 	return trailing.with(lay)
@@ -170,7 +183,7 @@ func roleAfter(after string) traits {
 	switch closed := rest == "" || strings.ContainsRune("),.、。\n;/", next); {
 	case !found, next == ':' && len(inside) < len(after), (told.role == Family || told.role == Patient) && !(closed && setOff):
 		return traits{}
-	case !closed && (strings.HasPrefix(inside, "dr") && len(inside) < len(after) || spaced && text.IsJapanese(next) && !text.IsHiragana(next) && strings.HasPrefix(rest, " ")):
+	case !closed && (strings.HasPrefix(inside, "dr") && len(inside) < len(after) || spaced && (told.role == Staff || text.IsJapanese(next) && !text.IsHiragana(next) && strings.HasPrefix(rest, " "))):
 		return traits{}
 	case strings.HasPrefix(inside, "dr.") && len(inside) < len(after) && len(rest) > 1 && text.IsWordy([]rune(strings.TrimLeft(rest, ". ") + " ")[0]):
 		return traits{}
