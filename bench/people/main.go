@@ -42,11 +42,11 @@ type scores struct{ people, places, roles pairs }
 var showErrors = flag.Bool("errors", false, "list the errors; not for the held-out notes")
 
 func main() {
-	tuning := flag.Bool("tuning", false, "score the notes that the rules were written with, in place of the held-out ones")
+	set := flag.String("set", "held-out", "held-out or development, or tuning for the notes that the rules were written with")
 	flag.Parse()
-	marked, notes := "bench/people/held-out.jsonl", "bench/accuracy/notes/*-long.jsonl"
-	if *tuning {
-		marked, notes = "bench/people/tuning.jsonl", "training/corpus/*-long-*.jsonl"
+	marked, notes := "bench/people/"+*set+".jsonl", "training/corpus/*-long-*.jsonl"
+	if *set == "development" {
+		notes = "bench/accuracy/notes/*-long.jsonl"
 	}
 	for _, byStrings := range []bool{true, false} {
 		s, err := score(marked, notes, byStrings)

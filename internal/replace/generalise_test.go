@@ -15,10 +15,9 @@ import (
 
 var fixedKey = Key{Secret: "secret", Tokens: Numbered, Today: time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)}
 
-// applyRow replaces in a row of cells joined by |. A cell is "header:LABEL=value"
+// rowOf replaces in a row of cells joined by |. A cell is "header:LABEL=value"
 // or free text with its spans marked as {LABEL:text}.
-func applyRow(t *testing.T, rules, subject, row string) string {
-	t.Helper()
+func rowOf(subject, row string) (record.Record, [][]record.Span) {
 	r := record.Record{Subject: subject}
 	var spans [][]record.Span
 	for cell := range strings.SplitSeq(row, "|") {
@@ -39,11 +38,22 @@ func applyRow(t *testing.T, rules, subject, row string) string {
 		}
 		r.Fields, spans = append(r.Fields, f), append(spans, found)
 	}
-	var texts []string
-	for _, out := range table(t, "[labels]\n"+rules).NewScope(NewKeyedTokens(fixedKey)).Apply(r, spans) {
-		texts = append(texts, out.Text)
+	return r, spans
+}
+
+// applyRow takes the rows of one subject apart at ¶.
+func applyRow(t *testing.T, rules, subject, rows string) string {
+	t.Helper()
+	scope := table(t, "[labels]\n"+rules).NewScope(NewKeyedTokens(fixedKey))
+	var written []string
+	for row := range strings.SplitSeq(rows, "¶") {
+		var texts []string
+		for _, out := range scope.Apply(rowOf(subject, row)) {
+			texts = append(texts, out.Text)
+		}
+		written = append(written, strings.Join(texts, "|"))
 	}
-	return strings.Join(texts, "|")
+	return strings.Join(written, "¶")
 }
 
 // checkRows runs "row → output" lines for a subject whose dates move back by 8 days.
@@ -190,7 +200,7 @@ func TestDescribe(t *testing.T) {
 		{FACILITY:西川病院}の{NAME:山田}さん、夫の{NAME:山田太郎}|患者氏名:NAME=山田 花子|年齢（歳）:AGE=24|性別:keep=女 → A病院の20代女性Bさん、夫のC|20代女性B|24|女
 		氏名:NAME=山田花子|性別:keep=2:女|{NAME:ハナコ}、{NAME:Hanako Yamada}、{NAME:山田}先生 → 女性A|2:女|女性A、女性A、B先生
 		氏名:NAME=山田 花子|主治医氏名:NAME=山田|家族年齢:keep=50 → A|B|50
-		patient_name:NAME=Doe, Jane|Sex:keep=F|DOB:drop=3/9/95|visit:DATE=2025-03-08|{NAME:J. Doe}, {NAME:John Doe} → woman in her 20s A|F|3/9/95|[DATE1]|woman in her 20s A, B
+		patient_name:NAME=Doe, Jane|Sex:keep=F|DOB:drop=3/9/95|visit:DATE=2025-03-08|{NAME:J. Doe}, {NAME:Mark Doe} → woman in her 20s A|F|3/9/95|[DATE1]|woman in her 20s A, B
 		PID-5 Patient name:NAME=Doe|PID-7 Birth date:drop=19300101|PID-8 Sex:keep=M → man aged 90+ A|19300101|M
 		Patient.name.family:NAME=Doe|Patient.gender:keep=female|Patient.birthDate:drop=2020-01-01 → girl under 10 A|female|2020-01-01
 		Practitioner.name.family:NAME=Doe|Practitioner.gender:keep=female → A|female`)

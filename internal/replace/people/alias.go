@@ -13,7 +13,7 @@ var (
 	// aliasLead stands between a name and another name of the same person, and aliasEnd after that.
 	aliasLead = regexp.MustCompile(`^ ?` + lang.AnyOf("honorifics") + `? ?\( ?["'「]?$`)
 	aliasWord = regexp.MustCompile(`^ ?` + lang.AnyOf("honorifics") + `?[ ,]*\(?` + lang.AnyOf("alias-words") + `[ :は]*["'「]?$`)
-	aliasEnd  = regexp.MustCompile(`^["'」]? ?[),、]`)
+	aliasEnd  = regexp.MustCompile(`^["'」]? ?[),、/]`)
 )
 
 // isAlias reports whether a mention is another name, or the other half, of the one just before it.
@@ -34,8 +34,8 @@ func isAlias(earlier, m Mention) bool {
 		return false
 	case first == names.Latin && second == names.Latin:
 		given := a.firstGiven().key
-		return a.isFull() && !b.isFull() && len(given) > 1 && strings.HasPrefix(b.key, given[:2])
+		return !b.isFull() && len(given) > 2 && (a.isFull() && strings.HasPrefix(b.key, given[:2]) || strings.HasPrefix(b.key, given[:3]))
 	}
 	// A reading in brackets, or the name behind a nickname.
-	return first != second && (second == names.Katakana || first == names.Katakana && b.isFull())
+	return first != second && (second == names.Katakana || b.isFull() && (first == names.Katakana || a.isFull()))
 }

@@ -40,12 +40,13 @@ func readFacility(written string) *form {
 		}
 	}
 	stem := []rune(f.facility.stem)
-	f.lookups = []string{"facility " + string(stem[:1]), "facility end " + string(stem[max(len(stem)-2, 0):])}
+	f.offers = []string{"facility " + string(stem[:1]), "facility end " + string(stem[max(len(stem)-2, 0):])}
 	for short, words := range shortWords {
 		if name == short || strings.Contains(name, words[0]) || strings.Contains(name, words[len(words)-1]) {
-			f.lookups = append(f.lookups, "facility "+short)
+			f.offers = append(f.offers, "facility "+short)
 		}
 	}
+	f.seeks = f.offers
 	return f
 }
 

@@ -3,6 +3,7 @@ package people
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
@@ -20,13 +21,6 @@ const (
 	byGivenName
 	byFullName
 )
-
-func (p *Person) parts() (parts []part) {
-	for _, f := range p.forms {
-		parts = append(parts, f.parts...)
-	}
-	return parts
-}
 
 // hasFullName is also true of a surname and a given name from two columns.
 func (p *Person) hasFullName() bool {
@@ -55,7 +49,7 @@ func (p *Person) fit(f *form) fit {
 		return p.fitFullName(f)
 	}
 	// The person is known by a part or by initials, which must all be this name's.
-	whole, best := &Person{forms: []*form{f}}, noFit
+	whole, best := &Person{forms: []*form{f}, parts: f.parts}, noFit
 	for _, own := range p.forms {
 		found := whole.fit(own)
 		if found == noFit && len(own.parts) > 0 {
@@ -68,7 +62,7 @@ func (p *Person) fit(f *form) fit {
 
 // fitFullName lets either name have a middle name that the other lacks.
 func (p *Person) fitFullName(f *form) fit {
-	parts := p.parts()
+	parts := p.parts
 	var surnames, givenNames, strangers int
 	for _, mine := range f.parts {
 		at := slices.IndexFunc(parts, func(own part) bool { return mine.is(own) || mine.isShortFor(own) || own.isShortFor(mine) })
@@ -96,11 +90,11 @@ func (f *form) firstGiven() part {
 
 // fitPart is for one word, with or without initials.
 func (p *Person) fitPart(f *form) fit {
-	word, parts, best := f.parts[0], p.parts(), noFit
+	word, parts, best := f.parts[0], p.parts, noFit
 	kind := func(given bool) fit { return map[bool]fit{true: byGivenName, false: bySurname}[given] }
 	for _, own := range p.forms {
 		for i, piece := range own.parts {
-			switch isMiddle := piece.given && i > slices.IndexFunc(own.parts, func(p part) bool { return p.given }); {
+			switch isMiddle := piece.given && !strings.Contains(own.text, `"`+piece.text+`"`) && i > slices.IndexFunc(own.parts, func(p part) bool { return p.given }); {
 			case word.is(piece) && !own.isFull():
 				best = max(best, kind(own.stated == names.Given || !own.mayBeSurname()))
 			case word.is(piece) && !isMiddle:

@@ -27,8 +27,8 @@ type form struct {
 	uncut bool
 	// sounds has the ways to say the whole of it.
 	sounds []string
-	// lookups are equal for two forms that may be one person's.
-	lookups []string
+	// A form may be the person's of another if it seeks something that the other offers.
+	offers, seeks []string
 	// sex is what a well-known given name tells.
 	sex      string
 	facility facility
@@ -91,26 +91,53 @@ func readName(written string, stated names.Role) *form {
 			}
 		}
 	}
-	f.lookups = f.findLookups()
+	f.setLookups()
 	return f
 }
 
-func (f *form) findLookups() []string {
-	lookups := append([]string{f.key}, f.sounds...)
+func (f *form) setLookups() {
+	both := append([]string{f.key}, f.sounds...)
+	// A short form and a long one find each other, but no two long ones that merely begin alike.
+	short := func(start string) {
+		f.offers, f.seeks = append(f.offers, "short "+start), append(f.seeks, "long "+start)
+	}
+	long := func(start string) {
+		f.offers, f.seeks = append(f.offers, "long "+start), append(f.seeks, "short "+start)
+	}
 	for _, p := range f.parts {
-		lookups = append(append(append(lookups, p.key), p.sounds...), nicknames[p.key]...)
-		for _, sound := range p.sounds {
-			lookups = append(lookups, sound[:min(len(sound), shortestNickname)])
+		both = append(append(append(both, p.key), p.sounds...), nicknames[p.key]...)
+		for _, sound := range slices.DeleteFunc(slices.Clone(p.sounds), func(s string) bool { return s == "" }) {
+			start := sound[:min(len(sound), shortestNickname)]
+			if long(start); p.script != names.Kanji {
+				short(start)
+			}
+			long(string(names.InitialOf(sound)))
+		}
+		if p.script == names.Latin {
+			long(p.key[:1])
 		}
 	}
-	for runes, n := []rune(f.key), 1; f.uncut && n < min(len(runes), 5); n++ {
-		lookups = append(lookups, string(runes[:n]), string(runes[len(runes)-n:]))
+	for runes, n := []rune(f.key), 2; f.uncut && n < min(len(runes), 5); n++ {
+		long(string(runes[:n]))
+		long(string(runes[len(runes)-n:]))
 	}
-	if len(f.parts) == 1 && f.parts[0].script == names.Latin {
-		lookups = append(lookups, f.key[1:]) // As a user name.
+	if f.initials != "" && len(f.parts) > 0 {
+		long(f.initials[:1])
 	}
-	slices.Sort(lookups)
-	return slices.Compact(lookups)
+	switch {
+	case len(f.parts) == 0 && f.initials != "":
+		short(f.initials[:1])
+	case len(f.parts) == 1 && f.parts[0].script == names.Latin:
+		both = append(both, f.key[1:]) // As a user name.
+	case len(f.parts) == 1:
+		short(f.key)
+	}
+	f.offers, f.seeks = distinct(append(f.offers, both...)), distinct(append(f.seeks, both...))
+}
+
+func distinct(keys []string) []string {
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 func (f *form) isFull() bool { return len(f.parts) > 1 }

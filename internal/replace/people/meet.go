@@ -3,6 +3,7 @@ package people
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"nanashi/internal/lang"
 	"nanashi/internal/lang/names"
@@ -160,11 +161,14 @@ func (m *meeting) recognise(i int) *Person {
 			}
 		}
 	}
+	if equal != nil && !equal.traits.apart && (one.form.isFull() || one.form.facility.kind != "") && len(m.partners[i]) == 0 {
+		return equal
+	}
 	best, fitting, shared := m.fitting(i)
 	switch {
 	case len(fitting) == 1:
 		return fitting[0]
-	case len(fitting) == 0 && !shared && equal != nil && !equal.traits.apart && !slices.Contains(m.index[lookup{m.owner, one.form.lookups[0]}], equal):
+	case len(fitting) == 0 && !shared && equal != nil && !equal.traits.apart && !slices.Contains(m.index[lookup{m.owner, one.form.offers[0]}], equal):
 		return equal // In a scope of several subjects, equal strings still get equal replacements.
 	case len(fitting) == 0:
 		return nil
@@ -193,8 +197,9 @@ func (m *meeting) fitting(i int) (best fit, fitting []*Person, shared bool) {
 	patientNamed := slices.ContainsFunc(m.index[lookup{m.owner, patientLookup}], (*Person).hasFullName)
 	for _, p := range m.candidates(m.owner, one.Label, one.form) {
 		how := p.fit(one.form)
-		// Between two lone Japanese words, only ちゃん or くん makes a nickname plain.
-		if how == byNickname && !p.hasFullName() && !one.form.isFull() && one.form.parts[0].script != names.Latin && !names.IsCalledAsChild(one.After) {
+		// In Japanese only a title makes a nickname plain, and between two lone words only ちゃん or くん.
+		if how == byNickname && !one.form.isFull() && one.form.parts[0].script != names.Latin && !names.IsCalledAsChild(one.After) && !(p.hasFullName() && one.told.lay) &&
+			!strings.HasSuffix(one.Text, "ちゃん") && !strings.HasSuffix(one.Text, "くん") {
 			how = noFit
 		}
 		for _, partner := range m.partners[i] {

@@ -21,6 +21,8 @@ type Person struct {
 	Number int
 	label  record.Label
 	forms  []*form
+	// parts are those of all the forms.
+	parts  []part
 	traits traits
 }
 
@@ -112,13 +114,13 @@ func (r *Register) read(label record.Label, written string, stated names.Role) *
 func (r *Register) add(owner string, p *Person, f *form) {
 	r.equal[lookup{string(p.label), f.key}] = p
 	if !slices.Contains(p.forms, f) {
-		p.forms = append(p.forms, f)
+		p.forms, p.parts = append(p.forms, f), append(p.parts, f.parts...)
 	}
-	lookups := f.lookups
+	lookups := f.offers
 	if p.traits.role == Patient {
 		lookups = append(slices.Clip(lookups), patientLookup)
 	}
-	for _, key := range slices.Concat(lookups, f.initialLookups()) {
+	for _, key := range lookups {
 		at := lookup{owner, key}
 		if i, found := slices.BinarySearchFunc(r.index[at], p.Number, func(p *Person, n int) int { return p.Number - n }); !found {
 			r.index[at] = slices.Insert(r.index[at], i, p)
@@ -128,31 +130,12 @@ func (r *Register) add(owner string, p *Person, f *form) {
 
 const patientLookup = "a patient"
 
-// initialLookups lets initials find a name. It does not look them up itself unless it is a full one.
-func (f *form) initialLookups() (lookups []string) {
-	if !f.isFull() && f.initials == "" {
-		return nil
-	}
-	for _, p := range f.parts {
-		for _, sound := range slices.DeleteFunc(slices.Clone(p.sounds), func(s string) bool { return s == "" }) {
-			lookups = append(lookups, "initials "+string(names.InitialOf(sound)), "initials "+sound[:1])
-		}
-		if p.script == names.Latin {
-			lookups = append(lookups, "initials "+p.key[:1])
-		}
-	}
-	if f.initials != "" {
-		lookups = append(lookups, "initials "+f.initials[:1])
-	}
-	return lookups
-}
-
 // Among more people who share a name, the last ones are doubt enough.
 const mostSharing = 24
 
 // candidates returns the people whom a form may mean, the earliest first.
 func (r *Register) candidates(owner string, label record.Label, f *form) (found []*Person) {
-	for _, key := range slices.Concat(f.lookups, f.initialLookups()) {
+	for _, key := range f.seeks {
 		sharing := r.index[lookup{owner, key}]
 		found = append(found, sharing[max(len(sharing)-mostSharing, 0):]...)
 	}
