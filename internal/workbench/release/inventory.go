@@ -172,7 +172,7 @@ func (n *inventory) language() manifest.Language {
 func (n *inventory) rules(table *replace.Table) (rules []manifest.Rule) {
 	for _, label := range record.IdentifierLabels {
 		rule := manifest.Rule{Label: label, Operation: table.Operation(label), InText: n.inText[label], InColumns: n.inColumns[label], Levels: n.levels[label]}
-		rule.NoneAsTable = rule.InText+rule.InColumns > 0 && !n.asTable[label] && rule.Operation != "tag"
+		rule.NoneAsTable = rule.InText+rule.InColumns > 0 && !n.asTable[label] && rule.Operation != "tag" && rule.Operation != "role"
 		rules = append(rules, rule)
 	}
 	return rules

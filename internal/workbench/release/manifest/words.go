@@ -108,6 +108,8 @@ var words = map[string]struct{ en, ja string }{
 	"operation.area-code":    {"Cut to the area code", "市外局番までに一般化"},
 	"operation.top-code":     {"Ages of 90 or more become “90+”; lower ages stay", "90歳以上は「90歳以上」に（90歳未満はそのまま）"},
 	"operation.age-band":     {"Replaced by an age band", "年齢階級に一般化"},
+	"operation.role":         {"Replaced by a tag that names the role, where the record tells it", "役割（記録からわかる場合）と番号のタグに置換"},
+	"operation.days":         {"Replaced by the days from each person's day 0", "対象者ごとの起点からの日数に置換"},
 	"operation.describe":     {"Replaced by a description of age and sex", "年代・性別による表現に置換"},
 
 	"operation.further": {"; then by the group plan: %s", "。さらにグループの設定で：%s"},
@@ -125,6 +127,8 @@ var words = map[string]struct{ en, ja string }{
 	"stays.area-code":    {"area codes", "市外局番"},
 	"stays.top-code":     {"ages up to “90+”", "年齢（90歳以上は一括）"},
 	"stays.age-band":     {"age bands", "年齢階級"},
+	"stays.role":         {"who is a patient, relative, doctor or nurse", "患者・家族・医師・看護師の区別"},
+	"stays.days":         {"the intervals between a person's dates", "同じ対象者の日付どうしの間隔"},
 	"stays.describe":     {"age band and sex", "年代と性別"},
 
 	"remaining":        {"Kinds of item that remain", "データに含まれる情報の項目"},
@@ -139,6 +143,7 @@ var words = map[string]struct{ en, ja string }{
 	"generalised":      {"What stays of identifiers", "加工後も残る情報"},
 	"typed":            {"Date fields of HL7 and FHIR", "HL7・FHIR の日付項目"},
 	"typed.shift":      {"%d, shifted by a secret number of days for each person", "%d件。対象者ごとの秘密の日数だけずらしています"},
+	"typed.days":       {"%d, moved so that each person's day 0 is 1 January 2000", "%d件。対象者ごとの起点が2000年1月1日になるようにずらしています"},
 	"typed.year":       {"%d, cut to the year", "%d件。年までに一般化しています"},
 	"typed.year-month": {"%d, cut to the year and month", "%d件。年月までに一般化しています"},
 	"protected":        {"Marked terms that stay", "残した医療用語（件数）"},
