@@ -24,7 +24,7 @@ func ExampleEngine_AnonymizeRecords() {
 		fmt.Println(result.Text, result.Replacements[0].Span.Label)
 	}
 	// Output:
-	// [氏名2]が戻ってきた。 NAME
+	// [氏名1]が戻ってきた。 NAME
 	// 伝票 [ID1] と一緒に綴じた。 ID
 }
 
