@@ -81,6 +81,15 @@ func (s Span) Overlaps(t Span) bool { return s.Start < t.End && t.Start < s.End 
 // Contains reports whether t lies within s, or equals it.
 func (s Span) Contains(t Span) bool { return s.Start <= t.Start && t.End <= s.End }
 
+// TakingIn returns s widened over t. It keeps what a reviewer has said of who t is.
+func (s Span) TakingIn(t Span) Span {
+	s.Start, s.End = min(s.Start, t.Start), max(s.End, t.End)
+	if s.Label == t.Label {
+		s.With = cmp.Or(s.With, t.With)
+	}
+	return s
+}
+
 // SortSpans orders spans by start, the longer first.
 func SortSpans(spans []Span) {
 	slices.SortStableFunc(spans, func(a, b Span) int {
@@ -94,7 +103,7 @@ func Joined(spans []Span) []Span {
 	apart := []Span{}
 	for _, s := range spans {
 		if last := len(apart) - 1; last >= 0 && apart[last].Overlaps(s) {
-			apart[last].End = max(apart[last].End, s.End)
+			apart[last] = apart[last].TakingIn(s)
 		} else {
 			apart = append(apart, s)
 		}

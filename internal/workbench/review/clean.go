@@ -56,7 +56,7 @@ func (r Result) Clean(rec record.Record) (Result, error) {
 		}
 	}
 	clean.Overrides, err = cleanOverrides(rec, clean.Spans, r.Overrides)
-	return clean, err
+	return clean.withFittingMoves(rec), err
 }
 
 // CleanSpans is Clean for the spans of one field.
@@ -80,6 +80,9 @@ func CleanSpans(rec record.Record, field int, spans []record.Span) ([]record.Spa
 			return refuse("a span has an unknown label")
 		case !reasonShape.MatchString(string(span.Reason)):
 			return refuse("a span's reason is not a code")
+		}
+		if why := checkMove(rec, span); why != "" {
+			return refuse(why)
 		}
 		span.Score = min(max(span.Score, 0), 1)
 		clean = append(clean, span)

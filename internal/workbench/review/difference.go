@@ -32,7 +32,7 @@ type Version struct {
 	Override *Override     `json:"override,omitempty"`
 }
 
-// Differences compares clean results by boundaries, labels and typed replacements.
+// Differences compares clean results by boundaries, labels, moves to another person and typed replacements.
 // Scores and reasons do not count.
 func Differences(rec record.Record, results []Result) []Difference {
 	fitted := make([]Result, len(results))
@@ -56,7 +56,9 @@ func spanDifferences(field int, sides []Result) (found []Difference) {
 		record.Span
 		side int
 	}
-	essence := func(s record.Span) record.Span { return record.Span{Start: s.Start, End: s.End, Label: s.Label} }
+	essence := func(s record.Span) record.Span {
+		return record.Span{Start: s.Start, End: s.End, Label: s.Label, With: s.With}
+	}
 	var marks []mark
 	holders := map[record.Span]int{}
 	for side, result := range sides {

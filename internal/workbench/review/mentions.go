@@ -97,7 +97,7 @@ func identifiersOver(spans []record.Span, mark record.Span) []record.Span {
 func WithMark(spans []record.Span, mark record.Span) []record.Span {
 	from, to := overlapping(spans, mark)
 	for _, span := range identifiersOver(spans, mark) {
-		mark.Start, mark.End = min(mark.Start, span.Start), max(mark.End, span.End)
+		mark = mark.TakingIn(span)
 	}
 	return slices.Replace(spans, from, to, mark)
 }

@@ -98,7 +98,7 @@ func (w Withheld) Restored(rec record.Record, result Result) Result {
 		}
 		result.Spans[m.Field] = WithMark(result.Spans[m.Field], m.Span)
 	}
-	return result.withFittingOverrides(rec)
+	return result.withFittingMoves(rec).withFittingOverrides(rec)
 }
 
 // Following returns the result of someone who missed the withheld one, with the boundaries and
@@ -110,7 +110,8 @@ func (w Withheld) Following(rec record.Record, result, finder Result) Result {
 			result.Spans[m.Field] = WithMark(result.Spans[m.Field], theirs[0])
 		}
 	}
-	return result.withFittingOverrides(rec)
+	w.copyMoves(result, finder)
+	return result.withFittingMoves(rec).withFittingOverrides(rec)
 }
 
 func (r Result) clone() Result {

@@ -39,7 +39,7 @@ type Text = Parameters<typeof t>[0];
 const help: [Text, [string, Text][]][] = [
   ["helpMark", [
     ["1–9 0", "keyIdentifier"], ["Q W E R T", "keyProtected"], ["Delete", "keyRemove"], ["Shift+← Shift+→", "keyEnd"],
-    ["Ctrl+← Ctrl+→", "keyStart"], ["C", "keyReplace"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["Esc", "keyEscape"],
+    ["Ctrl+← Ctrl+→", "keyStart"], ["C", "keyReplace"], ["A", "keyPerson"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["Esc", "keyEscape"],
   ]],
   ["helpMove", [["← →", "keyMarks"], ["N", "keyNearMiss"], ["F", "keyFind"], ["G", "keyMatch"], ["↑ ↓", "keyScroll"], ["L", "keyFilter"], ["V", "keyView"]]],
   ["helpRecord", [["Enter", "keyConfirm"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["O", "keyReopen"], ["P", "keyTable"], ["?", "keyHelp"]]],

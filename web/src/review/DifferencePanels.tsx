@@ -1,10 +1,12 @@
 // The side panels of a dispute: the versions of the difference in hand, and the list of all.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Difference, Version } from "../api/types";
+import type { Difference, Result, Version } from "../api/types";
 import { labelName } from "../shared/i18n";
 import { follows } from "./differences";
 import { isProtected } from "./labels";
 import { t } from "./messages";
+import { moveText } from "./moveText";
+import { isPersonal } from "./people";
 import { type Chars, slice } from "./ranges";
 import { type Settling, sideName } from "./Sides";
 
@@ -20,7 +22,7 @@ export function ChoicePanel({ dispute: { sides, differences }, draft, settled, c
       {difference.versions.map((version, side) => (
         <button key={side} type="button" name={`side-${side + 1}`} aria-pressed={taken[side]} aria-keyshortcuts={String(side + 1)} onClick={(event) => event.detail < 2 && onChoose(side)}>
           <kbd>{side + 1}</kbd>
-          <span><small>{sideName(sides[side]!)}</small><VersionText chars={chars} difference={difference} version={version} /></span>
+          <span><small>{sideName(sides[side]!)}</small><VersionText texts={draft.texts} result={sides[side]!.result} difference={difference} version={version} /></span>
         </button>
       ))}
       {settled[current] && !taken.includes(true) && <p class="notice ok">{t("mended")}</p>}
@@ -28,7 +30,9 @@ export function ChoicePanel({ dispute: { sides, differences }, draft, settled, c
   );
 }
 
-function VersionText({ chars, difference, version: { spans, override } }: { chars: Chars; difference: Difference; version: Version }) {
+function VersionText({ texts, result, difference, version: { spans, override } }: { texts: Chars[]; result: Result; difference: Difference; version: Version }) {
+  const chars = texts[difference.field]!;
+  const aboutWho = difference.versions.some((version) => version.spans.some((span) => span.with));
   if (difference.kind === "replacement") return <span>{override ? `→ ${override.replacement || t("deleted")}` : t("byTable")}</span>;
   if (!spans.length) return <span>{t("unmarked")}</span>;
   const bare = (start: number, end: number) => start < end && <span>{slice(chars, { start, end })} <small>{t("unmarked")}</small></span>;
@@ -38,6 +42,7 @@ function VersionText({ chars, difference, version: { spans, override } }: { char
         <>
           {bare(spans[i - 1]?.end ?? difference.start, span.start)}
           <span>{slice(chars, span)} <span class={`badge label-${span.label}`}>{labelName(span.label)}</span> {isProtected(span.label) && <small>{t("staysAsIs")}</small>}</span>
+          {aboutWho && isPersonal(span.label) && <span>{moveText(texts, result, difference.field, span) ?? t("notMoved")}</span>}
         </>
       ))}
       {bare(spans.at(-1)!.end, difference.end)}

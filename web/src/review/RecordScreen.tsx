@@ -16,6 +16,7 @@ import { keepFocus, type Shortcuts, useShortcuts } from "./keys";
 import { labelKeys } from "./labels";
 import { t } from "./messages";
 import { Notice } from "./Notice";
+import { PeoplePanel } from "./PeoplePanel";
 import type { Place } from "./ranges";
 import { WithholdingNote, WithheldNotice } from "./Withheld";
 import { useHint } from "./useHint";
@@ -149,6 +150,7 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
           ) : (
             <>
               <Inspector draft={draft} marking={marking} preview={preview} editable={editable} onDone={toText} />
+              <PeoplePanel draft={draft} marking={marking} outputs={preview.outputs} editable={editable} />
               <Tally result={draft.result} marking={marking} />
               {review.trials && <WithholdingNote />}
             </>
@@ -165,7 +167,7 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
 function markingShortcuts(marking: Marking): Shortcuts {
   return {
     ...Object.fromEntries(labelKeys.map(([label, key]) => [key, () => marking.label(label)])),
-    Delete: marking.removeChosen, Backspace: marking.removeChosen, N: marking.nextNearMiss, G: marking.nextMatch,
+    Delete: marking.removeChosen, Backspace: marking.removeChosen, N: marking.nextNearMiss, G: marking.nextMatch, A: () => marking.move("next"),
     ArrowLeft: () => marking.step(-1), ArrowRight: () => marking.step(1),
     "Shift+ArrowLeft": () => marking.resize("end", -1), "Shift+ArrowRight": () => marking.resize("end", 1),
     "Ctrl+ArrowLeft": () => marking.resize("start", -1), "Ctrl+ArrowRight": () => marking.resize("start", 1),

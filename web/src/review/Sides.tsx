@@ -8,6 +8,7 @@ import { follows } from "./differences";
 import type { Draft } from "./draft";
 import { ContextStrip } from "./Fields";
 import { t } from "./messages";
+import { moveText } from "./moveText";
 import { overlapping, overlaps } from "./ranges";
 import { placeAt } from "./selection";
 import { type Layer, type Mark, TextView } from "./TextView";
@@ -60,9 +61,10 @@ function FieldSides({ dispute: { sides, differences }, draft, settled, current, 
           const [stretch, replaced] = kinds.map((list) => overlapping(list, span)[0]);
           const difference = stretch ?? replaced;
           const typed = replaced?.versions[column]?.override;
+          const who = stretch && moveText(draft.texts, side.result, field, span);
           return {
             start: span.start, end: span.end, class: difference ? `label-${span.label} ${status(difference)}` : "is-agreed",
-            caption: labelName(span.label) + (typed ? ` → ${typed.replacement || t("deleted")}` : ""),
+            caption: labelName(span.label) + (who ? ` · ${who}` : "") + (typed ? ` → ${typed.replacement || t("deleted")}` : ""),
           };
         });
         return <div key={column} class="side" style={{ "--column": column + 1 }}><TextView field={field} side={String(column + 1)} chars={chars} ends={ends} marks={marks} layers={layers} /></div>;

@@ -1,9 +1,11 @@
 // Settling a dispute's differences in a result. Nothing here changes its arguments.
-import type { Difference, Dispute, Result, Version } from "../api/types";
+import type { Difference, Dispute, Result, Span, Version } from "../api/types";
 import type { Draft } from "./draft";
 import { override, overrideOf, replaceSpans, spansOver } from "./edits";
+import { sameWith } from "./people";
 import { sameRange } from "./ranges";
 
+const sameMark = (a: Span, b: Span) => sameRange(a, b) && a.label === b.label && sameWith(a.with, b.with);
 const originalOf = (difference: Difference) => difference.versions.find((version) => version.override)?.override?.original ?? "";
 
 /** Gives a result one side's version of a difference. */
@@ -15,7 +17,7 @@ export function pick(result: Result, difference: Difference, version: Version): 
 export function follows(result: Result, difference: Difference, version: Version): boolean {
   if (difference.kind === "replacement") return overrideOf(result, originalOf(difference))?.replacement === version.override?.replacement;
   const spans = spansOver(result, difference);
-  return spans.length === version.spans.length && spans.every((span, i) => sameRange(span, version.spans[i]!) && span.label === version.spans[i]!.label);
+  return spans.length === version.spans.length && spans.every((span, i) => sameMark(span, version.spans[i]!));
 }
 
 /** Whether each difference is settled: by a pick, or by an edit that left the side which the draft began as. */

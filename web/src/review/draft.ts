@@ -3,6 +3,7 @@ import { api, ApiError } from "../api/client";
 import type { Label, Result, Review } from "../api/types";
 import { ActiveClock } from "./clock";
 import { mark, markOccurrences, sameDecision, spanAt, withoutStrayOverrides } from "./edits";
+import { withMendedMoves } from "./people";
 import { type Chars, type Place, samePlace } from "./ranges";
 
 export interface RecordIds { project: number; record: number }
@@ -42,6 +43,8 @@ export class Draft {
   private readonly steps: Step[];
   private at = 0;
   private readonly lookups: Lookup[] = [];
+  /** Edits that wait for an answer from the server. */
+  private readonly awaited: ((result: Result) => Promise<Result>)[] = [];
   private version: number;
   private stored: Result;
   /** What was sent without an answer, and so may have been stored. */
@@ -68,7 +71,13 @@ export class Draft {
   get body() { return { version: this.version, result: this.result, activeMs: this.clock.ms }; }
 
   edit(result: Result): void {
-    this.push(result);
+    this.push(withMendedMoves(this.result, result));
+    void this.flush();
+  }
+
+  /** An edit that has to ask the server first. It is made before anything is saved or decided. */
+  editLater(change: (result: Result) => Promise<Result>): void {
+    this.awaited.push(change);
     void this.flush();
   }
 
@@ -83,12 +92,12 @@ export class Draft {
     // A label given straight after a resize corrects the guess, at the other occurrences too.
     if (this.step.resized && samePlace(this.step.resized, place)) this.steps.length = this.at--;
     const former = spanAt(this.result, place)?.label;
-    if (this.push(mark(this.result, place, label)) && resizing) this.step.resized = place;
+    if (this.push(withMendedMoves(this.result, mark(this.result, place, label))) && resizing) this.step.resized = place;
     this.lookups.push({ step: this.step, place, label, former });
     void this.flush();
   }
 
-  undo(): void { this.move(this.canUndo ? -1 : 0); }
+  undo(): void { this.move(!this.awaited.pop() && this.canUndo ? -1 : 0); }
   redo(): void { this.move(this.canRedo ? 1 : 0); }
 
   /** Resolves to whether the server has everything. */
@@ -123,8 +132,8 @@ export class Draft {
 
   private async send(): Promise<boolean> {
     try {
-      while (this.lookups.length || this.unanswered.length || this.result !== this.stored) {
-        await (this.lookups[0] ? this.lookUp(this.lookups[0]) : this.save());
+      while (this.lookups.length || this.awaited.length || this.unanswered.length || this.result !== this.stored) {
+        await (this.lookups[0] ? this.lookUp(this.lookups[0]) : this.awaited[0] ? this.makeEdit(this.awaited[0]) : this.save());
       }
       this.setState("saved");
       return true;
@@ -144,10 +153,20 @@ export class Draft {
       // Edits made while waiting were built on the step, so they gain the occurrences too.
       const from = this.steps.indexOf(step);
       for (const later of from < 0 ? [] : this.steps.slice(from)) {
-        if (spanAt(later.result, place)?.label === label) later.result = markOccurrences(later.result, spans, label, former);
+        if (spanAt(later.result, place)?.label === label) later.result = withMendedMoves(later.result, markOccurrences(later.result, spans, label, former));
       }
     }
     this.lookups.shift();
+    this.onChange();
+  }
+
+  private async makeEdit(change: (result: Result) => Promise<Result>): Promise<void> {
+    const before = this.result;
+    const after = await change(before);
+    // While it waited it may have been undone, or overtaken by another edit and so have to ask again.
+    if (this.awaited[0] !== change || this.result !== before) return;
+    this.awaited.shift();
+    this.push(after);
     this.onChange();
   }
 

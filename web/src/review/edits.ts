@@ -5,6 +5,11 @@ import { isProtected } from "./labels";
 import { type Chars, contains, overlapping, overlaps, type Place, type Range, sameRange, slice } from "./ranges";
 
 const byReviewer = ({ start, end }: Range, label: Label): Span => ({ start, end, label, score: 1, reason: "reviewer" });
+/** A mark that takes the place of another with its label is still the same person. */
+function inPlaceOf(former: Span[], range: Range, label: Label): Span {
+  const to = former.find((span) => span.label === label && span.with)?.with;
+  return { ...byReviewer(range, label), ...(to && { with: to }) };
+}
 const inOrder = (spans: Span[]) => spans.sort((a, b) => a.start - b.start);
 
 function withField(result: Result, field: number, change: (spans: Span[]) => Span[]): Result {
@@ -19,7 +24,7 @@ export const spanAt = (result: Result, place: Place) => spansOver(result, place)
 /** Labels a place, instead of whatever overlapped it. */
 export function mark(result: Result, place: Place, label: Label): Result {
   if (spanAt(result, place)?.label === label) return result;
-  return replaceSpans(result, place, [byReviewer(place, label)]);
+  return replaceSpans(result, place, [inPlaceOf(spansOver(result, place), place, label)]);
 }
 
 /** Puts some spans instead of all that overlap a place. */
@@ -48,7 +53,7 @@ export function markOccurrences(result: Result, occurrences: Range[][], label: L
     for (const range of occurrences[field] ?? []) {
       const beneath = overlapping(present, range);
       if (range.start < (added.at(-1)?.end ?? 0) || !beneath.every((span) => givesWay(span, range))) continue;
-      added.push(byReviewer(range, label));
+      added.push(inPlaceOf(beneath, range, label));
       for (const span of beneath) replaced.add(span);
     }
     return added.length ? inOrder([...present.filter((span) => !replaced.has(span)), ...added]) : present;
@@ -79,7 +84,7 @@ export function withoutStrayOverrides(result: Result, texts: Chars[]): Result {
 /** Whether two results decide the same, whatever their scores and reasons. */
 export function sameDecision(a: Result, b: Result): boolean {
   const decision = (result: Result) => JSON.stringify([
-    result.spans.map((spans) => spans.map((span) => [span.start, span.end, span.label])),
+    result.spans.map((spans) => spans.map((span) => [span.start, span.end, span.label, span.with?.field, span.with?.start])),
     result.overrides.map((o) => [o.original, o.replacement]),
   ]);
   return decision(a) === decision(b);

@@ -3,7 +3,9 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { Label, Review } from "../api/types";
 import type { Draft } from "./draft";
 import { mark, remove, spanAt, spansOver } from "./edits";
+import { type Destination, move } from "./people";
 import { byPosition, find, moveEdge, neighbour, overlapping, type Place, placeOf, type Range, trim } from "./ranges";
+import { fetchOutputs } from "./usePreview";
 
 export type Marking = ReturnType<typeof useMarking>;
 
@@ -100,6 +102,12 @@ export function useMarking(review: Review, draft: Draft, editable: boolean) {
       if (span && spansOver(draft.result, place).length > 1) return;
       if (span) draft.edit(mark(draft.result, place, span.label));
       set({ chosen: place });
+    },
+
+    /** Gives the chosen name or facility to another person. */
+    move(to: Destination) {
+      const { chosen } = focus;
+      if (editable && chosen) draft.editLater((result) => move(result, chosen, to, (tried) => fetchOutputs(draft.ids, tried)));
     },
 
     travel(direction: "undo" | "redo") {
