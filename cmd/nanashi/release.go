@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"text/tabwriter"
 	"time"
 
+	"nanashi/internal/format/output"
 	"nanashi/internal/pipeline"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
@@ -21,6 +24,8 @@ type releaseCommand struct {
 	List     releaseListCommand     `cmd:"" help:"List a project's releases, newest first."`
 	Repeat   releaseRepeatCommand   `cmd:"" help:"Write a release again, byte for byte."`
 	Report   releaseReportCommand   `cmd:"" help:"Write a release's report, manifest and checksums, without its data."`
+	Mapping  releaseMappingCommand  `cmd:"" help:"Write a release's mapping, which holds the originals, for reveal."`
+	LookUp   releaseLookUpCommand   `cmd:"" help:"Print the ID behind a token of a release."`
 	Finalise releaseFinaliseCommand `cmd:"" aliases:"finalize" help:"Destroy a release's own key and the list of its records, for good."`
 	Verify   releaseVerifyCommand   `cmd:"" help:"Check a folder against the manifest in it. This needs no workspace."`
 }
@@ -52,6 +57,10 @@ func (f keyFlags) keyFor(to release.Folder) (*replace.Key, error) {
 	if err := f.checkKeyOutside(to.Path); err != nil {
 		return nil, err
 	}
+	return f.releaseKey()
+}
+
+func (f keyFlags) releaseKey() (*replace.Key, error) {
 	return loadKey(f, func(file io.Reader) (*replace.Key, error) {
 		key, err := pipeline.ReadKey(file)
 		return &key, err
@@ -131,6 +140,75 @@ func (c releaseReportCommand) Run(ctx context.Context, p store.Project, service 
 		return err
 	}
 	return service.Papers(ctx, store.Local, p.ID, c.Number, c.language(), to)
+}
+
+type releaseMappingCommand struct {
+	releaseNumber
+	projectFlags
+	keyFlags
+	modelFlags
+	Output string `short:"o" required:"" placeholder:"FILE" help:"The file to write. Never hand it to a recipient."`
+	Force  bool   `help:"Overwrite the file."`
+}
+
+func (c releaseMappingCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	if err := c.checkOutput(); err != nil {
+		return err
+	}
+	key, err := c.releaseKey()
+	if err != nil {
+		return err
+	}
+	return output.WriteFile(c.Output, c.Force, func(w io.Writer) error { return service.Mapping(ctx, store.Local, p.ID, c.Number, key, w) })
+}
+
+func (c releaseMappingCommand) checkOutput() error {
+	if c.Output == "-" {
+		return errors.New("a mapping is written to a private file: pass -o FILE")
+	}
+	path, err := filepath.Abs(c.Output)
+	if err != nil {
+		return err
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(path), manifest.SumsName)); err == nil {
+			return errors.New("the mapping would lie in the folder of a release, and it holds every original: keep it apart")
+		}
+	}
+	guard := output.Guard{Overwrite: c.Force}
+	for _, key := range []string{c.Key, c.KeyFile} {
+		if info, err := os.Stat(key); err == nil {
+			guard.AddInput(info)
+		}
+	}
+	return cmp.Or(release.CheckOutside(c.Workspace, c.Output), guard.CheckFile(c.Output))
+}
+
+type releaseLookUpCommand struct {
+	releaseNumber
+	Token string `arg:"" help:"The token of an ID column, such as [ID-000012] or ID000012."`
+	projectFlags
+	keyFlags
+}
+
+func (c releaseLookUpCommand) Run(ctx context.Context, p store.Project, service *release.Service) error {
+	key, err := c.releaseKey()
+	if err != nil {
+		return err
+	}
+	found, err := service.LookUp(ctx, store.Local, p.ID, c.Number, key, c.Token)
+	if err != nil {
+		return err
+	} else if found.Total == 0 {
+		return fmt.Errorf("release %d has no such token, or its records have been erased", c.Number)
+	}
+	listed := strings.Trim(fmt.Sprint(found.Records), "[]")
+	if found.Total > len(found.Records) {
+		listed += " and more"
+	}
+	fmt.Fprintf(os.Stderr, "it stands in %s: %s\n", count(found.Total, "record"), listed)
+	_, err = fmt.Println(found.Original)
+	return err
 }
 
 type releaseFinaliseCommand struct {

@@ -86,8 +86,8 @@ func nonEmpty(s string) (string, bool) { return s, s != "" }
 // offset, lest one known date give all away. Typed dates keep their shared one.
 func (s *Scope) offset(r record.Record, secret string) int {
 	typed := func(f record.Field) bool { return f.Kind == record.KindTime }
-	// With a mapping they have one too, or it could not be undone.
-	if r.Subject != "" || s.journal != nil || slices.ContainsFunc(r.Fields, typed) {
+	// With a mapping they have one too, or it could not be undone, unless Trace has kept their own.
+	if r.Subject != "" || s.journal != nil && s.ownOffset == 0 || slices.ContainsFunc(r.Fields, typed) {
 		return daysBack(secret, r.Subject)
 	}
 	if s.ownOffset == 0 {

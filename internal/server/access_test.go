@@ -98,6 +98,8 @@ var accessRules = map[string]accessRule{
 	"GET P/releases/{release}/report":    {lowest: "manager"},
 	"GET P/releases/{release}/manifest":  {lowest: "manager"},
 	"POST P/releases/{release}/finalise": {lowest: "manager"},
+	"POST P/releases/{release}/mapping":  {lowest: "admin", body: `{}`},
+	"POST P/releases/{release}/look-up":  {lowest: "admin", body: `{"token":"ID000001"}`},
 
 	"GET P/rarity":          {lowest: "manager"},
 	"PUT P/rarity/settings": {lowest: "manager", body: `{"k":3,"columns":["患者ID"]}`},

@@ -134,6 +134,7 @@ func (w *watch) markedClinic(t *testing.T) clinic {
 	root.must("DELETE P/groups", "")
 	root.must("POST P/releases", `{"newKey":true}`)
 	c.values["{release}"] = fmt.Sprint(decodeReply[[]store.Release](root.must("GET P/releases", ""))[0].ID)
+	root.must("POST P/releases/{release}/mapping", `{}`).wantText(marker.Japanese)
 	labels := slices.Collect(strings.Lines(root.must("GET P/labels", "").wantText(marker.Japanese).Body.String()))
 	c.values["{labels}"] = labels[len(labels)-1]
 
@@ -148,6 +149,8 @@ func (w *watch) erase(t *testing.T, c clinic) {
 	root := caller{c, w.open(t, c.place.Copy(t), Options{}), "root"}
 	root.must("POST P/erase-subjects", marked(`{"subjects":["@1","@"]}`)).wantText(`"subjects":1`)
 	root.do("POST P/releases/{release}/download", `{}`)
+	root.do("POST P/releases/{release}/mapping", `{}`)
+	root.must("POST P/releases/{release}/look-up", marked(`{"token":"@"}`))
 	runJobs(root.site)
 	w.searchTables(root.site)
 	for _, project := range decodeReply[[]store.Project](root.must("GET /projects", "").wantText(marker.Japanese)) {

@@ -19,13 +19,18 @@ type OfRelease struct {
 	Release int64 `path:"release"`
 }
 
+// ReleaseKey is for a release that is, or was, made with a key file.
+type ReleaseKey struct {
+	Key string `json:"key,omitempty" doc:"The content of a key file. It is used and never stored."`
+}
+
 // ReleaseChoices are those of making a release that repeating it has too.
 type ReleaseChoices struct {
-	Key      string            `json:"key,omitempty" doc:"The content of a key file. It is used and never stored."`
+	ReleaseKey
 	Language manifest.Language `json:"language,omitempty" enum:"ja,en" doc:"The language of the report. The default is that of most records."`
 }
 
-func (c ReleaseChoices) key() (*replace.Key, error) {
+func (c ReleaseKey) key() (*replace.Key, error) {
 	if c.Key == "" {
 		return nil, nil
 	}
@@ -64,6 +69,7 @@ func releaseFile(id int64, extension string) string {
 
 func (s *Server) releaseRoutes() {
 	const releases, one = "/projects/{project}/releases", "/projects/{project}/releases/{release}"
+	s.wayBackRoutes(one)
 	route(s, http.MethodGet, releases, "List the releases, newest first", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[[]store.Release], error) {
 		return respond(s.Store.Releases(ctx, actor, in.Project))
 	})

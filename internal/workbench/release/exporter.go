@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nanashi/internal/record"
+	"nanashi/internal/replace/mapping"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/learning/flagging"
 	"nanashi/internal/workbench/release/groups"
@@ -26,6 +27,8 @@ type exporter struct {
 	grouping *groups.Outcome
 	// inventory is set while a new release is written.
 	inventory *inventory
+	// mapping is set while a release is repeated for its mapping.
+	mapping *mapping.Writer
 }
 
 func newExporter(r *renderer, unreviewed bool) *exporter {
@@ -123,6 +126,9 @@ func (e *exporter) recordOutputs(s store.Stored) ([]record.Output, error) {
 	scope, err := e.scopeOf(subject, e.last.Has(s.ID) && !e.sharing[store.Indexable(subject)], 0)
 	if err != nil {
 		return nil, err
+	}
+	if e.mapping != nil {
+		e.trace(scope, s)
 	}
 	marked, spans := e.Swept(s.Record, result.Spans, e.toMask(s, result.Spans))
 	outputs, err := applyOwn(scope, result.Overrides, marked, spans)

@@ -115,19 +115,9 @@ func (r *repeater) restorePlan() (err error) {
 }
 
 func (r *repeater) repeat(to Destination) error {
-	if err := r.checkAgain(r.kept.Recipe.Groups); err != nil {
-		return err
-	}
-	files := r.kept.Manifest.Files
-	find := func(path string) (int, bool) {
-		return slices.BinarySearchFunc(files, filepath.ToSlash(path), func(f manifest.File, path string) int { return strings.Compare(f.Path, path) })
-	}
-	paths, err := r.paths()
+	paths, err := r.checkedPaths()
 	if err != nil {
 		return err
-	}
-	if len(paths) != len(files) || slices.ContainsFunc(paths, func(path string) bool { _, found := find(path); return !found }) {
-		return r.differs()
 	}
 	if err := to.Expect(slices.Concat(paths, paperNames)); err != nil {
 		return err
@@ -135,8 +125,32 @@ func (r *repeater) repeat(to Destination) error {
 	if err := r.view.RecordRepeat(r.kept.ID); err != nil {
 		return err
 	}
+	return r.writeChecked(to, paths)
+}
+
+func (r *repeater) findFile(path string) (int, bool) {
+	return slices.BinarySearchFunc(r.kept.Manifest.Files, filepath.ToSlash(path), func(f manifest.File, path string) int { return strings.Compare(f.Path, path) })
+}
+
+// checkedPaths makes the release's checks again, and returns its paths if they are what they were.
+func (r *repeater) checkedPaths() ([]string, error) {
+	if err := r.checkAgain(r.kept.Recipe.Groups); err != nil {
+		return nil, err
+	}
+	paths, err := r.paths()
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) != len(r.kept.Manifest.Files) || slices.ContainsFunc(paths, func(path string) bool { _, found := r.findFile(path); return !found }) {
+		return nil, r.differs()
+	}
+	return paths, nil
+}
+
+// writeChecked completes no file unless it has the checksum that it had.
+func (r *repeater) writeChecked(to Destination, paths []string) error {
 	return r.write(checksummed{to, func(f manifest.File) error {
-		if i, _ := find(f.Path); files[i] != f {
+		if i, _ := r.findFile(f.Path); r.kept.Manifest.Files[i] != f {
 			return r.differs()
 		}
 		return nil

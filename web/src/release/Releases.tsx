@@ -8,6 +8,7 @@ import { List } from "../shared/List";
 import { Await, ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
+import { hasWayBack, WayBack } from "./WayBack";
 
 interface Props { project: Project; language: ReportLanguage }
 
@@ -23,6 +24,7 @@ export function Releases(props: Props & { releases: Loaded<Release[]> }) {
   const action = useAction();
   const [finalising, setFinalising] = useState<Release>();
   const [keyed, setKeyed] = useState<Release>();
+  const [traced, setTraced] = useState<Release>();
   const [keyFile, setKeyFile] = useState<File>();
   const again = (release: Release, key?: string) => download("POST /projects/{project}/releases/{release}/download", { project: project.id, release: release.id, body: { key, language } });
   const row = (release: Release) => {
@@ -44,6 +46,7 @@ export function Releases(props: Props & { releases: Loaded<Release[]> }) {
             {written && !release.finalisedAt && (
               <button name="download-again" class="small" disabled={action.busy} onClick={() => (release.key === "file" ? setKeyed(release) : action.run(() => again(release)))}>{t("again")}</button>
             )}
+            {hasWayBack(project, release) && <button name="way-back" class="small" disabled={action.busy} onClick={() => setTraced(release)}>{t("wayBack")}</button>}
             {own && !release.finalisedAt && <button name="finalise" class="small danger" disabled={action.busy} onClick={() => setFinalising(release)}>{t("finalise")}</button>}
           </div>
         </td>
@@ -58,6 +61,7 @@ export function Releases(props: Props & { releases: Loaded<Release[]> }) {
         {(all) => (all.length ? <List headings={[t("number"), t("made"), t("count"), t("key"), t("state"), ""]}>{all.map(row)}</List> : <p class="muted">{t("none")}</p>)}
       </Await>
       {finalising && <Finalise {...props} id={finalising.id} written={finalising.state === "written"} close={() => { setFinalising(undefined); releases.reload(); }} />}
+      {traced && <WayBack project={project} release={traced} close={() => setTraced(undefined)} />}
       {keyed && (
         <Dialog title={t("againTitle", { id: String(keyed.id) })} verb={t("again")} submit={async () => again(keyed, await keyText(keyFile))} close={() => setKeyed(undefined)}>
           <p>{t("againKey", { fingerprint: keyed.fingerprint })}</p>

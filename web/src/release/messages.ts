@@ -33,6 +33,11 @@ export const t = messages({
     finaliseText: "This destroys the release's key and the list of its records, for good. It can then never be downloaded again, so first check that you have the zip and that it opens.",
     finaliseReport: "The release is downloaded once more, with papers that say that the key is destroyed. Sign and hand over that one.",
 
+    wayBack: "Trace back", wayBackTitle: "Trace release #{id} back", wayBackText: "Each look-up and download is recorded in the audit log.",
+    token: "Token of an ID, such as [ID-000012]", lookUp: "Look up", originalId: "Original ID", inRecords: "In {n} {n|record|records}:", close: "Close",
+    noSuchToken: "This release has no such token, or its records have been erased.",
+    mapping: "Download the mapping", mappingText: "The mapping lists each original with its replacement. Never hand it to a recipient.",
+
     labels: "Labels in doccano format", sensitive: "Holds identifiers",
     labelsLead: "The original text with its reviewed spans, as JSON Lines, for use with other annotation tools. It is not anonymized: never hand it to a recipient.",
     labelsOut: "Download the labels", labelsIn: "Import labels", applied: "Labels were applied to {applied} {applied|record|records}; {added} added as new; {skipped} skipped.",
@@ -68,6 +73,11 @@ export const t = messages({
     finaliseTitle: "リリース #{id} の鍵を破棄しますか？", finaliseVerb: "鍵を破棄する",
     finaliseText: "このリリースの鍵と対象レコードの一覧を完全に破棄します。以後は再ダウンロードできません。先に、zip が保存されていて開けることを確認してください。",
     finaliseReport: "鍵の破棄を記載した報告書とともに、リリースをもう一度ダウンロードします。署名と提供にはそちらを使ってください。",
+
+    wayBack: "照会", wayBackTitle: "リリース #{id} の元の情報を照会", wayBackText: "照会とダウンロードは、すべて監査ログに記録されます。",
+    token: "仮ID（例：[ID-000012]）", lookUp: "照会する", originalId: "元のID", inRecords: "該当レコード {n}件：", close: "閉じる",
+    noSuchToken: "このリリースにない仮IDか、レコードが消去されています。",
+    mapping: "対応表をダウンロード", mappingText: "対応表には、元の識別子と置換後の文字がすべて載ります。提供先には渡さないでください。",
 
     labels: "doccano 形式のラベル", sensitive: "識別子を含む",
     labelsLead: "原文と確認済みのラベルを、ほかのアノテーションツール用に JSON Lines で受け渡します。匿名化されていないため、提供先には渡さないでください。",
