@@ -2,7 +2,9 @@ package nanashi
 
 import (
 	"context"
+	"errors"
 
+	"nanashi/internal/pipeline"
 	"nanashi/internal/pipeline/reveal"
 )
 
@@ -31,4 +33,25 @@ func Reveal(ctx context.Context, m *Mapping, subject, text string) (Revealed, er
 		return Revealed{}, err
 	}
 	return index.Text(text, given), nil
+}
+
+// A RevealSummary counts the Files that were written and the originals Restored in them. It lists the first
+// thousand that are Unplaced, each with its Path, Line, Text and Why, and counts how many More there are.
+type RevealSummary = pipeline.RevealSummary
+
+// ErrSubjectNeeded is the Err of a [Failure] whose file has replacements of several subjects, and does not say whose.
+var ErrSubjectNeeded = pipeline.ErrSubjectNeeded
+
+// RevealFiles writes a copy of each file with its originals back, as `nanashi reveal` does. subject is as for
+// [Reveal]. With an error other than [LeftOut], the whole run was refused or broken off.
+func RevealFiles(ctx context.Context, m *Mapping, subject string, in Input, out Output) (RevealSummary, error) {
+	input, err := new(Engine).input(in)
+	if err == nil && out.Writer == nil && (out.Path == "" || out.Path == "-") {
+		err = errors.New("the output needs a path or a writer")
+	}
+	if err != nil {
+		return RevealSummary{}, err
+	}
+	summary, err := pipeline.Reveal(ctx, input, pipeline.Output{Mapping: m, Path: out.Path, Stdout: out.Writer, Force: out.Force, Spare: out.Spare}, subject)
+	return summary, leftOut(summary.Failures, err)
 }

@@ -185,11 +185,19 @@ func (s *source) subject() string {
 	if s.stdin {
 		return ""
 	}
+	return cmp.Or(naming.Subject(s.place, s.layout.IsDocument()), naming.FolderSubject(filepath.Base(s.root())))
+}
+
+// root returns the folder that the source's place is in.
+func (s *source) root() string {
+	if s.stdin {
+		return ""
+	}
 	root := absolute(s.path)
 	for range s.place {
 		root = filepath.Dir(root)
 	}
-	return cmp.Or(naming.Subject(s.place, s.layout.IsDocument()), naming.FolderSubject(filepath.Base(root)))
+	return root
 }
 
 type countingReader struct {

@@ -40,6 +40,15 @@ func ParseRules(columns []string, subject string) (Rules, error) {
 	return rules, nil
 }
 
+// Chosen returns the treatment that a rule gives a column, or none.
+func (r Rules) Chosen(header string) record.Treatment {
+	if len(r.Treatments) == 0 {
+		return ""
+	}
+	treatment, _ := r.treatmentOf(text.Key(header))
+	return treatment
+}
+
 // treatmentOf returns the rule for a header's key or, in a path, for the
 // nearest object around it.
 func (r Rules) treatmentOf(key string) (record.Treatment, bool) {

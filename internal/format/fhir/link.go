@@ -12,6 +12,9 @@ import (
 // uuidArc is the OID under which anybody may put a UUID.
 const uuidArc = "2.25."
 
+// idMark opens an id that could be a word or a value.
+const idMark = "id:"
+
 var (
 	// publicURI matches the names that standards bodies give out.
 	publicURI = regexp.MustCompile(`^(https?://([a-z\d-]+\.)*(hl7\.org|fhir\.org|hl7\.jp|jpfhir\.jp|medis\.or\.jp|jami\.jp|` +
@@ -49,7 +52,7 @@ func (w *walker) id(id string, at place) piece {
 		marked.WriteRune(r)
 	}
 	if digits < 5 {
-		id = "id:" + marked.String()
+		id = idMark + marked.String()
 	}
 	return w.token(at, id, asText)
 }

@@ -174,7 +174,9 @@ func (s *Subject) countedDay(number string, inColumn bool) (original string, why
 	forms := slices.Concat(s.find(tagMark+dayWord+number), slices.DeleteFunc(slices.Clone(s.find(keyOf(number))), func(e *entry) bool { return e.how != counted || e.replacement != number }))
 	if len(forms) > 0 {
 		// Without a year, each record has a day 0 of its own.
-		if slices.ContainsFunc(forms, func(e *entry) bool { return e.days != forms[0].days || e.days == 0 && names.Bare(e.original) != names.Bare(forms[0].original) }) {
+		if slices.ContainsFunc(forms, func(e *entry) bool {
+			return e.days != forms[0].days || e.days == 0 && names.Bare(e.original) != names.Bare(forms[0].original)
+		}) {
 			return "", SeveralOriginals
 		}
 		if last := forms[len(forms)-1]; inColumn && last.replacement == number {

@@ -134,10 +134,12 @@ func columnForm(entries []*entry, to slot) string {
 		return held[to.repeat%len(held)]
 	}
 	full := fullest(entries, to.script)
+	parts := map[names.Role]string{}
 	for _, part := range names.ReadName(full, names.Unsure, nil).Parts {
-		if part.Role == to.part && !part.Guessed {
-			return part.Written
+		if !part.Guessed {
+			parts[part.Role] = strings.TrimSpace(parts[part.Role] + " " + part.Written)
 		}
 	}
-	return full
+	parts[names.Unsure], parts[names.SurnameFirst] = full, strings.TrimSpace(parts[names.Surname]+" "+parts[names.Given])
+	return cmp.Or(parts[to.part], full)
 }

@@ -34,6 +34,8 @@ type Index struct {
 
 type token struct {
 	original string
+	// bare is set if it was written without brackets, as in HL7 and FHIR.
+	bare bool
 	holder
 }
 
@@ -131,6 +133,7 @@ func (x *Index) add(row mapping.Row) {
 		if !s.unnamed { // The name of a file does not make its ID somebody else's.
 			t.holder = t.with(s)
 		}
+		t.bare = t.bare || !strings.HasPrefix(row.Replacement, "[")
 		x.tokens[key] = t
 		return
 	}

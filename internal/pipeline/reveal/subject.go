@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"nanashi/internal/format/fhir"
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -47,7 +48,7 @@ func (x *Index) subjectOfToken(key string) *Subject {
 	if !ok {
 		return nil
 	}
-	if s := x.subjects[text.Key(t.original)]; s != nil {
+	if s := x.subjects[text.Key(fhir.Unmarked(t.original))]; s != nil {
 		return s
 	}
 	if t.several {

@@ -70,7 +70,9 @@ func skip(runes []rune, i, step int, set string) int {
 func linkedAt(runes []rune, i int) bool {
 	end := i + replace.LinkedLength
 	return end <= len(runes) && text.IsLatin(runes[i]) && !isAlphanumeric(at(runes, i-1)) && !isAlphanumeric(at(runes, end)) &&
-		!slices.ContainsFunc(runes[i:end], func(r rune) bool { return r > unicode.MaxASCII || !isAlphanumeric(r) || strings.ContainsRune("AEIOUaeiou", r) })
+		!slices.ContainsFunc(runes[i:end], func(r rune) bool {
+			return r > unicode.MaxASCII || !isAlphanumeric(r) || strings.ContainsRune("AEIOUaeiou", r)
+		})
 }
 
 // tagAt reads the tag whose word, or the bare token that, begins at i.
@@ -136,7 +138,9 @@ func (t *tag) takeBrackets(runes []rune) {
 
 func (t tag) isLinked() bool { return len(t.body) == replace.LinkedLength && t.body[0] >= 'a' }
 
-func (t tag) isToken() bool { return t.isLinked() || t.word == "id" && len(t.body) >= tokenDigits && !t.spaced }
+func (t tag) isToken() bool {
+	return t.isLinked() || t.word == "id" && len(t.body) >= tokenDigits && !t.spaced
+}
 
 // counters follow a number that counts: 医師2名, 施設1か所.
 const counters = "名人例件歳才回通つ日月年時番号床軒棟ヶケカ箇%"

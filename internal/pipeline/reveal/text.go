@@ -75,7 +75,9 @@ type field struct {
 	// label is set in a column of identifiers, isKept in one of values, and isCaption for a header or a key.
 	label                     record.Label
 	isKept, isCaption, isCell bool
-	slot                      slot
+	// isUnowned is set for a heading or a file's name, which the mapping has under no subject.
+	isUnowned bool
+	slot      slot
 }
 
 // A find is a stretch of a line that may be a replacement. Without a key it is a date by its shape.
@@ -143,6 +145,9 @@ func (x *Index) reveal(f *field, subjectOf func(*line) *Subject) Revealed {
 	w := newWriter(f.text)
 	for _, l := range f.lines {
 		s := subjectOf(l)
+		if unowned := x.subjects[""]; l.isUnowned && unowned != nil && len(x.pool(unowned).entries) > 0 {
+			s = unowned
+		}
 		finds := append(x.findTags(l), x.findPhrases(l, s)...)
 		if x.shifts && !l.isKept {
 			finds = append(finds, l.findDates()...)
