@@ -14,7 +14,9 @@ import (
 	"nanashi/internal/format"
 	"nanashi/internal/format/column"
 	"nanashi/internal/format/fhir"
+	"nanashi/internal/format/hl7"
 	"nanashi/internal/format/output"
+	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/pipeline/reveal"
 	"nanashi/internal/record"
 )
@@ -212,6 +214,19 @@ func withoutPath(err error) error {
 	return err
 }
 
+// reframe undoes what a format's writer does for the sake of replacements.
+func reframe(kind string, rec *record.Record, outputs []record.Output) error {
+	switch kind {
+	case format.FHIR:
+		return fhir.Verbatim(rec, outputs)
+	case format.HL7:
+		return hl7.SpreadNames(rec, outputs)
+	case format.SSMIX2:
+		return ssmix2.Reframe(rec, outputs, hl7.SpreadNames)
+	}
+	return nil
+}
+
 func (r *revealing) revealRecords(s *source, file *reveal.File, records []record.Record, emit func(record.Record, []record.Output) error) (needed error) {
 	for i, fields := range file.Records(records) {
 		rec, outputs := records[i], make([]record.Output, len(fields))
@@ -231,10 +246,8 @@ func (r *revealing) revealRecords(s *source, file *reveal.File, records []record
 		if needed != nil {
 			continue
 		}
-		if s.layout.Format == format.FHIR {
-			if err := fhir.Verbatim(&rec, outputs); err != nil {
-				return err
-			}
+		if err := reframe(s.layout.Format, &rec, outputs); err != nil {
+			return err
 		}
 		if err := emit(rec, outputs); err != nil {
 			return err

@@ -55,6 +55,8 @@ func verbatim(s *shape, fields []record.Field, outputs []record.Output) {
 		switch f.Text = Unmarked(f.Text); {
 		case p.Form == asOID && i > 0:
 			s.Pieces[i-1].Literal = strings.TrimSuffix(s.Pieces[i-1].Literal, uuidArc)
+		case p.Form == asText && i > 0 && s.Pieces[i-1].Literal == "=":
+			s.Pieces[i].Form = asURLPart
 		case p.Form == asHost && i+1 < len(s.Pieces) && s.Pieces[i+1].Literal == "/":
 			f.Text = strings.TrimSuffix(f.Text, "/")
 		}

@@ -158,3 +158,15 @@ func Message(r record.Record) (record.Record, layout.Layout, error) {
 	r.Frame, r.Fields = rest, r.Fields[nameParts:nameParts+f.Fields]
 	return r, f.Layout, nil
 }
+
+// Reframe lets change alter the frame of a record's message, by the outputs of its fields.
+func Reframe(r *record.Record, outputs []record.Output, change func(*record.Record, []record.Output) error) error {
+	message, _, err := Message(*r)
+	if err != nil {
+		return err
+	}
+	head := r.Frame[:len(r.Frame)-len(message.Frame)]
+	err = change(&message, outputs[nameParts:nameParts+len(message.Fields)])
+	r.Frame = slices.Concat(head, message.Frame)
+	return err
+}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/lang/calendar"
@@ -85,33 +86,37 @@ func (l *line) dateSpans() []record.Span {
 	return l.dates
 }
 
-// standsAsDate reports whether a match of a shifted date is one here, as 3日 is not in 3日間.
-func (l *line) standsAsDate(f find, span record.Span) bool {
+// likelyDate is the score below which the rules take a date's shape for a ratio, as in MMSE 10/30.
+const likelyDate = 0.5
+
+// standsAsDate is stands for a shifted date, which 3日 is not in 3日間.
+func (l *line) standsAsDate(f find, span record.Span) (ok, doubtful bool) {
 	written := string(l.runes[f.start:f.end])
 	_, err := strconv.Atoi(written)
 	isNumber := err == nil
 	switch {
 	case f.entries[0].how == counted:
-		return !isNumber || l.isWhole(f) && l.label == record.Date
+		return !isNumber, false
 	case l.isWhole(f) && (l.label == record.Date || !l.isKept && !isNumber):
-		return true
+		return true, false
 	case l.isKept, text.SameRun(l.runes[f.end-1], at(l.runes, f.end)), continuesNumber(l.runes, f.start-1, -1), continuesNumber(l.runes, f.end, 1):
-		return false
+		return false, false
 	}
 	spans := l.dateSpans()
 	if i, _ := slices.BinarySearchFunc(spans, span.Start+1, func(s record.Span, start int) int { return s.End - start }); i < len(spans) && spans[i].Overlaps(span) {
-		return true
+		return true, spans[i].Score < likelyDate
 	}
 	// The model finds dates that the rules do not.
 	day, _ := calendar.Read(written, l.japanese)
-	return (day.Month != 0 && day.Day != 0 || strings.ContainsAny(written, "月(") && strings.ContainsFunc(written, text.IsDigit)) && !pattern.IsFinding(l.runes, span)
+	namesDay := day.Day != 0 && (day.Year != 0 || strings.ContainsFunc(written, unicode.IsLetter))
+	return (namesDay || strings.ContainsAny(written, "月(") && strings.ContainsFunc(written, text.IsDigit)) && !pattern.IsFinding(l.runes, span), false
 }
 
 // findDates returns the dates of a line, each with the weekday or range that must move with it.
 func (l *line) findDates() (finds []find) {
 	var read int
 	for _, span := range l.dateSpans() {
-		if span.Score < 0.5 || span.Start < read {
+		if span.Score < likelyDate || span.Start < read {
 			continue
 		}
 		start, end := calendar.Widen(l.runes, span.Start, span.End, calendar.Habits{Japanese: l.japanese, Today: time.Now()}, true, func(start, _ int) bool { return start >= read })
@@ -167,11 +172,21 @@ func (s *Subject) unshiftTime(value string) (original string, why Why) {
 	return original, DateNotInMapping
 }
 
+// wroteDays returns the dates of columns that became a number.
+func (s *Subject) wroteDays(number string) (entries []*entry) {
+	for _, e := range s.find(keyOf(number)) {
+		if e.how == counted && e.replacement == number {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
 // countedDay returns the date that lies a number of days from day 0, as the records wrote it if they did.
 func (s *Subject) countedDay(number string, inColumn bool) (original string, why Why) {
 	days, err := strconv.ParseInt(number, 10, 17)
 	zero := s.calendar().zero
-	forms := slices.Concat(s.find(tagMark+dayWord+number), slices.DeleteFunc(slices.Clone(s.find(keyOf(number))), func(e *entry) bool { return e.how != counted || e.replacement != number }))
+	forms := slices.Concat(s.find(tagMark+dayWord+number), s.wroteDays(number))
 	if len(forms) > 0 {
 		// Without a year, each record has a day 0 of its own.
 		if slices.ContainsFunc(forms, func(e *entry) bool {

@@ -14,7 +14,7 @@ import (
 
 // A slot is the place that an original goes to, which decides among the forms of a name.
 type slot struct {
-	// column is set for the whole of a name column's cell, and part is what that holds.
+	// column is set for the whole of an identifier's cell, and part is what that holds of a name.
 	column bool
 	part   names.Role
 	// script is the one to prefer. Without one the mapping's order decides.
@@ -70,10 +70,12 @@ func originalOf(entries []*entry, to slot) (string, bool) {
 		}
 	}
 	switch {
-	case first.how == surrogate || len(entries) == 1 && !to.column:
+	case first.how == surrogate:
 		return first.original, true
 	case first.label != record.Name:
-		return slices.MaxFunc(entries, func(a, b *entry) int { return length(a) - length(b) }).original, true
+		return slices.MaxFunc(entries, func(a, b *entry) int {
+			return cmp.Or(length(a)-length(b), rank(a.inColumn == to.column)-rank(b.inColumn == to.column))
+		}).original, true
 	case to.column:
 		return columnForm(entries, to), true
 	}
@@ -91,7 +93,7 @@ func rank(is bool) int {
 
 // fullest returns a person's full name, in the script that is asked for or in kanji, and as the text had it.
 func fullest(entries []*entry, script names.Script) string {
-	forms := append(slices.Clip(entries), joined(entries)...)
+	forms := append(joined(entries), entries...)
 	score := func(e *entry) int {
 		is := scriptOf(e.original)
 		return 4*rank(isFull(e.original, e.part)) + 2*rank(is == script) + rank(is == names.Kanji)
@@ -101,10 +103,13 @@ func fullest(entries []*entry, script names.Script) string {
 	}).original
 }
 
-// joined returns the full names that the columns of surname and given name make up.
+// joined returns the full names that columns make up, in the order of running text.
 func joined(entries []*entry) (forms []*entry) {
 	for _, surname := range entries {
 		script := scriptOf(surname.original)
+		if family, given, ok := strings.Cut(surname.original, " "); ok && surname.part == names.SurnameFirst && script == names.Latin {
+			forms = append(forms, &entry{original: given + " " + family, inColumn: true})
+		}
 		i := slices.IndexFunc(entries, func(e *entry) bool {
 			return surname.part == names.Surname && e.part == names.Given && (scriptOf(e.original) == script || script == names.Kanji && scriptOf(e.original) != names.Latin)
 		})
@@ -121,7 +126,8 @@ func joined(entries []*entry) (forms []*entry) {
 func columnForm(entries []*entry, to slot) string {
 	var held, inScript []string
 	for _, e := range entries {
-		if e.inColumn && e.part == to.part && !slices.Contains(held, e.original) {
+		isMiddleName := to.part == names.SurnameFirst && e.part == names.Given && len(held) > 0 && scriptOf(e.original) == names.Latin
+		if e.inColumn && (e.part == to.part || isMiddleName) && !slices.Contains(held, e.original) {
 			if held = append(held, e.original); scriptOf(e.original) == to.script {
 				inScript = append(inScript, e.original)
 			}
@@ -137,9 +143,21 @@ func columnForm(entries []*entry, to slot) string {
 	parts := map[names.Role]string{}
 	for _, part := range names.ReadName(full, names.Unsure, nil).Parts {
 		if !part.Guessed {
-			parts[part.Role] = strings.TrimSpace(parts[part.Role] + " " + part.Written)
+			parts[part.Role] = strings.TrimSpace(parts[part.Role] + " " + spelling(part))
 		}
 	}
 	parts[names.Unsure], parts[names.SurnameFirst] = full, strings.TrimSpace(parts[names.Surname]+" "+parts[names.Given])
 	return cmp.Or(parts[to.part], full)
+}
+
+// spelling cuts a part out of the word that it was written in, and so keeps the 髙 of 髙橋一郎.
+func spelling(p *names.Part) string {
+	folded := text.Fold(p.Written)
+	before, _, found := strings.Cut(string(folded.Runes), p.Text)
+	if !found || p.Text == "" {
+		return p.Text
+	}
+	from := utf8.RuneCountInString(before)
+	start, end := folded.Original(from, from+utf8.RuneCountInString(p.Text))
+	return string([]rune(p.Written)[start:end])
 }

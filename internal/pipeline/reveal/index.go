@@ -83,6 +83,8 @@ type entry struct {
 	// inColumn is set for a column's value, and part is what the column holds of a name.
 	inColumn bool
 	part     names.Role
+	// cutOut is set for a part of a surrogate that the records never had alone.
+	cutOut bool
 }
 
 func (e *entry) isDate() bool { return e.how == shifted || e.how == counted }

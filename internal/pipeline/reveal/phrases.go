@@ -11,6 +11,7 @@ import (
 	"nanashi/internal/detect/pattern"
 	"nanashi/internal/lang"
 	"nanashi/internal/lang/names"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -145,14 +146,14 @@ func (l *line) stands(f find, span record.Span) (ok, doubtful bool) {
 	isShort := len(word) <= 3 && !slices.ContainsFunc(word, text.IsJapanese) && f.end-f.start == len(word)
 	switch {
 	case e.isDate():
-		return l.standsAsDate(f, span), false
+		return l.standsAsDate(f, span)
 	case l.isWhole(f) && (!isShort || l.label != ""):
 		return true, false
 	case l.isWhole(f):
 		return !l.isKept, true
 	case continuesNumber(l.runes, f.start-1, -1), continuesNumber(l.runes, f.end, 1), text.SameRun(word[len(word)-1], at(l.runes, span.End)):
 		return false, false
-	case isNamed && (hasTitle(l.runes, f.end) && !text.IsKatakana(before) || followsTitle(l.runes, f.start)) && (isShort || e.how != surrogate):
+	case isNamed && (l.label == e.label || hasTitle(l.runes, f.end) && !text.IsKatakana(before) || followsTitle(l.runes, f.start)) && (isShort || e.how != surrogate):
 		return !isAlphanumeric(before), false
 	case !detect.IsWholeWord(l.runes, span), text.IsDigit(word[0]) && pattern.IsFinding(l.runes, span):
 		return false, false
@@ -161,7 +162,11 @@ func (l *line) stands(f find, span record.Span) (ok, doubtful bool) {
 		isArticle := strings.Contains("AI", string(word)) && after == ' ' && unicode.IsLower(at(l.runes, f.end+1))
 		return !isArticle && !text.IsKatakana(before) && !text.IsKanji(after) && !text.IsKatakana(after) && !isAlphanumeric(before) && !isAlphanumeric(after) && after != '-' && after != '/' && before != '/', true
 	case len(word) == 1: // 森 is also a forest.
-		return hasTitle(l.runes, f.end) || !text.IsKanji(before) && !text.IsKanji(after), !hasTitle(l.runes, f.end) && text.Kinds(string(word))&text.Ordinary != 0
+		titled := hasTitle(l.runes, f.end)
+		return titled || !text.IsKanji(before) && !text.IsKanji(after) && !text.IsDigit(before), !titled && strings.ContainsRune("のをでへ", after) && text.Kinds(string(word))&text.Ordinary != 0
+	case e.cutOut && text.IsLatin(word[0]): // Brown stool.
+		opens := strings.ContainsRune(".:!?\n", at(l.runes, skip(l.runes, f.start-1, -1, " *-#")))
+		return true, opens && wordclass.Lookup([]rune(strings.ToLower(string(word)))).Everyday()
 	}
 	return true, false
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"nanashi/internal/format/column"
 	"nanashi/internal/format/fhir"
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
@@ -38,7 +39,7 @@ func (file *File) Records(records []record.Record) [][]Revealed {
 	fields, owners := make([][]*field, len(records)), make([]*Subject, len(records))
 	var told holder
 	for i, r := range records {
-		fields[i] = fieldsOf(r)
+		fields[i] = file.fieldsOf(r)
 		if owners[i] = file.ownerOf(r); owners[i] == nil {
 			for _, f := range fields[i] {
 				told = file.listen(f, told)
@@ -110,7 +111,7 @@ func (x *Index) tokenKey(value string) string {
 	return cmp.Or(x.derived[value], keyOf(value))
 }
 
-func fieldsOf(r record.Record) []*field {
+func (x *Index) fieldsOf(r record.Record) []*field {
 	fields := make([]*field, len(r.Fields))
 	type cell struct{ column, text string }
 	var repeats map[cell]int
@@ -119,8 +120,9 @@ func fieldsOf(r record.Record) []*field {
 		f.isCell, f.isKept = source.Column != "" && !r.Heading, source.Treatment == record.Keep
 		f.isCaption, f.isUnowned = r.Heading || source.Kind == record.KindKey, r.Heading && r.Subject == ""
 		if label, whole := source.Treatment.Label(); whole {
-			f.label = label
+			f.label, f.slot.column = label, true
 		}
+		f.mayBeDays = x.counts && f.isCell && !source.Typed && suggestsDates(source.Column)
 		if fields[i] = f; f.label != record.Name {
 			continue
 		}
@@ -133,6 +135,15 @@ func fieldsOf(r record.Record) []*field {
 		repeats[at]++
 	}
 	return fields
+}
+
+var dateHeaders text.Memo[bool]
+
+func suggestsDates(header string) bool {
+	return dateHeaders.Get(header, func() bool {
+		alone := []record.Record{{Fields: []record.Field{{Column: header}}}}
+		return column.Settle(alone, column.Rules{}).Columns[0].Treatment == record.Treatment(record.Date)
+	})
 }
 
 // field takes a typed date or token as a whole, since its replacement must be a valid one.

@@ -97,7 +97,7 @@ func partsOf(e *entry) (parts []*entry) {
 		return nil
 	}
 	for i := range original {
-		parts = append(parts, &entry{original: original[i].Written, replacement: invented[i].Written, label: e.label, how: surrogate})
+		parts = append(parts, &entry{original: spelling(original[i]), replacement: spelling(invented[i]), label: e.label, how: surrogate, cutOut: true})
 	}
 	return parts
 }

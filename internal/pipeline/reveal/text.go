@@ -77,6 +77,8 @@ type field struct {
 	isKept, isCaption, isCell bool
 	// isUnowned is set for a heading or a file's name, which the mapping has under no subject.
 	isUnowned bool
+	// mayBeDays is set under a header that suggests dates, over values that do not.
+	mayBeDays bool
 	slot      slot
 }
 
@@ -152,8 +154,8 @@ func (x *Index) reveal(f *field, subjectOf func(*line) *Subject) Revealed {
 		if x.shifts && !l.isKept {
 			finds = append(finds, l.findDates()...)
 		}
-		if whole := strings.TrimSpace(string(l.runes)); x.counts && l.label == record.Date && len(l.lines) == 1 {
-			if _, err := strconv.Atoi(whole); err == nil {
+		if whole := strings.TrimSpace(string(l.runes)); x.counts && (l.label == record.Date || l.mayBeDays) && len(l.lines) == 1 {
+			if _, err := strconv.Atoi(whole); err == nil && (l.label == record.Date || s == nil || s.wroteDays(whole) != nil) {
 				start := skip(l.runes, 0, 1, " ")
 				finds = []find{{start: start, end: start + len(whole), key: tagMark + dayWord + whole}}
 			}
@@ -162,7 +164,7 @@ func (x *Index) reveal(f *field, subjectOf func(*line) *Subject) Revealed {
 		to := l.slotFor(finds)
 		for _, found := range finds {
 			start, end := f.folded.Original(l.offset+found.start, l.offset+found.end)
-			if l.isWhole(found) && l.label == record.Name {
+			if l.isWhole(found) && l.label != "" {
 				to = f.slot
 			}
 			original, label, why := x.place(l, found, w.slice(start, end), s, to)
