@@ -166,7 +166,7 @@ func (l *line) stands(f find, span record.Span) (ok, doubtful bool) {
 		return titled || !text.IsKanji(before) && !text.IsKanji(after) && !text.IsDigit(before), !titled && strings.ContainsRune("のをでへ", after) && text.Kinds(string(word))&text.Ordinary != 0
 	case e.cutOut && text.IsLatin(word[0]): // Brown stool.
 		opens := strings.ContainsRune(".:!?\n", at(l.runes, skip(l.runes, f.start-1, -1, " *-#")))
-		return true, opens && wordclass.Lookup([]rune(strings.ToLower(string(word)))).Everyday()
+		return true, opens && !followsTitle(l.runes, f.start) && wordclass.Lookup([]rune(strings.ToLower(string(word)))).Everyday()
 	}
 	return true, false
 }
