@@ -63,7 +63,7 @@ func TestEachFileLeavesWithAllItsRows(t *testing.T) {
 	f.examine()
 	f.ok(f.store.Confirm(t.Context(), f.actor, f.project, 1, f.marked(1, "ぽぴゅ")))
 	f.confirm(3)
-	const shared = "[氏名2]と[氏名3]さん。"
+	const shared = "[氏名2]と[氏名1]さん。"
 	want := files{
 		"a.csv": "患者ID,氏名,記録\n[ID-000001],[氏名1]," + shared + "\n",
 		"b.csv": "記録,患者ID,氏名\n熱。,[ID-000003],[氏名1]\n" + shared + ",[ID-000001],[氏名1]\n",
