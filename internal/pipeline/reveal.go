@@ -182,7 +182,7 @@ func (r *revealing) revealSource(ctx context.Context, s *source, file *reveal.Fi
 			}
 			// The rest is still read, so that all that needs a subject is listed.
 			if err := r.revealRecords(s, file, records, emit); errors.Is(err, ErrSubjectNeeded) {
-				needed = err
+				needed, emit = err, func(record.Record, []record.Output) error { return nil }
 			} else if err != nil {
 				return err
 			}

@@ -199,7 +199,7 @@ func (x *Index) place(l *line, f find, written string, s *Subject, to slot) (ori
 	number, isDay := strings.CutPrefix(f.key, tagMark+dayWord)
 	if isDay = isDay && len(f.key) < len(tagMark)+len(dayWord)+9; isDay || f.key == "" {
 		switch {
-		case s == nil && f.doubtful:
+		case s == nil && (f.doubtful || l.isUnowned): // The date above a table is none of its patients.
 			why = Doubtful
 		case s == nil:
 			why = SeveralSubjects
