@@ -21,6 +21,8 @@ type Output struct {
 	// Mapping, if set, is continued.
 	Mapping *mapping.Mapping
 	Scope   Scope
+	// Corrections, if set, say what to replace in records in memory.
+	Corrections *Corrections
 	// Path is a file for one input file, and a folder otherwise or if it is one
 	// already. Without it, or with "-", one input file goes to Stdout.
 	Path   string
@@ -66,18 +68,9 @@ func Anonymize(ctx context.Context, tools Tools, in Input, out Output) (Summary,
 // AnonymizeRecords is Anonymize for records in memory, and returns the output of each one's fields.
 // It touches no file.
 func AnonymizeRecords(ctx context.Context, tools Tools, records []record.Record, jobs int, out Output) (outputs [][]record.Output, err error) {
-	r := newRun(tools, Input{Jobs: jobs}, &inputs{sources: []*source{{records: records}}, inMemory: true})
+	r := newRunInMemory(tools, records, jobs)
 	defer r.finish()
-	if err := r.prepareOutput(out); err != nil {
-		return nil, err
-	}
-	if err := r.start(ctx); err != nil {
-		return nil, err
-	}
-	err = r.eachRow(ctx, func(row *row) error {
-		if row.endOfFile {
-			return nil
-		}
+	err = r.eachRecord(ctx, out, func(row *row) error {
 		replaced, err := r.outputsOf(row)
 		outputs = append(outputs, replaced)
 		return err
@@ -86,6 +79,28 @@ func AnonymizeRecords(ctx context.Context, tools Tools, records []record.Record,
 		err = r.saveMapping()
 	}
 	return outputs, err
+}
+
+func newRunInMemory(tools Tools, records []record.Record, jobs int) *run {
+	return newRun(tools, Input{Jobs: jobs}, &inputs{sources: []*source{{records: records}}, inMemory: true})
+}
+
+// eachRecord takes records in memory through all the passes.
+func (r *run) eachRecord(ctx context.Context, out Output, consume func(*row) error) error {
+	if err := r.prepareOutput(out); err != nil {
+		return err
+	}
+	if err := r.start(ctx); err != nil {
+		return err
+	}
+	number := 0
+	return r.eachRow(ctx, func(row *row) error {
+		if row.endOfFile {
+			return nil
+		}
+		row.number, number = number, number+1
+		return consume(row)
+	})
 }
 
 // prepareOutput readies a run to sweep and replace.

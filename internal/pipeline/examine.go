@@ -21,6 +21,7 @@ import (
 type reading struct {
 	source *source
 	record record.Record
+	number int
 	// position is how many bytes of all the input had been read by this record.
 	position int64
 	encoded  []byte
@@ -47,8 +48,13 @@ func (r *run) examine(ctx context.Context) (lastEntries []int64, err error) {
 		func(item *reading) int { return item.record.Size() },
 		r.readAll,
 		func(item *reading) {
-			findings := cache.examine(item.record)
-			item.values = detect.Values(item.record, findings)
+			var findings record.Findings
+			if r.Corrections != nil {
+				findings, item.values = r.Corrections.values(item.number, item.record)
+			} else {
+				findings = cache.examine(item.record)
+				item.values = detect.Values(item.record, findings)
+			}
 			item.encoded = encode(item.record, findings, item.values)
 		},
 		func(item *reading) error {
@@ -100,6 +106,7 @@ var errStopped = errors.New("stopped")
 // readAll emits the records of every source, with their treatments set.
 func (r *run) readAll(emit func(*reading) bool) error {
 	var input countingReader
+	var count int
 	unused := newUnusedRules(r.Rules)
 	sources := r.readable()
 	for i, s := range sources {
@@ -112,9 +119,10 @@ func (r *run) readAll(emit func(*reading) bool) error {
 					return errStopped
 				}
 			}
-			if !emit(&reading{source: s, record: rec, position: input.count}) {
+			if !emit(&reading{source: s, record: rec, number: count, position: input.count}) {
 				return errStopped
 			}
+			count++
 			return nil
 		}
 		err := r.read(s, &input, p)

@@ -64,6 +64,8 @@ type row struct {
 	source    *source
 	endOfFile bool
 	entry     entry
+	// number counts records in memory from 0.
+	number int
 	// last is set unless a later record has the same subject.
 	last           bool
 	record         record.Record

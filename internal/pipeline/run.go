@@ -144,8 +144,8 @@ func (r *run) report(pass string, done, total int64) {
 	}
 }
 
-func (r *run) formatOptions() format.Options {
-	return format.Options{Format: r.Format, Encoding: r.Encoding, IsHeader: column.IsHeader}
+func (in Input) formatOptions() format.Options {
+	return format.Options{Format: in.Format, Encoding: in.Encoding, IsHeader: column.IsHeader}
 }
 
 func (r *run) failures() []Failure {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -171,11 +172,18 @@ func (s *source) checkNoSecret() error {
 	}
 	defer file.Close() //nolint:errcheck // Only read.
 	start, _ := io.ReadAll(io.LimitReader(file, replace.MaxKeyFile+1))
+	return checkNoSecret(start)
+}
+
+// ErrSecret is wrapped by the refusal of a mapping or a key file.
+var ErrSecret = errors.New("is never read as input: keep it apart from the records")
+
+func checkNoSecret(start []byte) error {
 	if mapping.Opens(start) {
-		return errors.New("a mapping is never read as input: keep it apart from the records")
+		return fmt.Errorf("a mapping %w", ErrSecret)
 	}
 	if _, err := ReadKey(bytes.NewReader(start)); len(start) <= replace.MaxKeyFile && !errors.Is(err, replace.ErrNoKey) {
-		return errors.New("a key file is never read as input: keep it apart from the records")
+		return fmt.Errorf("a key file %w", ErrSecret)
 	}
 	return nil
 }

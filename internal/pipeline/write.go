@@ -100,18 +100,36 @@ func (r *run) writeSource(s *source, isLast bool, t *tally, rows func(func(*row)
 }
 
 func (r *run) outputsOf(row *row) ([]record.Output, error) {
-	if !row.record.Heading {
-		scope, _ := r.ScopeOf(row.record.Subject, row.last)
-		return scope.Apply(r.Swept(row.record, row.spans, row.matches)), nil
+	if err := r.resolveHeading(row); err != nil {
+		return nil, err
 	}
-	var err error
-	if row.source.known == nil {
-		if row.source.known, err = r.knownInFile(row.source); err != nil {
+	subject := row.record.Subject
+	if row.record.Heading {
+		subject = "" // It belongs to no subject's numbering.
+	}
+	scope, _ := r.ScopeOf(subject, row.last)
+	if r.Corrections != nil {
+		if err := r.Corrections.overrule(row, scope); err != nil {
 			return nil, err
 		}
 	}
-	if r.headingOwner, err = r.ownerOfHeading(row.record.Subject); err != nil {
-		return nil, err
+	return scope.Apply(r.Swept(row.record, row.spans, row.matches)), nil
+}
+
+// resolveHeading gives a heading its spans and matches, which other rows have already.
+func (r *run) resolveHeading(row *row) (err error) {
+	if !row.record.Heading {
+		return nil
 	}
-	return r.Heading(row.record, row.findings, row.source.known), nil
+	if row.source.known == nil {
+		if row.source.known, err = r.knownInFile(row.source); err != nil {
+			return err
+		}
+	}
+	if r.headingOwner, err = r.ownerOfHeading(row.record.Subject); err != nil {
+		return err
+	}
+	row.spans = r.HeadingSpans(row.record, row.findings, row.source.known)
+	row.matches = r.unread(row.record, row.spans)
+	return nil
 }
