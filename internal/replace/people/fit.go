@@ -3,9 +3,11 @@ package people
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
 // A fit says how far the spelling of a mention speaks for a person.
@@ -19,13 +21,6 @@ const (
 	byGivenName
 	byFullName
 )
-
-func (p *Person) parts() (parts []part) {
-	for _, f := range p.forms {
-		parts = append(parts, f.parts...)
-	}
-	return parts
-}
 
 // hasFullName is also true of a surname and a given name from two columns.
 func (p *Person) hasFullName() bool {
@@ -54,7 +49,7 @@ func (p *Person) fit(f *form) fit {
 		return p.fitFullName(f)
 	}
 	// The person is known by a part or by initials, which must all be this name's.
-	whole, best := &Person{forms: []*form{f}}, noFit
+	whole, best := &Person{forms: []*form{f}, parts: f.parts}, noFit
 	for _, own := range p.forms {
 		found := whole.fit(own)
 		if found == noFit && len(own.parts) > 0 {
@@ -67,7 +62,7 @@ func (p *Person) fit(f *form) fit {
 
 // fitFullName lets either name have a middle name that the other lacks.
 func (p *Person) fitFullName(f *form) fit {
-	parts := p.parts()
+	parts := p.parts
 	var surnames, givenNames, strangers int
 	for _, mine := range f.parts {
 		at := slices.IndexFunc(parts, func(own part) bool { return mine.is(own) || mine.isShortFor(own) || own.isShortFor(mine) })
@@ -95,13 +90,16 @@ func (f *form) firstGiven() part {
 
 // fitPart is for one word, with or without initials.
 func (p *Person) fitPart(f *form) fit {
-	word, parts, best := f.parts[0], p.parts(), noFit
+	word, parts, best := f.parts[0], p.parts, noFit
 	kind := func(given bool) fit { return map[bool]fit{true: byGivenName, false: bySurname}[given] }
 	for _, own := range p.forms {
-		for _, part := range own.parts {
-			if word.is(part) {
-				best = max(best, kind(part.given && (own.isFull() || own.stated == names.Given)))
-			} else if own.isFull() && word.isShortFor(part) {
+		for i, piece := range own.parts {
+			switch isMiddle := piece.given && !strings.Contains(own.text, `"`+piece.text+`"`) && i > slices.IndexFunc(own.parts, func(p part) bool { return p.given }); {
+			case word.is(piece) && !own.isFull():
+				best = max(best, kind(own.stated == names.Given || !own.mayBeSurname()))
+			case word.is(piece) && !isMiddle:
+				best = max(best, kind(piece.given))
+			case word.isShortFor(piece) && !isMiddle, own.isFull() && word.isSlipFor(piece, own.firstGiven()), !own.isFull() && piece.isShortFor(word):
 				best = max(best, byNickname)
 			}
 		}
@@ -158,14 +156,15 @@ func (p *Person) sex() string {
 	return sex
 }
 
-// mayBe reports whether the words around a partial name allow it to be this person's.
-func (p *Person) mayBe(told traits, how fit) bool {
+// mayBe reports whether the words around a partial name allow it to be this person's. Unless the
+// patient is named in full, a relative's surname may be the patient's too.
+func (p *Person) mayBe(told traits, how fit, patientNamed bool) bool {
 	own, differ := p.traits, func(a, b string) bool { return a != "" && b != "" && a != b }
 	bothStaff := own.isStaff() && told.isStaff() && (own.role == Staff || told.role == Staff)
 	switch {
 	case differ(string(own.role), string(told.role)) && !bothStaff, differ(own.kin, told.kin), differ(own.sex, told.sex):
 		return false
-	case how == byGivenName || how == byNickname:
+	case how == byNickname, how == byGivenName && (p.hasFullName() || text.IsJapanese([]rune(p.forms[0].key)[0]) || !told.isStaff() && !own.isStaff() && told.sex == "" || own.role == told.role):
 		return true
 	case differ(p.sex(), told.sex):
 		return false
@@ -175,7 +174,7 @@ func (p *Person) mayBe(told traits, how fit) bool {
 	// A family shares its surname, and a doctor is not called さん.
 	for _, pair := range [][2]traits{{own, told}, {told, own}} {
 		a, b := pair[0], pair[1]
-		if b.role == "" && (a.role == Family && (b.sex == "" || b.sex != a.sex) || b.lay && !a.lay && (a.role == Doctor || a.role == Nurse)) {
+		if b.role == "" && (a.role == Family && !(patientNamed && own.role == Family) && (b.sex == "" || b.sex != a.sex) || b.lay && !a.lay && (a.role == Doctor || a.role == Nurse)) {
 			return false
 		}
 	}
