@@ -48,6 +48,13 @@ var accessRules = map[string]accessRule{
 	"POST /anonymize":           {lowest: "outsider", body: `{"text":"a"}`},
 	"GET /projects":             {lowest: "outsider"},
 
+	"POST /reveal":               {lowest: "outsider", body: `{"text":"a","mapping":"` + emptyMapping + `"}`},
+	"POST /document/mapping":     {lowest: "outsider", body: `{"mapping":"` + emptyMapping + `"}`},
+	"POST /document/examine":     {lowest: "outsider", body: `{"document":{"text":"a"}}`},
+	"POST /document/occurrences": {lowest: "outsider", body: `{"document":{"text":"a"},"mark":{"field":0,"start":0,"end":1,"label":"NAME"}}`},
+	"POST /document/preview":     {lowest: "outsider", body: `{"document":{"text":"a"},"result":{"spans":[[]],"overrides":[]}}`},
+	"POST /document/write":       {lowest: "outsider", body: `{"document":{"text":"a"},"result":{"spans":[[]],"overrides":[]}}`},
+
 	"GET P":                                   {lowest: "reviewer"},
 	"POST P/next":                             {lowest: "reviewer", body: `{}`},
 	"POST P/records/search":                   {lowest: "reviewer", body: `{"query":"090"}`},

@@ -40,7 +40,10 @@ const (
 func (s *Server) guard(routes http.Handler) http.Handler {
 	var origins http.CrossOriginProtection
 	origins.AddInsecureBypassPattern("POST " + openid.CallbackPath) // It only redirects: see passAnswerOn.
-	probes := s.Monitor.Probes()
+	probes := http.NotFoundHandler()
+	if s.Monitor != nil {
+		probes = s.Monitor.Probes()
+	}
 	return http.HandlerFunc(func(plain http.ResponseWriter, r *http.Request) {
 		w := &statusWriter{ResponseWriter: plain}
 		w.Header().Set(requestIDHeader, rand.Text()[:requestIDLength])

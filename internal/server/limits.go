@@ -72,6 +72,9 @@ var (
 
 // paced holds a request to its user's rate or, for user 0, its address's. It has answered if it returns false.
 func (s *Server) paced(w http.ResponseWriter, r *http.Request, user int64) bool {
+	if s.alone != nil {
+		return true
+	}
 	limit, caller := &s.userRate, uint64(user)
 	if user == 0 {
 		limit, caller = &s.addressRate, maphash.String(addressSeed, s.clientOf(r))
@@ -101,6 +104,7 @@ type weight int
 const (
 	examinesText weight = iota + 1
 	examinesLongText
+	rewritesText
 	scansProject
 	writesProject
 )
@@ -108,6 +112,13 @@ const (
 var heavyRoutes = map[string]weight{
 	"POST /detect":    examinesText,
 	"POST /anonymize": examinesText,
+	"POST /reveal":    rewritesText,
+
+	"POST /document/examine":     examinesLongText,
+	"POST /document/occurrences": rewritesText,
+	"POST /document/preview":     rewritesText,
+	"POST /document/write":       rewritesText,
+	"POST /document/mapping":     rewritesText,
 
 	"GET /projects/{project}/export/summary":   scansProject,
 	"GET /projects/{project}/export/readiness": scansProject,
@@ -156,6 +167,7 @@ func newGates() map[weight]*gate {
 	return map[weight]*gate{
 		examinesText:     {slots: semaphore.NewWeighted(max(cores/2, 1))},
 		examinesLongText: {slots: semaphore.NewWeighted(max(cores/2, 1))},
+		rewritesText:     {slots: semaphore.NewWeighted(max(cores/2, 2))},
 		scansProject:     {slots: semaphore.NewWeighted(ofProjects)},
 		writesProject:    {slots: semaphore.NewWeighted(ofProjects)},
 	}

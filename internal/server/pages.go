@@ -6,11 +6,12 @@ import (
 	"nanashi/web"
 )
 
+var pageFiles = http.FileServerFS(web.Files)
+
 // servePages adds the browser interface, which holds no data and so needs no sign-in.
-func servePages(mux *http.ServeMux) {
-	files := http.FileServerFS(web.Files)
-	mux.Handle("GET /{$}", files)
-	mux.Handle("GET /{file}", files)
+func servePages(mux *http.ServeMux, index http.Handler) {
+	mux.Handle("GET /{$}", index)
+	mux.Handle("GET /{file}", pageFiles)
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) {
 		writeProblem(w, &Problem{http.StatusNotFound, "no-route", "there is no such route: /api/openapi.json lists them"})
 	})

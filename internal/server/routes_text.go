@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"strings"
-	"unicode/utf8"
+	"slices"
 
 	"nanashi"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/format/charset"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 )
 
-// maxTextLength bounds a stateless call, in characters. Longer texts go in as files.
-const maxTextLength = 1_000_000
+// The limits of a batch. The known values count once for each text that they stand beside.
+const (
+	maxBatchTexts  = 1000
+	maxKnownValues = 20_000
+)
 
 type (
 	detectRequest struct {
@@ -26,54 +26,102 @@ type (
 	detectResponse struct {
 		Spans []record.Span `json:"spans" nullable:"false"`
 	}
+	knownValue struct {
+		Term  string       `json:"term"`
+		Label record.Label `json:"label,omitempty" doc:"NAME by default."`
+	}
+	batchText struct {
+		Text    string       `json:"text"`
+		Subject string       `json:"subject,omitempty" doc:"In place of the request's."`
+		Known   []knownValue `json:"known,omitempty" doc:"Besides the request's."`
+	}
 	anonymizeRequest struct {
-		Text  string `json:"text"`
-		Table string `json:"table,omitempty" doc:"tags (the default), letters, symbols, roles, surrogate, kamei, tokumei, safe-harbor, or a table in TOML."`
+		Text    *string      `json:"text,omitempty" doc:"One text. Give this or texts."`
+		Texts   []batchText  `json:"texts,omitempty" doc:"A batch, taken as the rows of one file."`
+		Subject string       `json:"subject,omitempty" doc:"The patient's or customer's ID. A subject's texts share their numbering and date offset."`
+		Known   []knownValue `json:"known,omitempty" doc:"What identifier columns would hold: the subject's name, ID, phone."`
+		Table   string       `json:"table,omitempty" doc:"tags (the default), letters, symbols, roles, surrogate, kamei, tokumei, safe-harbor, or a table in TOML."`
+		Key     string       `json:"key,omitempty" doc:"The content of a key file."`
+		Mapping *string      `json:"mapping,omitempty" doc:"The CSV of a mapping to continue, or an empty string to start one."`
+	}
+	anonymizeResponse struct {
+		Text         *string              `json:"text,omitempty"`
+		Replacements []record.Replacement `json:"replacements,omitzero" nullable:"false"`
+		Results      []record.Output      `json:"results,omitzero" nullable:"false" doc:"For a batch, in place of text and replacements."`
+		Mapping      string               `json:"mapping,omitempty" doc:"The continued mapping, if the request had one. It holds the originals."`
 	}
 )
 
 // textRoutes are the calls that keep nothing and belong to no project.
 func (s *Server) textRoutes() {
 	route(s, http.MethodPost, "/detect", "List a text's identifiers and protected terms", func(ctx context.Context, _ store.Actor, in *jsonBody[detectRequest]) (*jsonBody[detectResponse], error) {
-		engine, err := s.engineFor("", in.Body.Text)
-		if err != nil {
+		engine, err := s.engineFor("", "")
+		if err = cmp.Or(err, checkTexts(in.Body.Text)); err != nil {
 			return nil, err
 		}
 		spans, err := engine.Detect(ctx, in.Body.Text)
 		return respond(detectResponse{append([]record.Span{}, spans...)}, err)
 	})
-	route(s, http.MethodPost, "/anonymize", "Replace a text's identifiers", func(ctx context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[record.Output], error) {
-		engine, err := s.engineFor(in.Body.Table, in.Body.Text)
-		if err != nil {
-			return nil, err
-		}
-		result, err := engine.Anonymize(ctx, in.Body.Text)
-		result.Replacements = append([]record.Replacement{}, result.Replacements...)
-		return respond(result, err)
+	route(s, http.MethodPost, "/anonymize", "Replace the identifiers of a text, or of a batch", func(ctx context.Context, _ store.Actor, in *jsonBody[anonymizeRequest]) (*jsonBody[anonymizeResponse], error) {
+		return respond(s.anonymize(ctx, in.Body))
 	})
 }
 
-// engineFor takes a table by its name or in TOML, and checks the text that it is for.
-func (s *Server) engineFor(nameOrSource, text string) (*nanashi.Engine, error) {
-	builtin, _ := replace.Source(cmp.Or(strings.ToLower(strings.TrimSpace(nameOrSource)), replace.Names()[0]))
-	table, err := nanashi.ParseTable(cmp.Or(builtin, nameOrSource))
+func (s *Server) anonymize(ctx context.Context, in anonymizeRequest) (answer anonymizeResponse, err error) {
+	engine, err := s.engineFor(in.Table, in.Key)
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "bad-table", "%v", err)
+		return answer, err
 	}
-	if err := checkText(text); err != nil {
-		return nil, err
+	records, err := in.records()
+	if err != nil {
+		return answer, err
 	}
-	return nanashi.New(nanashi.Options{Table: table, Model: s.options.Model, Jobs: 1})
+	m := nanashi.NewMapping(nil)
+	if in.Mapping != nil {
+		if engine, m, err = continuing(ctx, engine, *in.Mapping); err != nil {
+			return answer, err
+		}
+	}
+	results, err := engine.AnonymizeRecords(ctx, records)
+	if err != nil {
+		return answer, err
+	}
+	for i := range results {
+		results[i].Replacements = append([]record.Replacement{}, results[i].Replacements...)
+	}
+	if answer.Mapping = string(m.Bytes()); in.Text == nil {
+		answer.Results = results
+	} else {
+		answer.Text, answer.Replacements = &results[0].Text, results[0].Replacements
+	}
+	return answer, nil
 }
 
-func checkText(text string) error {
-	if utf8.RuneCountInString(text) > maxTextLength {
-		return fault.New(fault.TooLarge, "too-large", "a text may have %d characters: import a longer one as a file", maxTextLength)
+// records checks a request's texts, and gives each what the request says of all.
+func (in anonymizeRequest) records() (records []nanashi.Record, err error) {
+	switch {
+	case (in.Text == nil) == (in.Texts == nil):
+		return nil, fault.New(fault.Invalid, "bad-request", "give either text or texts")
+	case len(in.Texts) > maxBatchTexts:
+		return nil, fault.New(fault.TooLarge, "too-large", "a batch may have %d texts: send several, with one mapping", maxBatchTexts)
+	case in.Text != nil:
+		in.Texts = []batchText{{Text: *in.Text}}
 	}
-	// JSON decoding turns bytes that are not UTF-8 into U+FFFD; NUL and ESC mark UTF-16
-	// and ISO-2022-JP. In such text no name would be found.
-	if strings.ContainsAny(text, "\uFFFD\x00") || charset.HasJISEscape([]byte(text)) {
-		return fault.New(fault.Invalid, "wrong-encoding", "the text is garbled (it holds U+FFFD, NUL or an escape of JIS): send it as UTF-8")
+	var all []string
+	known := 0
+	for _, each := range in.Texts {
+		if known += len(in.Known) + len(each.Known); known > maxKnownValues {
+			return nil, fault.New(fault.TooLarge, "too-large", "a call may have %d known values, counted for each text", maxKnownValues)
+		}
+		r := nanashi.Record{Text: each.Text, Subject: cmp.Or(each.Subject, in.Subject)}
+		for _, value := range slices.Concat(in.Known, each.Known) {
+			label, isLabel := record.ParseLabel(string(cmp.Or(value.Label, record.Name)))
+			if !isLabel || !label.IsIdentifier() {
+				return nil, fault.New(fault.Invalid, "bad-known", "a known value takes the label of an identifier, such as NAME, ID or PHONE")
+			}
+			r.Known, all = append(r.Known, nanashi.Term{Term: value.Term, Label: label}), append(all, value.Term)
+		}
+		records, all = append(records, r), append(all, r.Text, r.Subject)
 	}
-	return nil
+	return records, checkTexts(all...)
 }

@@ -37,7 +37,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, certificate *
 		return err
 	case <-ctx.Done():
 	}
-	s.Monitor.Stopping()
+	if s.Monitor != nil {
+		s.Monitor.Stopping()
+	}
 	time.Sleep(s.options.Drain)
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()

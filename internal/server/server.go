@@ -50,6 +50,9 @@ type Server struct {
 	Ingest   *ingest.Service
 	Monitor  *ops.Monitor
 
+	// alone is set, and all the above are nil, in a server of the page for one document.
+	alone *admission
+
 	options Options
 	log     *slog.Logger
 	api     huma.API
@@ -73,7 +76,7 @@ func New(st *store.Store, options Options) *Server {
 	mux.HandleFunc("GET /metrics", s.serveMetrics)
 	s.api = newAPI(mux)
 	s.api.UseMiddleware(s.admit)
-	servePages(mux)
+	servePages(mux, pageFiles)
 	s.handler = s.guard(mux)
 
 	s.signInRoutes()
@@ -82,6 +85,8 @@ func New(st *store.Store, options Options) *Server {
 	s.memberRoutes()
 	s.auditRoutes()
 	s.textRoutes()
+	s.revealRoutes()
+	s.documentRoutes()
 	s.reviewRoutes()
 	s.uploadRoutes()
 	s.importRoutes()

@@ -52,6 +52,9 @@ func limitBody(w http.ResponseWriter, r *http.Request, bytes int64, timeout time
 }
 
 func (s *Server) actorOf(r *http.Request) (store.Actor, error) {
+	if s.alone != nil {
+		return store.Actor{}, s.alone.check(s.signInSecret(r))
+	}
 	// Other schemes are left alone, since a proxy may ask for a password of its own.
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return s.Store.ActorOfToken(r.Context(), strings.TrimSpace(token))
