@@ -75,8 +75,14 @@ type site struct {
 	place storetest.Place
 }
 
-// newSite also lets its test run beside others, with which it shares only the browser.
 func newSite(t testing.TB) *site {
+	t.Helper()
+	needBrowser(t)
+	return startSite(t)
+}
+
+// needBrowser also lets its test run beside others, with which it shares only the browser.
+func needBrowser(t testing.TB) {
 	t.Helper()
 	if findChromium() == "" {
 		if os.Getenv("CI") != "" {
@@ -87,6 +93,10 @@ func newSite(t testing.TB) *site {
 	if test, ok := t.(*testing.T); ok {
 		test.Parallel()
 	}
+}
+
+func startSite(t testing.TB) *site {
+	t.Helper()
 	place := storetest.NewPlace(t)
 	st := place.Open(t)
 	handler := server.New(st, server.Options{})

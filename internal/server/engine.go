@@ -60,26 +60,39 @@ func checkTexts(texts ...string) error {
 // settingsShape keeps any other words of a mapping's header out of the errors that name its settings.
 var settingsShape = regexp.MustCompile(`^(|kamei|tokumei|safe-harbor) (|subject|run) [0-9a-f-]*$`)
 
+// A checkedMapping is that of a request.
+type checkedMapping struct {
+	*nanashi.Mapping
+	standard replace.Standard
+	rows     int
+	// names is the operation that last replaced a name.
+	names string
+}
+
 // mappingOf checks every row, so that a damaged mapping is refused before the long work. An empty one is new.
-func mappingOf(csv string) (m *nanashi.Mapping, settings mapping.Settings, rows int, err error) {
+func mappingOf(csv string) (m checkedMapping, err error) {
 	if len(csv) > maxMappingBytes {
-		return nil, settings, 0, fault.New(fault.TooLarge, "mapping-too-large", "a mapping may have %d MB here: start a new one, or use the command line", maxMappingBytes>>20)
+		return m, fault.New(fault.TooLarge, "mapping-too-large", "a mapping may have %d MB here: start a new one, or use the command line", maxMappingBytes>>20)
 	}
-	if m = nanashi.NewMapping([]byte(csv)); csv == "" {
-		return m, settings, 0, nil
+	if m.Mapping = nanashi.NewMapping([]byte(csv)); csv == "" {
+		return m, nil
 	}
 	err = m.Read(func(r *mapping.Reader) error {
-		if settings = r.Settings; !settingsShape.MatchString(r.Standard + " " + r.Scope + " " + r.Fingerprint) {
+		if m.standard = replace.Standard(r.Standard); !settingsShape.MatchString(r.Standard + " " + r.Scope + " " + r.Fingerprint) {
 			return mapping.ErrNoMapping
 		}
-		return r.Each(nil, func(mapping.Row) { rows++ })
+		return r.Each(nil, func(row mapping.Row) {
+			if m.rows++; row.Label == nanashi.Name && row.How != mapping.Own && row.How != mapping.Column {
+				m.names = row.How
+			}
+		})
 	})
 	if errors.Is(err, mapping.ErrNoMapping) {
 		err = fault.New(fault.Invalid, "not-a-mapping", "this is not a mapping that nanashi wrote")
 	} else if err != nil {
 		err = fault.New(fault.Invalid, "bad-mapping", "%v", err)
 	}
-	return m, settings, rows, err
+	return m, err
 }
 
 // checkContinues tries a mapping on no records, which also gives a new one its header and secret.
@@ -93,10 +106,19 @@ func checkContinues(ctx context.Context, engine *nanashi.Engine) error {
 
 // continuing returns the engine with the mapping of a request.
 func continuing(ctx context.Context, engine *nanashi.Engine, csv string) (*nanashi.Engine, *nanashi.Mapping, error) {
-	m, _, _, err := mappingOf(csv)
+	m, err := mappingOf(csv)
 	if err != nil {
 		return nil, nil, err
 	}
-	engine = engine.WithMapping(m)
-	return engine, m, checkContinues(ctx, engine)
+	engine = engine.WithMapping(m.Mapping)
+	return engine, m.Mapping, checkContinues(ctx, engine)
+}
+
+// revealingMapping is mappingOf for one that exists, and whose standard allows the way back.
+func revealingMapping(csv string) (checkedMapping, error) {
+	m, err := mappingOf(cmp.Or(csv, "\n"))
+	if refusal := m.standard.CheckReveal(); err == nil && refusal != nil {
+		err = fault.New(fault.Invalid, "reveal-forbidden", "%v", refusal)
+	}
+	return m, err
 }

@@ -7,9 +7,7 @@ import (
 
 	"nanashi"
 
-	"nanashi/internal/fault"
 	"nanashi/internal/record"
-	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/document"
 	"nanashi/internal/workbench/review"
@@ -43,9 +41,12 @@ type (
 		Mapping string `json:"mapping"`
 	}
 	mappingAnswer struct {
-		Rows int `json:"rows"`
+		Rows  int    `json:"rows"`
+		Table string `json:"table,omitempty" doc:"The built-in table that replaces names as the mapping's were, if any."`
 	}
 )
+
+var tableOfOperation = map[string]string{"role": "roles", "tag": "tags", "surrogate": "surrogate", "letter": "letters", "number": "symbols"}
 
 // documentRoutes serve the page for one document.
 func (s *Server) documentRoutes() {
@@ -90,12 +91,12 @@ func (s *Server) documentRoutes() {
 		}
 		// A mapping that has outgrown its limit could reveal nothing, so the document is held back too.
 		csv := string(m.Bytes())
-		_, _, rows, err := mappingOf(csv)
-		return respond(writtenAnswer{written, csv, rows}, err)
+		continued, err := mappingOf(csv)
+		return respond(writtenAnswer{written, csv, continued.rows}, err)
 	})
 	route(s, http.MethodPost, "/document/mapping", "Check that a saved mapping can reveal", func(_ context.Context, _ store.Actor, in *jsonBody[mappingCall]) (*jsonBody[mappingAnswer], error) {
-		_, rows, err := revealingMapping(in.Body.Mapping)
-		return respond(mappingAnswer{rows}, err)
+		m, err := revealingMapping(in.Body.Mapping)
+		return respond(mappingAnswer{m.rows, tableOfOperation[m.names]}, err)
 	})
 }
 
@@ -117,16 +118,4 @@ func (s *Server) openDocument(ctx context.Context, in DocumentCall) (*document.D
 	}
 	d, err := readDocument(in.Document)
 	return d, engine, m, err
-}
-
-// revealingMapping is mappingOf for one that exists, and whose standard allows the way back.
-func revealingMapping(csv string) (*nanashi.Mapping, int, error) {
-	m, settings, rows, err := mappingOf(cmp.Or(csv, "\n"))
-	if err != nil {
-		return nil, 0, err
-	}
-	if err := replace.Standard(settings.Standard).CheckReveal(); err != nil {
-		return nil, 0, fault.New(fault.Invalid, "reveal-forbidden", "%v", err)
-	}
-	return m, rows, nil
 }

@@ -88,6 +88,16 @@ func TestCorrectionsOutrankTheMachineAndOnlyWritingGrowsTheMapping(t *testing.T)
 	}
 }
 
+func TestASavedMappingTellsItsTable(t *testing.T) {
+	p := newPage(t)
+	_, call := p.examine(document.Source{Text: "鈴木一郎医師が山田太郎さんに説明。"}, "")
+	for _, call.Table = range tableOfOperation {
+		if got := decodeReply[mappingAnswer](p.post("mapping", mappingCall{p.write(call).Mapping}).want(http.StatusOK)); got != (mappingAnswer{2, call.Table}) {
+			t.Errorf("%s: got %+v", call.Table, got)
+		}
+	}
+}
+
 func TestAMarkIsFoundInOtherRowsButJoinsNobodyThere(t *testing.T) {
 	p := newPage(t)
 	source := document.Source{File: []byte("患者ID,所見\n1001,山田太郎さんは、ぽんぽこと来院した。\n1002,鈴木花子さんも、ぽんぽこと来院した。\n"), Extension: "csv"}

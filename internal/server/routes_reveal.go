@@ -21,11 +21,11 @@ func (s *Server) revealRoutes() {
 		if err := checkTexts(in.Body.Text, in.Body.Subject); err != nil {
 			return nil, err
 		}
-		m, _, err := revealingMapping(in.Body.Mapping)
+		m, err := revealingMapping(in.Body.Mapping)
 		if err != nil {
 			return nil, err
 		}
-		revealed, err := nanashi.Reveal(ctx, m, in.Body.Subject, in.Body.Text)
+		revealed, err := nanashi.Reveal(ctx, m.Mapping, in.Body.Subject, in.Body.Text)
 		if err != nil && ctx.Err() == nil {
 			return nil, fault.New(fault.Invalid, "subject-not-in-mapping", "%v", err) // All else has been checked.
 		}

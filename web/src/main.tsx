@@ -4,5 +4,6 @@ import "./shared/charts.css";
 import "./shared/components.css";
 import { render } from "preact";
 import { App } from "./app/App";
+import { Alone } from "./document/Alone";
 
-render(<App />, document.body);
+render("alone" in document.body.dataset ? <Alone /> : <App />, document.body);

@@ -4,6 +4,7 @@ import { ProviderSignIn, signIns } from "../account/ProviderSignIn";
 import { Enter, Gate, SetUp, SignIn } from "../account/SignIn";
 import { api, session } from "../api/client";
 import type { User } from "../api/types";
+import { startAfresh } from "../document/tab";
 import { language, setLanguage } from "../shared/i18n";
 import { ErrorNotice } from "../shared/Page";
 import { useRoute } from "../shared/router";
@@ -26,7 +27,10 @@ export function App() {
   };
   const signedIn = (next: User, page = "") => {
     if (link) location.replace(`#/${page}`);
-    if (user && user.id !== next.id) return location.reload();
+    if (user && user.id !== next.id) {
+      startAfresh(); // Or the warning about an unsaved mapping would let the next user keep it.
+      return location.reload();
+    }
     setUser(next);
     setSignedOut(false);
     if (signedOut) session.dispatchEvent(new Event("signed-in"));

@@ -6,6 +6,7 @@ import { api } from "../api/client";
 import type { Project, Role, User } from "../api/types";
 import { AuditPage } from "../audit/AuditPage";
 import { DictionariesPage } from "../dictionaries/DictionariesPage";
+import { DocumentPage } from "../document/DocumentPage";
 import { ErasurePage } from "../erasure/ErasurePage";
 import { ImportPage } from "../importing/ImportPage";
 import { JobsPage, StuckJobs } from "../jobs/JobsPage";
@@ -29,13 +30,13 @@ import { TablesPage } from "../tables/TablesPage";
 
 const t = messages({
   en: {
-    projects: "Projects", users: "Users", jobs: "Jobs", account: "Account", signOut: "Sign out",
+    projects: "Projects", document: "One document", users: "Users", jobs: "Jobs", account: "Account", signOut: "Sign out",
     review: "Review", records: "Records", import: "Import", dictionaries: "Dictionaries", learning: "Learning", tables: "Tables", model: "Model", export: "Release", members: "Members", audit: "Audit log",
     dashboard: "Dashboard", rarity: "Rare terms", groups: "Groups", settings: "Settings", erase: "Erase", releaseTab: "Release", manageTab: "Manage",
     missing: "There is no such page", missingHint: "The address may be wrong, or your role may not include it.", home: "Go to the projects",
   },
   ja: {
-    projects: "プロジェクト", users: "ユーザー", jobs: "ジョブ", account: "アカウント", signOut: "サインアウト",
+    projects: "プロジェクト", document: "文書を1件匿名化", users: "ユーザー", jobs: "ジョブ", account: "アカウント", signOut: "サインアウト",
     review: "確認", records: "レコード", import: "取り込み", dictionaries: "辞書", learning: "学習", tables: "置換表", model: "モデル", export: "リリース", members: "メンバー", audit: "監査ログ",
     dashboard: "ダッシュボード", rarity: "希少な語", groups: "グループ", settings: "設定", erase: "消去", releaseTab: "リリース", manageTab: "管理",
     missing: "ページが見つかりません", missingHint: "アドレスが違うか、あなたの権限では開けないページです。", home: "プロジェクト一覧へ",
@@ -65,7 +66,7 @@ function tabsOf(sections: Section[], inProject: boolean) {
 export function Workspace(props: Props) {
   const { user, route } = props;
   if (route[0] === "p") return <ProjectArea key={route[1]} {...props} />;
-  const sections: Section[] = [{ name: "projects", href: "#/", page: <ProjectsPage user={user} /> }];
+  const sections: Section[] = [{ name: "projects", href: "#/", page: <ProjectsPage user={user} /> }, { name: "document", href: "#/document", page: <DocumentPage /> }];
   if (user.admin) sections.push({ name: "users", href: "#/users", page: <UsersPage me={user} /> }, { name: "jobs", href: "#/jobs", page: <JobsPage /> }, { name: "audit", href: "#/audit", page: <AuditPage /> });
   sections.push({ name: "account", href: "#/account", page: <AccountPage user={user} /> });
   return <Frame {...props} sections={sections} current={route[0] || "projects"} fallback={<Missing />} />;

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Label, Next, Result, Review } from "../api/types";
 import { labelName } from "../shared/i18n";
 import { inReview } from "../shared/names";
-import type { Draft, SaveState } from "./draft";
+import type { Editing, SaveState } from "./editing";
 import { spanAt } from "./edits";
 import { isComposing } from "./keys";
 import { identifierKeys, protectedKeys } from "./labels";
@@ -39,23 +39,24 @@ export function LabelBar({ marking, result, editable }: { marking: Marking; resu
 }
 
 interface RecordBarProps {
-  review: Review;
-  draft: Draft;
+  source: string;
+  draft: Editing;
   marking: Marking;
   view: View;
   onView: (view: View) => void;
   onFind: () => void;
-  onTable: () => void;
+  /** The control for the table. */
+  children: ComponentChildren;
   /** Hands the focus back to the text. */
   onDone: () => void;
 }
 
-export function RecordBar({ review, draft, marking, view, onView, onFind, onTable, onDone }: RecordBarProps) {
+export function RecordBar({ source, draft, marking, view, onView, onFind, onDone, children }: RecordBarProps) {
   return (
     <header class="review-bar">
-      <span class="review-source">{t("source", { file: review.file, line: review.line })}</span>
+      <span class="review-source">{source}</span>
       {marking.focus.query === null ? <KeyButton class="quiet small" name="search" keyName="F" onClick={onFind}>{t("find")}</KeyButton> : <FindBox marking={marking} onDone={onDone} />}
-      <KeyButton class="quiet small" name="tables" keyName="P" onClick={onTable}>{t("table")}</KeyButton>
+      {children}
       <TravelButtons draft={draft} onTravel={(direction) => marking.travel(direction)} />
       <div class="review-views" role="group" aria-label={t("view")}>
         {views.map((each) => <button key={each} type="button" class="small" name={each} aria-pressed={each === view} onClick={() => onView(each)}>{t(each)}</button>)}
@@ -64,7 +65,7 @@ export function RecordBar({ review, draft, marking, view, onView, onFind, onTabl
   );
 }
 
-export function TravelButtons({ draft, onTravel }: { draft: Draft; onTravel: (direction: "undo" | "redo") => void }) {
+export function TravelButtons({ draft, onTravel }: { draft: Editing; onTravel: (direction: "undo" | "redo") => void }) {
   const button = (direction: "undo" | "redo", possible: boolean, path: string) => (
     <button type="button" class="quiet small" name={direction} title={t(direction)} aria-label={t(direction)} disabled={!possible} onClick={() => onTravel(direction)}>
       <svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>

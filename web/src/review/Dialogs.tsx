@@ -45,16 +45,18 @@ const help: [Text, [string, Text][]][] = [
   ["helpRecord", [["Enter", "keyConfirm"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["O", "keyReopen"], ["P", "keyTable"], ["?", "keyHelp"]]],
 ];
 
-const differencesHelp: typeof help = [
+export const documentHelp: typeof help = [...help.slice(0, 2), ["helpDocument", [["Enter", "keyTake"], ["?", "keyHelp"]]]];
+
+export const differencesHelp: typeof help = [
   ["helpDifferences", [["1–5", "keyPick"], ["← →", "keyDifferences"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["M", "keyMend"], ["↑ ↓", "keyScroll"]]],
   ["helpRecord", [["Enter", "keySettled"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["?", "keyHelp"]]],
 ];
 
-export function HelpDialog({ differences, onClose }: { differences?: boolean; onClose: () => void }) {
+export function HelpDialog({ keys = help, onClose }: { keys?: typeof help; onClose: () => void }) {
   return (
     <Modal title={t("help")} onClose={onClose}>
       <div class="review-help">
-        {(differences ? differencesHelp : help).map(([heading, rows]) => (
+        {keys.map(([heading, rows]) => (
           <section key={heading}>
             <h3>{t(heading)}</h3>
             <dl>{rows.map(([keys, text]) => <div key={text}><dt>{t(text)}</dt><dd>{keys.split(" ").map((key) => <kbd key={key}>{key}</kbd>)}</dd></div>)}</dl>

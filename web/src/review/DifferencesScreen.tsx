@@ -3,7 +3,7 @@ import "./differences.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Dispute, Next, Project, Review, Withheld } from "../api/types";
 import { Footer, KeyButton, TravelButtons } from "./Bars";
-import { HelpDialog, HoldDialog } from "./Dialogs";
+import { differencesHelp, HelpDialog, HoldDialog } from "./Dialogs";
 import { ChoicePanel, DifferenceList } from "./DifferencePanels";
 import { nextOpen, pick, settledIn } from "./differences";
 import type { Draft } from "./draft";
@@ -97,7 +97,7 @@ export function DifferencesScreen({ project, review, withheld, dispute, draft, c
         </aside>
       </div>
       <Footer review={review} counts={counts} saveState={draft.state} notYet={left ? t("left", { n: left }) : undefined} moves={moves} onHelp={() => setOpen("help")} />
-      {open === "help" && <HelpDialog differences onClose={close} />}
+      {open === "help" && <HelpDialog keys={differencesHelp} onClose={close} />}
       {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
     </div>
   );

@@ -1,11 +1,11 @@
 // A record's fields, as original and as output, and the mouse gestures on them.
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Field, Label, Output, Review, Span } from "../api/types";
+import type { Field, Label, Output, Span } from "../api/types";
 import { labelName, problemText } from "../shared/i18n";
 import type { View } from "./Bars";
 import { endsOutside, lineEnds } from "./blocks";
-import type { Draft } from "./draft";
+import type { Editing } from "./editing";
 import { spanAt } from "./edits";
 import { isProtected } from "./labels";
 import { t } from "./messages";
@@ -13,13 +13,13 @@ import { toOriginal, toOutput } from "./outputs";
 import { type Chars, type Place, placeOf, type Range, sameRange, slice, trim } from "./ranges";
 import { placeAt, selectedPlaces, type ViewPlace } from "./selection";
 import { type Layer, type Mark, TextView } from "./TextView";
-import type { Marking } from "./useMarking";
+import type { Marking, Shown } from "./useMarking";
 import type { Preview } from "./usePreview";
 
 interface Props {
   scroller: RefObject<HTMLDivElement>;
-  review: Review;
-  draft: Draft;
+  review: Shown;
+  draft: Editing;
   marking: Marking;
   preview: Preview;
   view: View;
@@ -35,11 +35,19 @@ export function Fields(props: Props) {
     if (chosen) scroller.current?.querySelector(".is-chosen, .is-selected")?.scrollIntoView({ block: "nearest" });
   }, [chosen, view]);
 
-  const texts = review.fields.map((field, index) => ({ field, index })).filter(({ field }) => field.treatment === "text" && field.text.trim());
+  const records = review.records ?? [0];
+  const context = (n: number) => <ContextStrip key={`context ${n}`} fields={review.fields.slice(records[n], records[n + 1])} outputs={preview.outputs.slice(records[n], records[n + 1])} />;
+  const texts = (n: number) => review.fields.slice(records[n], records[n + 1]).map((field, i) => ({ field, index: records[n]! + i }))
+    .filter(({ field }) => field.treatment === "text" && field.text.trim()).map(({ field, index }) => (
+      <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
+        output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
+        chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
+        filter={filter} view={view} editable={review.editable} />
+    ));
   return (
     <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
       <div>
-        <ContextStrip fields={review.fields} outputs={preview.outputs} />
+        {context(0)}
         <div class={`review-columns view-${view}`}>
           {view !== "output" && <h2>{t("original")}</h2>}
           {view !== "original" && (
@@ -50,12 +58,7 @@ export function Fields(props: Props) {
             </h2>
           )}
         </div>
-        {texts.map(({ field, index }) => (
-          <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
-            output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
-            chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
-            filter={filter} view={view} editable={review.editable} />
-        ))}
+        {records.flatMap((_, n) => [n > 0 && context(n), ...texts(n)])}
       </div>
     </div>
   );

@@ -4,16 +4,16 @@ import type { Label, Result, Span } from "../api/types";
 import { versionName } from "../learning/model/messages";
 import { labelName, problemText } from "../shared/i18n";
 import { KeyButton } from "./Bars";
-import type { Draft } from "./draft";
+import type { Editing } from "./editing";
 import { override, overrideOf, spanAt } from "./edits";
 import { isComposing } from "./keys";
 import { isProtected, labelKeys } from "./labels";
 import { reasonText, t } from "./messages";
 import { sameRange, slice } from "./ranges";
 import type { Marking } from "./useMarking";
-import { fetchOutputs, type Preview } from "./usePreview";
+import type { Preview } from "./usePreview";
 
-interface Props { draft: Draft; marking: Marking; preview: Preview; editable: boolean; onDone: () => void }
+interface Props { draft: Editing; marking: Marking; preview: Preview; editable: boolean; onDone: () => void }
 
 export function Inspector({ draft, marking, preview, editable, onDone }: Props) {
   const { chosen } = marking.focus;
@@ -53,7 +53,7 @@ function Why({ span }: { span: Span | undefined }) {
   );
 }
 
-interface FormProps { draft: Draft; original: string; shown: string; editable: boolean; onDone: () => void }
+interface FormProps { draft: Editing; original: string; shown: string; editable: boolean; onDone: () => void }
 
 function ReplacementForm({ draft, original, shown, editable, onDone }: FormProps) {
   const [typed, setTyped] = useState<string>();
@@ -67,7 +67,7 @@ function ReplacementForm({ draft, original, shown, editable, onDone }: FormProps
   const change = async (replacement: string | null) => {
     try {
       // The server refuses a replacement that gives the original away, and must do so before it is in the draft.
-      if (replacement !== null) await fetchOutputs(draft.ids, override(draft.result, original, replacement));
+      if (replacement !== null) await draft.outputs(override(draft.result, original, replacement));
       draft.edit(override(draft.result, original, replacement));
       finish();
     } catch (failure) {

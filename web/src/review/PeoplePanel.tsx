@@ -2,7 +2,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Output } from "../api/types";
 import { KeyButton } from "./Bars";
-import type { Draft } from "./draft";
+import type { Editing } from "./editing";
 import { t } from "./messages";
 import { type Mention, peopleOf, type Person, personAt } from "./people";
 import { placeOf, samePlace, slice } from "./ranges";
@@ -11,7 +11,7 @@ import type { Marking } from "./useMarking";
 const roles = ["patient", "family", "doctor", "nurse", "staff"] as const;
 const namesFirst = (a: Person, b: Person) => Number(b.label === "NAME") - Number(a.label === "NAME");
 
-export function PeoplePanel({ draft, marking, outputs, editable }: { draft: Draft; marking: Marking; outputs: Output[]; editable: boolean }) {
+export function PeoplePanel({ draft, marking, outputs, editable }: { draft: Editing; marking: Marking; outputs: Output[]; editable: boolean }) {
   const people = useMemo(() => peopleOf(draft.result, outputs).sort(namesFirst), [draft.result, outputs]);
   const { chosen } = marking.focus;
   const current = chosen ? personAt(people, chosen) : undefined;

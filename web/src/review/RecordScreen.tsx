@@ -1,40 +1,30 @@
 // One record under review: its parts, its shortcuts and its decision.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Next, Project, Review, Withheld } from "../api/types";
-import { labelName } from "../shared/i18n";
 import { hasRole } from "../shared/names";
 import { TableEditor } from "../tables/TableEditor";
-import { Footer, KeyButton, LabelBar, RecordBar, type View, views } from "./Bars";
+import { Footer, KeyButton, LabelBar, RecordBar } from "./Bars";
 import { HelpDialog, HoldDialog } from "./Dialogs";
 import { settledIn } from "./differences";
 import { DifferencesScreen } from "./DifferencesScreen";
 import { Draft } from "./draft";
-import { spanAt } from "./edits";
 import { Fields } from "./Fields";
-import { Inspector, labelCounts, Tally } from "./Inspector";
-import { keepFocus, type Shortcuts, useShortcuts } from "./keys";
-import { labelKeys } from "./labels";
+import { keepFocus, useShortcuts } from "./keys";
 import { t } from "./messages";
 import { Notice } from "./Notice";
-import { PeoplePanel } from "./PeoplePanel";
-import type { Place } from "./ranges";
+import { Panels } from "./Panels";
 import { WithholdingNote, WithheldNotice } from "./Withheld";
-import { useHint } from "./useHint";
+import { useEditor, useEdits } from "./useEditor";
 import { type QueueActions, useLeaving } from "./useLeaving";
-import { type Marking, useMarking } from "./useMarking";
 import { type TableChoice, usePreview } from "./usePreview";
-import { useReading } from "./useReading";
 
 interface Props { project: Project; onProject: (project: Project) => void; review: Review; counts: Next["counts"]; queue: QueueActions; withheld: Withheld | undefined }
 
-const viewKey = "nanashi-review-view";
-
 function useDraft(project: number, review: Review): Draft {
   const [draft] = useState(() => new Draft(project, review));
-  const [, setRevision] = useState(0);
+  useEdits(draft);
   useLayoutEffect(() => {
     const listening = new AbortController();
-    draft.onChange = () => listening.signal.aborted || setRevision((n) => n + 1);
     for (const type of ["keydown", "pointerdown", "wheel"]) addEventListener(type, draft.clock.tick, { capture: true, passive: true, signal: listening.signal });
     return () => listening.abort();
   }, []);
@@ -53,52 +43,25 @@ export function RecordScreen(props: Props) {
 function Editor({ project, onProject, review, counts, queue, withheld, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
   const { busy, error, leave, ...decide } = useLeaving(draft, queue);
   const editable = review.editable && draft.state !== "conflict" && !busy;
-  const marking = useMarking(review, draft, editable);
+  const { marking, root, scroller, reading, status, toText, find, setView, setHint, ...editor } = useEditor(review, draft, editable);
   const { focus } = marking;
   const [table, setTable] = useState<TableChoice>({});
-  const preview = usePreview(draft.ids, draft.result, table, toDifferences ? null : review.outputs);
-  const [preferredView, setPreferredView] = useState<View>(() => views.find((view) => view === localStorage.getItem(viewKey)) ?? "both");
+  const preview = usePreview(draft, draft.result, table, toDifferences ? null : review.outputs);
   const [open, setOpen] = useState<"help" | "hold" | "table" | null>(null);
-  const [hint, setHint] = useHint();
-  // Selected text looks much like a mark, so Enter stops for it once.
-  const warnedOf = useRef<Place | null>(null);
-  const root = useRef<HTMLDivElement>(null);
-  const scroller = useRef<HTMLDivElement>(null);
-  const reading = useReading(scroller);
-
-  const toText = () => scroller.current?.focus({ preventScroll: true });
-  useLayoutEffect(toText, []);
 
   const unsettled = () => (review.dispute ? settledIn(draft, review.dispute).filter((each) => !each).length : 0);
   const confirm = () => {
-    const { chosen } = focus;
-    if (chosen && !spanAt(draft.result, chosen) && chosen !== warnedOf.current) {
-      warnedOf.current = chosen;
-      return setHint(t("unmarkedSelection"));
-    }
-    if (focus.filter) {
-      marking.set({ filter: null });
-      return setHint(t("filterLifted"));
-    }
+    if (editor.stopsToAsk()) return;
     if (unsettled()) toDifferences?.();
     else if (!reading.readOn()) decide.confirm();
-  };
-  const setView = (view: View) => {
-    localStorage.setItem(viewKey, view);
-    setPreferredView(view);
   };
   const close = () => {
     if (open === "table") setTable({});
     setOpen(null);
     toText();
   };
-  const nextFilter = () => {
-    const labels = labelCounts(draft.result).map(([label]) => label);
-    marking.set({ filter: labels[focus.filter ? labels.indexOf(focus.filter) + 1 : 0] ?? null });
-  };
-  const focusBox = (name: string) => root.current?.querySelector<HTMLInputElement>(`input[name=${name}]`)?.focus();
 
-  const view = open === "table" ? "output" : preferredView;
+  const view = open === "table" ? "output" : editor.view;
   const decided = review.state === "confirmed" || review.state === "held" || (review.submitted && review.state !== "escalated");
   const mayTakeOver = review.state === "disputed" && hasRole(project, "manager");
   // An open table may hold unsaved typing, so the record stays until it is closed.
@@ -110,30 +73,23 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
     reopen: decided ? leave(queue.reopen) : undefined,
     differences: toDifferences,
   };
-  const find = () => (focus.query === null ? marking.set({ query: "" }) : focusBox("find"));
   const toggleTable = () => (open === "table" ? close() : setOpen("table"));
   useShortcuts({
-    ...markingShortcuts(marking),
+    ...editor.shortcuts,
     Enter: review.editable ? moves.confirm : moves.skip,
-    H: moves.hold, S: moves.skip, B: moves.back, O: moves.reopen, M: moves.differences,
-    F: find, Slash: find, L: nextFilter, P: toggleTable,
-    C: () => focusBox("replacement"),
-    V: () => setView(views[(views.indexOf(view) + 1) % views.length]!),
-    Escape: () => {
-      marking.clear();
-      toText();
-    },
+    H: moves.hold, S: moves.skip, B: moves.back, O: moves.reopen, M: moves.differences, P: toggleTable,
     "Shift+Slash": () => setOpen("help"),
   });
 
   const notYet = unsettled() ? t("toDifferences") : reading.seenEnd ? undefined : t("readOn");
-  const status = focus.armed ? t("armed", { label: labelName(focus.armed) }) : (hint ?? (focus.filter && t("filtered", { label: labelName(focus.filter) })));
   return (
     <div ref={root} class="review" data-record={review.id} data-state={review.state} data-save={draft.state} data-editable={editable} onMouseDown={keepFocus}>
       <LabelBar marking={marking} result={draft.result} editable={review.editable} />
       <div class={`review-body${open === "table" ? " with-table" : ""}`}>
         <section class={`review-card${focus.armed ? ` is-armed label-${focus.armed}` : ""}`}>
-          <RecordBar review={review} draft={draft} marking={marking} view={view} onView={setView} onFind={find} onTable={toggleTable} onDone={toText} />
+          <RecordBar source={t("source", { file: review.file, line: review.line })} draft={draft} marking={marking} view={view} onView={setView} onFind={find} onDone={toText}>
+            <KeyButton class="quiet small" name="tables" keyName="P" onClick={toggleTable}>{t("table")}</KeyButton>
+          </RecordBar>
           <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} onTakeOver={mayTakeOver ? leave(queue.takeOver) : undefined} />
           <WithheldNotice project={project} withheld={withheld} />
           {toDifferences && <p class="notice">{t("mending")} <KeyButton class="small" name="differences" keyName="M" onClick={moves.differences}>{t("toDifferences")}</KeyButton></p>}
@@ -149,9 +105,7 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
             </section>
           ) : (
             <>
-              <Inspector draft={draft} marking={marking} preview={preview} editable={editable} onDone={toText} />
-              <PeoplePanel draft={draft} marking={marking} outputs={preview.outputs} editable={editable} />
-              <Tally result={draft.result} marking={marking} />
+              <Panels draft={draft} marking={marking} preview={preview} editable={editable} onDone={toText} />
               {review.trials && <WithholdingNote />}
             </>
           )}
@@ -162,15 +116,4 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
       {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
     </div>
   );
-}
-
-function markingShortcuts(marking: Marking): Shortcuts {
-  return {
-    ...Object.fromEntries(labelKeys.map(([label, key]) => [key, () => marking.label(label)])),
-    Delete: marking.removeChosen, Backspace: marking.removeChosen, N: marking.nextNearMiss, G: marking.nextMatch, A: () => marking.move("next"),
-    ArrowLeft: () => marking.step(-1), ArrowRight: () => marking.step(1),
-    "Shift+ArrowLeft": () => marking.resize("end", -1), "Shift+ArrowRight": () => marking.resize("end", 1),
-    "Ctrl+ArrowLeft": () => marking.resize("start", -1), "Ctrl+ArrowRight": () => marking.resize("start", 1),
-    "Ctrl+Z": () => marking.travel("undo"), "Ctrl+Y": () => marking.travel("redo"), "Ctrl+Shift+Z": () => marking.travel("redo"),
-  };
 }

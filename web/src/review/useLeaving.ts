@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import { type Draft, isConflict } from "./draft";
+import type { Draft } from "./draft";
+import { isConflict } from "./editing";
 
 /** The ways to leave a record. Each rejects if the record has to stay. */
 export interface QueueActions {

@@ -1,12 +1,13 @@
 // What is chosen on screen, and what gestures and keys do to the draft.
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Label, Review } from "../api/types";
-import type { Draft } from "./draft";
+import type { Editing } from "./editing";
 import { mark, remove, spanAt, spansOver } from "./edits";
 import { type Destination, move } from "./people";
 import { byPosition, find, moveEdge, neighbour, overlapping, type Place, placeOf, type Range, trim } from "./ranges";
-import { fetchOutputs } from "./usePreview";
 
+/** What the screen shows. records has the first field of each, if the fields are those of several. */
+export type Shown = Pick<Review, "fields" | "nearMisses" | "editable"> & { records?: number[] };
 export type Marking = ReturnType<typeof useMarking>;
 
 interface Focus {
@@ -21,7 +22,7 @@ interface Focus {
 
 const nothing: Focus = { chosen: null, armed: null, filter: null, query: null };
 
-export function useMarking(review: Review, draft: Draft, editable: boolean) {
+export function useMarking(review: Shown, draft: Editing, editable: boolean) {
   // Keys can come faster than renders, so actions read and write one object at once.
   const focus = useRef({ ...nothing }).current;
   const [, setRevision] = useState(0);
@@ -107,7 +108,7 @@ export function useMarking(review: Review, draft: Draft, editable: boolean) {
     /** Gives the chosen name or facility to another person. */
     move(to: Destination) {
       const { chosen } = focus;
-      if (editable && chosen) draft.editLater((result) => move(result, chosen, to, (tried) => fetchOutputs(draft.ids, tried)));
+      if (editable && chosen) draft.editLater((result) => move(result, chosen, to, async (tried) => draft.within(chosen.field, await draft.outputs(tried))));
     },
 
     travel(direction: "undo" | "redo") {

@@ -1,7 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../api/client";
 import type { Output, Result } from "../api/types";
-import { isTransient, type RecordIds, retryMs } from "./draft";
+import { type Editing, isTransient, retryMs } from "./editing";
 
 const debounceMs = 60;
 
@@ -16,12 +15,8 @@ export interface Preview {
   error: unknown;
 }
 
-export async function fetchOutputs(ids: RecordIds, result: Result, table?: string): Promise<Output[]> {
-  return (await api("POST /projects/{project}/records/{record}/preview", { ...ids, body: { result, table } })).outputs;
-}
-
 /** Keeps the server's output in step with a result. initial, if known, belongs to the first result and table. */
-export function usePreview(ids: RecordIds, result: Result, table: TableChoice, initial: Output[] | null): Preview {
+export function usePreview(draft: Editing, result: Result, table: TableChoice, initial: Output[] | null): Preview {
   const [shown, setShown] = useState({ result: initial && result, table, outputs: initial ?? [] });
   const [error, setError] = useState<unknown>(null);
   const current = shown.result === result && shown.table === table;
@@ -31,7 +26,7 @@ export function usePreview(ids: RecordIds, result: Result, table: TableChoice, i
     let wanted = true;
     const ask = async () => {
       try {
-        const outputs = await fetchOutputs(ids, result, table.source);
+        const outputs = await draft.outputs(result, table.source);
         if (!wanted) return;
         setShown({ result, table, outputs });
         setError(null);

@@ -1,5 +1,6 @@
 import { ApiError } from "../api/client";
 import type { Label } from "../api/types";
+import { japaneseDocumentProblems } from "./documentProblems";
 import { englishProblems, japaneseProblems } from "./problems";
 
 export type Language = "en" | "ja";
@@ -54,6 +55,6 @@ const t = messages({
 /** Says what went wrong, in the user's language where the fault's code is known. */
 export function problemText(error: unknown): string {
   if (!(error instanceof ApiError)) return t("unexpected");
-  const worded = (current === "ja" ? japaneseProblems : englishProblems)[error.code];
+  const worded = current === "ja" ? (japaneseProblems[error.code] ?? japaneseDocumentProblems[error.code]) : englishProblems[error.code];
   return worded?.replace("{message}", () => error.message) ?? error.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
