@@ -34,6 +34,8 @@ type Index struct {
 
 type token struct {
 	original string
+	// bare is set if it was written without brackets, as in HL7 and FHIR.
+	bare bool
 	holder
 }
 
@@ -81,6 +83,8 @@ type entry struct {
 	// inColumn is set for a column's value, and part is what the column holds of a name.
 	inColumn bool
 	part     names.Role
+	// cutOut is set for a part of a surrogate that the records never had alone.
+	cutOut bool
 }
 
 func (e *entry) isDate() bool { return e.how == shifted || e.how == counted }
@@ -131,6 +135,7 @@ func (x *Index) add(row mapping.Row) {
 		if !s.unnamed { // The name of a file does not make its ID somebody else's.
 			t.holder = t.with(s)
 		}
+		t.bare = t.bare || !strings.HasPrefix(row.Replacement, "[")
 		x.tokens[key] = t
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"nanashi/internal/format/fhir"
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -47,7 +48,7 @@ func (x *Index) subjectOfToken(key string) *Subject {
 	if !ok {
 		return nil
 	}
-	if s := x.subjects[text.Key(t.original)]; s != nil {
+	if s := x.subjects[text.Key(fhir.Unmarked(t.original))]; s != nil {
 		return s
 	}
 	if t.several {
@@ -96,7 +97,7 @@ func partsOf(e *entry) (parts []*entry) {
 		return nil
 	}
 	for i := range original {
-		parts = append(parts, &entry{original: original[i].Written, replacement: invented[i].Written, label: e.label, how: surrogate})
+		parts = append(parts, &entry{original: spelling(original[i]), replacement: spelling(invented[i]), label: e.label, how: surrogate, cutOut: true})
 	}
 	return parts
 }

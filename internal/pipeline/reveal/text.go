@@ -75,7 +75,11 @@ type field struct {
 	// label is set in a column of identifiers, isKept in one of values, and isCaption for a header or a key.
 	label                     record.Label
 	isKept, isCaption, isCell bool
-	slot                      slot
+	// isUnowned is set for a heading or a file's name, which the mapping has under no subject.
+	isUnowned bool
+	// mayBeDays is set under a header that suggests dates, over values that do not.
+	mayBeDays bool
+	slot      slot
 }
 
 // A find is a stretch of a line that may be a replacement. Without a key it is a date by its shape.
@@ -143,12 +147,15 @@ func (x *Index) reveal(f *field, subjectOf func(*line) *Subject) Revealed {
 	w := newWriter(f.text)
 	for _, l := range f.lines {
 		s := subjectOf(l)
+		if unowned := x.subjects[""]; l.isUnowned && unowned != nil && len(x.pool(unowned).entries) > 0 {
+			s = unowned
+		}
 		finds := append(x.findTags(l), x.findPhrases(l, s)...)
 		if x.shifts && !l.isKept {
 			finds = append(finds, l.findDates()...)
 		}
-		if whole := strings.TrimSpace(string(l.runes)); x.counts && l.label == record.Date && len(l.lines) == 1 {
-			if _, err := strconv.Atoi(whole); err == nil {
+		if whole := strings.TrimSpace(string(l.runes)); x.counts && (l.label == record.Date || l.mayBeDays) && len(l.lines) == 1 {
+			if _, err := strconv.Atoi(whole); err == nil && (l.label == record.Date || s == nil || s.wroteDays(whole) != nil) {
 				start := skip(l.runes, 0, 1, " ")
 				finds = []find{{start: start, end: start + len(whole), key: tagMark + dayWord + whole}}
 			}
@@ -157,7 +164,7 @@ func (x *Index) reveal(f *field, subjectOf func(*line) *Subject) Revealed {
 		to := l.slotFor(finds)
 		for _, found := range finds {
 			start, end := f.folded.Original(l.offset+found.start, l.offset+found.end)
-			if l.isWhole(found) && l.label == record.Name {
+			if l.isWhole(found) && l.label != "" {
 				to = f.slot
 			}
 			original, label, why := x.place(l, found, w.slice(start, end), s, to)
