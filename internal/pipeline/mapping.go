@@ -23,7 +23,7 @@ func (r *run) beginMapping(key *replace.Key) (err error) {
 	} else if r.Output.Scope == PerRecord {
 		return errors.New("under the scope record a mapping could not tell equal tags apart: choose subject or run")
 	}
-	want := mapping.Settings{Standard: string(r.Table.Standard()), Scope: string(cmp.Or(r.Output.Scope, PerSubject)), Secret: key.Secret}
+	want := mapping.Settings{Standard: string(r.Table.Standard()), Scope: string(cmp.Or(r.Output.Scope, PerSubject)), Rules: r.Table.RulesDigest(), Secret: key.Secret}
 	if r.Key != nil {
 		want.Secret, want.Fingerprint = "", r.Key.Fingerprint()
 	}
@@ -38,7 +38,12 @@ func (r *run) beginMapping(key *replace.Key) (err error) {
 	}
 	r.earlier, r.mapped = map[string][]mapping.Row{"": nil}, map[string][]record.Value{}
 	r.Begin = func(subject string, scope *replace.Scope) {
-		scope.Continue(subject, r.earlier[subject], func(row mapping.Row) { r.continued.Add(row) })
+		scope.Continue(subject, r.earlier[subject], func(row mapping.Row) {
+			if subject == "" && r.Output.Scope != PerRun && row.How != mapping.Column && row.Number+row.Person > 0 {
+				row.Subject = "" // A heading may name its subject, but is not numbered with them.
+			}
+			r.continued.Add(row)
+		})
 		delete(r.earlier, subject)
 	}
 	return r.continued.Start(want)
@@ -52,6 +57,8 @@ func checkSettings(made, now mapping.Settings) error {
 		return fmt.Errorf("the mapping was made under the scope %.10s: go on with that", made.Scope)
 	case made.Secret == "" && made.Fingerprint == "":
 		return errors.New("the mapping is that of a release, which only its project can continue")
+	case made.Rules != now.Rules:
+		return errors.New("the mapping was made with a table that replaces differently: go on with that table, or keep a mapping for each")
 	case made.Fingerprint == "" && now.Fingerprint != "":
 		return errors.New("the mapping was made without a key file, and has a secret of its own: leave the key out")
 	case made.Fingerprint != now.Fingerprint:

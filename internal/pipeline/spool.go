@@ -87,9 +87,11 @@ func (s *spool) ReadAt(p []byte, offset int64) (n int, err error) {
 	n = copy(p[inFile:], s.tail[max(offset-s.flushed, 0):])
 	s.mutex.RUnlock()
 	if inFile > 0 {
-		_, err = s.file.ReadAt(p[:inFile], offset)
+		if read, err := s.file.ReadAt(p[:inFile], offset); err != nil {
+			return read, err // With a full count, io.ReadFull would drop the error.
+		}
 	}
-	return inFile + n, err
+	return inFile + n, nil
 }
 
 func (s *spool) at(offset int64) (entry, error) {

@@ -4,6 +4,8 @@ package replace
 import (
 	"cmp"
 	"embed"
+	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"nanashi/internal/lang/lexicon"
@@ -93,4 +95,13 @@ func (t *Table) TypedDateOperation() string {
 		return "days"
 	}
 	return "shift"
+}
+
+// RulesDigest is equal for tables that treat every label alike, whatever particular strings they list.
+func (t *Table) RulesDigest() string {
+	h := crc32.NewIEEE()
+	for _, r := range t.rules {
+		_, _ = fmt.Fprintf(h, "%q%q", r.name, r.argument)
+	}
+	return fmt.Sprintf("%08x", h.Sum32())
 }

@@ -18,6 +18,8 @@ import (
 // Settings are what all runs with one mapping share. They stand in the header of its last column.
 type Settings struct {
 	Standard, Scope string
+	// Rules is a digest of the table's operations, since another table counts and spells pseudonyms differently.
+	Rules string
 	// Secret gives the offsets and surrogates, unless they come from the key file with that Fingerprint.
 	Secret, Fingerprint string
 }
@@ -46,7 +48,7 @@ func NewWriter(to io.Writer, s Settings) *Writer {
 	buffer := bufio.NewWriterSize(to, 64<<10)
 	_, _ = buffer.WriteString("\uFEFF")
 	w := continueWriter(buffer)
-	_ = w.csv.Write(append(slices.Clip(header), fmt.Sprintf("state (%s standard=%s scope=%s secret=%s key=%s)", version, s.Standard, s.Scope, s.Secret, s.Fingerprint)))
+	_ = w.csv.Write(append(slices.Clip(header), fmt.Sprintf("state (%s standard=%s scope=%s rules=%s secret=%s key=%s)", version, s.Standard, s.Scope, s.Rules, s.Secret, s.Fingerprint)))
 	return w
 }
 
@@ -91,7 +93,7 @@ func NewReader(from io.Reader) (*Reader, error) {
 	}
 	for _, setting := range words[1:] {
 		name, value, _ := strings.Cut(setting, "=")
-		if to := map[string]*string{"standard": &r.Standard, "scope": &r.Scope, "secret": &r.Secret, "key": &r.Fingerprint}[name]; to != nil {
+		if to := map[string]*string{"standard": &r.Standard, "scope": &r.Scope, "rules": &r.Rules, "secret": &r.Secret, "key": &r.Fingerprint}[name]; to != nil {
 			*to = value
 		}
 	}

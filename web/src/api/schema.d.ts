@@ -10,7 +10,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Replace a text's identifiers */
+        /** Replace the identifiers of a text, or of a batch */
         post: operations["post-anonymize"];
         delete?: never;
         options?: never;
@@ -97,6 +97,91 @@ export interface paths {
         put?: never;
         /** List a text's identifiers and protected terms */
         post: operations["post-detect"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/document/examine": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Propose what to hide in one document */
+        post: operations["post-document-examine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/document/mapping": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check that a saved mapping can reveal */
+        post: operations["post-document-mapping"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/document/occurrences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find a marked string in the rest of its document */
+        post: operations["post-document-occurrences"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/document/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Preview a corrected document */
+        post: operations["post-document-preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/document/write": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write a corrected document, and continue the mapping */
+        post: operations["post-document-write"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1254,6 +1339,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/releases/{release}/look-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find the ID behind a token of a release */
+        post: operations["post-projects-by-project-releases-by-release-look-up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/releases/{release}/manifest": {
         parameters: {
             query?: never;
@@ -1265,6 +1367,23 @@ export interface paths {
         get: operations["get-projects-by-project-releases-by-release-manifest"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/releases/{release}/mapping": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Download a release's mapping, which holds the originals */
+        post: operations["post-projects-by-project-releases-by-release-mapping"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1443,6 +1562,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/reveal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put the originals back into a text */
+        post: operations["post-reveal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/set-up": {
         parameters: {
             query?: never;
@@ -1576,9 +1712,28 @@ export interface components {
             total: number;
         };
         AnonymizeRequest: {
-            /** @description tags (the default), letters, symbols, surrogate, kamei, tokumei, safe-harbor, or a table in TOML. */
+            /** @description The content of a key file. */
+            key?: string;
+            /** @description What identifier columns would hold: the subject's name, ID, phone. */
+            known?: components["schemas"]["KnownValue"][] | null;
+            /** @description The CSV of a mapping to continue, or an empty string to start one. */
+            mapping?: string;
+            /** @description The patient's or customer's ID. A subject's texts share their numbering and date offset. */
+            subject?: string;
+            /** @description tags (the default), letters, symbols, roles, surrogate, kamei, tokumei, safe-harbor, or a table in TOML. */
             table?: string;
-            text: string;
+            /** @description One text. Give this or texts. */
+            text?: string;
+            /** @description A batch, taken as the rows of one file. */
+            texts?: components["schemas"]["BatchText"][] | null;
+        };
+        AnonymizeResponse: {
+            /** @description The continued mapping, if the request had one. It holds the originals. */
+            mapping?: string;
+            replacements?: components["schemas"]["Replacement"][];
+            /** @description For a batch, in place of text and replacements. */
+            results?: components["schemas"]["Output"][];
+            text?: string;
         };
         Answer: {
             code?: string;
@@ -1614,6 +1769,13 @@ export interface components {
             entries: components["schemas"]["AuditEntry"][];
             /** Format: int64 */
             next: number;
+        };
+        BatchText: {
+            /** @description Besides the request's. */
+            known?: components["schemas"]["KnownValue"][] | null;
+            /** @description In place of the request's. */
+            subject?: string;
+            text: string;
         };
         Bucket: {
             /** Format: int64 */
@@ -1690,6 +1852,14 @@ export interface components {
             /** Format: int64 */
             version: number;
         };
+        CorrectedCall: {
+            document: components["schemas"]["Source"];
+            /** @description The CSV of a mapping to continue. */
+            mapping?: string;
+            result: components["schemas"]["Result"];
+            /** @description roles (the default), another built-in table that keeps a mapping, or one in TOML. */
+            table?: string;
+        };
         Dashboard: {
             agreement: components["schemas"]["Agreement"];
             overall: components["schemas"]["Period"];
@@ -1721,6 +1891,13 @@ export interface components {
             /** Format: int64 */
             round: number;
             sides: components["schemas"]["Side"][];
+        };
+        DocumentCall: {
+            document: components["schemas"]["Source"];
+            /** @description The CSV of a mapping to continue. */
+            mapping?: string;
+            /** @description roles (the default), another built-in table that keeps a mapping, or one in TOML. */
+            table?: string;
         };
         Draft: {
             /** Format: int64 */
@@ -1772,6 +1949,23 @@ export interface components {
             records?: number[] | null;
             /** @description Patient or customer IDs, as the files give them. */
             subjects?: string[] | null;
+        };
+        ExaminedAnswer: {
+            /** @description Whether it is also written as plain text. */
+            copyable: boolean;
+            fields: components["schemas"]["Field"][];
+            /** @description The request's, or a new one without rows, whose secret keeps the date offset of later calls the same. */
+            mapping: string;
+            nearMisses: components["schemas"]["Span"][][];
+            /** @description The parts that cannot be examined, and so are not written, by kind. */
+            omitted: {
+                [key: string]: number;
+            };
+            /** @description The first field of each record, such as a row. */
+            records: number[];
+            result: components["schemas"]["Result"];
+            /** @description The records that are left out, each with its place and cause. */
+            unreadable: string[];
         };
         Example: {
             after: string;
@@ -1971,6 +2165,14 @@ export interface components {
             destroyed?: string;
             kind: string;
         };
+        KnownValue: {
+            /**
+             * @description NAME by default.
+             * @enum {string}
+             */
+            label?: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            term: string;
+        };
         LabelAgreement: {
             /** @enum {string} */
             label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
@@ -2030,6 +2232,12 @@ export interface components {
             /** Format: int64 */
             unreadable: number;
         };
+        LookUpRequestBody: {
+            /** @description The content of a key file. It is used and never stored. */
+            key?: string;
+            /** @description The token of an ID column, such as [ID-000012] or ID000012. */
+            token: string;
+        };
         MakeReleaseRequestBody: {
             /** @description The content of a key file. It is used and never stored. */
             key?: string;
@@ -2068,6 +2276,15 @@ export interface components {
             review: components["schemas"]["Review_manifest"];
             sweep: components["schemas"]["Sweep"];
             table: components["schemas"]["Table_manifest"];
+        };
+        MappingAnswer: {
+            /** Format: int64 */
+            rows: number;
+            /** @description The built-in table that replaces names as the mapping's were, if any. */
+            table?: string;
+        };
+        MappingCall: {
+            mapping: string;
         };
         MarkedString: {
             /** Format: int64 */
@@ -2226,6 +2443,16 @@ export interface components {
         Occurrences: {
             spans: components["schemas"]["Span"][][];
         };
+        OccurrencesCall: {
+            document: components["schemas"]["Source"];
+            mark: components["schemas"]["MarkedString"];
+        };
+        Origin: {
+            original: string;
+            records: number[];
+            /** Format: int64 */
+            total: number;
+        };
         Output: {
             replacements: components["schemas"]["Replacement"][];
             text: string;
@@ -2260,6 +2487,12 @@ export interface components {
             records: number;
             /** Format: int64 */
             removed: number;
+        };
+        Place: {
+            /** Format: int32 */
+            field: number;
+            /** Format: int32 */
+            start: number;
         };
         Plan: {
             columns: components["schemas"]["Choice"][];
@@ -2547,6 +2780,10 @@ export interface components {
             unreviewed: number;
             user: string;
         };
+        ReleaseKey: {
+            /** @description The content of a key file. It is used and never stored. */
+            key?: string;
+        };
         Remaining: {
             columns: components["schemas"]["Column_manifest"][] | null;
             moreColumns: boolean;
@@ -2571,6 +2808,9 @@ export interface components {
         Replacement: {
             /** Format: int64 */
             end: number;
+            /** Format: int64 */
+            person?: number;
+            role?: string;
             span: components["schemas"]["Span"];
             /** Format: int64 */
             start: number;
@@ -2611,6 +2851,14 @@ export interface components {
             /** Format: int64 */
             trained: number;
         };
+        Restored: {
+            /** Format: int64 */
+            end: number;
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            /** Format: int64 */
+            start: number;
+        };
         Result: {
             overrides: components["schemas"]["Override"][];
             spans: components["schemas"]["Span"][][];
@@ -2643,6 +2891,18 @@ export interface components {
         RetriedJobs: {
             /** Format: int64 */
             retried: number;
+        };
+        RevealRequest: {
+            /** @description The CSV that /anonymize returned. */
+            mapping: string;
+            /** @description Whose text it is, by ID or token, where a tag belongs to several. - means the texts without a subject. */
+            subject?: string;
+            text: string;
+        };
+        Revealed: {
+            restored: components["schemas"]["Restored"][];
+            text: string;
+            unplaced: components["schemas"]["Unplaced"][];
         };
         Review: {
             dispute?: components["schemas"]["Dispute"];
@@ -2794,6 +3054,15 @@ export interface components {
         Skipping: {
             skip?: number[] | null;
         };
+        Source: {
+            /** @description That of a file of text. The default is utf-8. */
+            encoding?: string;
+            /** @description That of the file's name, such as docx. */
+            extension?: string;
+            /** @description In place of text. */
+            file?: string;
+            text?: string;
+        };
         Span: {
             /** Format: int64 */
             end: number;
@@ -2806,6 +3075,7 @@ export interface components {
             score: number;
             /** Format: int64 */
             start: number;
+            with?: components["schemas"]["Place"];
         };
         Summary: {
             /** Format: int64 */
@@ -2923,6 +3193,14 @@ export interface components {
             /** Format: int64 */
             staying: number;
         };
+        Unplaced: {
+            /** Format: int64 */
+            end: number;
+            /** Format: int64 */
+            start: number;
+            text: string;
+            why: string;
+        };
         UploadPreview: {
             columns: components["schemas"]["Column"][];
             format: string;
@@ -2961,6 +3239,19 @@ export interface components {
             risks: ("records" | "subjects" | "dictionary" | "name")[];
             term: string;
         };
+        WrittenAnswer: {
+            /** @description In the format and encoding of the source. */
+            file: string;
+            /** @description The continued mapping. */
+            mapping: string;
+            /**
+             * Format: int64
+             * @description How many rows it has.
+             */
+            rows: number;
+            /** @description The same as plain text, if it is copyable. */
+            text: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -2989,7 +3280,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Output"];
+                    "application/json": components["schemas"]["AnonymizeResponse"];
                 };
             };
             /** @description Error */
@@ -3195,6 +3486,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DetectResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-document-examine": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExaminedAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-document-mapping": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MappingCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MappingAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-document-occurrences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OccurrencesCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Occurrences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-document-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CorrectedCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-document-write": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CorrectedCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WrittenAnswer"];
                 };
             };
             /** @description Error */
@@ -5855,6 +6311,42 @@ export interface operations {
             };
         };
     };
+    "post-projects-by-project-releases-by-release-look-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                release: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LookUpRequestBody"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Origin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-projects-by-project-releases-by-release-manifest": {
         parameters: {
             query?: never;
@@ -5874,6 +6366,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Manifest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-releases-by-release-mapping": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                release: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReleaseKey"];
+            };
+        };
+        responses: {
+            /** @description The file. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description Error */
@@ -6280,6 +6808,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UploadPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-reveal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RevealRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revealed"];
                 };
             };
             /** @description Error */
