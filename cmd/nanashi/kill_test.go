@@ -80,6 +80,14 @@ func TestAKilledCommandLeavesNoRawText(t *testing.T) {
 	random, leftBehind := rand.New(rand.NewPCG(1, 13)), 0
 	// Finished backups, labels and dictionaries are what was asked for.
 	allowed := []string{"in/*", "done/[a-z]*", "done/*/[a-z]*", "workspace/nanashi.db*"}
+	kill := func(folder, line string) {
+		s.killWriting(random, folder, strings.Fields(line)...)
+		leftBehind += len(s.rawText(marker, allowed...))
+		s.nanashi("version")
+		if found := s.rawText(marker, allowed...); len(found) > 0 {
+			t.Fatalf("%s left %v", line, found)
+		}
+	}
 	for _, c := range []struct{ folder, line string }{
 		{"done", "backup -o done/a.backup --workspace workspace"},
 		{"done/restored", "restore done/whole.backup --workspace done/restored"},
@@ -92,12 +100,11 @@ func TestAKilledCommandLeavesNoRawText(t *testing.T) {
 		{"", "erase 00010000 --yes --workspace workspace"},
 		{"", "import --undo 1 --workspace workspace"},
 	} {
-		s.killWriting(random, c.folder, strings.Fields(c.line)...)
-		leftBehind += len(s.rawText(marker, allowed...))
-		s.nanashi("version")
-		if found := s.rawText(marker, allowed...); len(found) > 0 {
-			t.Fatalf("%s left %v", c.line, found)
-		}
+		kill(c.folder, c.line)
+	}
+	// On a busy machine, every command may have finished its file before the signal came.
+	for i := 0; leftBehind == 0 && i < 40; i++ {
+		kill("done", fmt.Sprintf("backup -o done/b%d.backup --workspace workspace", i))
 	}
 	if leftBehind == 0 {
 		t.Error("no command was killed with raw text in an unfinished file")

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -199,6 +200,12 @@ func (s *office) call(user, call string, body any) any {
 	return answer
 }
 
+var namePseudonym = regexp.MustCompile(`\[氏名\d+\]|\b[A-E]\b`)
+
+// unnumbered hides which pseudonym a name has. The stored output gave one to each spelling,
+// and new output gives one to each person. A release's repeat is compared exactly.
+func unnumbered(output string) string { return namePseudonym.ReplaceAllString(output, "<name>") }
+
 func (s *office) checkExports() {
 	for _, project := range []string{"ward", "study"} {
 		s.run("export -o now/" + project + " --project " + project)
@@ -208,7 +215,7 @@ func (s *office) checkExports() {
 		}
 		for _, file := range files {
 			name := filepath.Join(project, file.Name())
-			if got, want := s.read(filepath.Join("now", name)), s.read(filepath.Join("exports", name)); got != want {
+			if got, want := s.read(filepath.Join("now", name)), s.read(filepath.Join("exports", name)); unnumbered(got) != unnumbered(want) {
 				s.Errorf("%s is\n%s\nand was\n%s", name, got, want)
 			}
 		}
@@ -257,7 +264,7 @@ func (s *office) checkAnswers() {
 	}
 }
 
-// storedPart leaves out what belongs to the program: its built-in tables, and how it
+// storedPart leaves out what belongs to the program: its built-in tables, its numbering of names, and how it
 // counts the drafts of a record that nobody can edit.
 func storedPart(call string, answer any) any {
 	if strings.HasSuffix(call, "/tables") {
@@ -265,6 +272,17 @@ func storedPart(call string, answer any) any {
 	}
 	if review, ok := answer.(map[string]any); ok && review["editable"] == false {
 		delete(review, "version")
+	}
+	if review, ok := answer.(map[string]any); ok {
+		outputs, _ := review["outputs"].([]any)
+		for _, output := range outputs {
+			field := output.(map[string]any)
+			for name, value := range field {
+				if written, isText := value.(string); isText {
+					field[name] = unnumbered(written)
+				}
+			}
+		}
 	}
 	return answer
 }

@@ -31,10 +31,13 @@ func (r *run) beginMapping(key *replace.Key) (err error) {
 		return err
 	}
 	if earlier := r.continued.Earlier; earlier != nil {
+		if earlier.Empty {
+			earlier.Rules = want.Rules // The first replacement settles the table.
+		}
 		if err := checkSettings(earlier.Settings, want); err != nil {
 			return err
 		}
-		key.Secret = cmp.Or(earlier.Secret, key.Secret)
+		key.Secret, want.Secret = cmp.Or(earlier.Secret, key.Secret), earlier.Secret
 	}
 	r.earlier, r.mapped = map[string][]mapping.Row{"": nil}, map[string][]record.Value{}
 	r.Begin = func(subject string, scope *replace.Scope) {

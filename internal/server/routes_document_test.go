@@ -96,6 +96,9 @@ func TestASavedMappingTellsItsTable(t *testing.T) {
 			t.Errorf("%s: got %+v", call.Table, got)
 		}
 	}
+	call.Table = "roles"
+	call.Mapping, call.Table = p.write(call).Mapping, "tags"
+	p.post("write", call).wantProblem(http.StatusUnprocessableEntity, "mapping-not-continued")
 }
 
 func TestAMarkIsFoundInOtherRowsButJoinsNobodyThere(t *testing.T) {

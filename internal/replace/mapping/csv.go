@@ -70,7 +70,9 @@ func (w *Writer) Flush() error {
 // A Reader reads a mapping's rows.
 type Reader struct {
 	Settings
-	csv *csv.Reader
+	// Empty says that no row follows the header.
+	Empty bool
+	csv   *csv.Reader
 }
 
 // NewReader reads the header.
@@ -97,7 +99,8 @@ func NewReader(from io.Reader) (*Reader, error) {
 			*to = value
 		}
 	}
-	r.csv.ReuseRecord = true
+	_, err = buffer.Peek(1) // The CSV reader has no buffer but this.
+	r.Empty, r.csv.ReuseRecord = errors.Is(err, io.EOF), true
 	return r, nil
 }
 

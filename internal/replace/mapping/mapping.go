@@ -106,7 +106,7 @@ func (m *Mapping) Begin() (r *Run, err error) {
 	return r, err
 }
 
-// Start readies the Writer, with the settings of a mapping that is new.
+// Start readies the Writer, with the settings of a mapping that has no rows yet.
 func (r *Run) Start(s Settings) (err error) {
 	var to io.Writer
 	var old io.Reader
@@ -118,7 +118,7 @@ func (r *Run) Start(s Settings) (err error) {
 	} else if to = r.file; r.old != nil {
 		old = io.NewSectionReader(r.old, 0, math.MaxInt64)
 	}
-	if r.Earlier == nil {
+	if r.Earlier == nil || r.Earlier.Empty {
 		r.Writer = NewWriter(to, s)
 		return nil
 	}
