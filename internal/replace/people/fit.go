@@ -174,7 +174,7 @@ func (p *Person) mayBe(told traits, how fit, patientNamed bool) bool {
 	// A family shares its surname, and a doctor is not called さん.
 	for _, pair := range [][2]traits{{own, told}, {told, own}} {
 		a, b := pair[0], pair[1]
-		if b.role == "" && (a.role == Family && !(patientNamed && own.role == Family) && (b.sex == "" || b.sex != a.sex) || b.lay && !a.lay && (a.role == Doctor || a.role == Nurse)) {
+		if b.role == "" && (a.role == Family && (!patientNamed || own.role != Family) && (b.sex == "" || b.sex != a.sex) || b.lay && !a.lay && (a.role == Doctor || a.role == Nurse)) {
 			return false
 		}
 	}

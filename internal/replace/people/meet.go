@@ -198,7 +198,7 @@ func (m *meeting) fitting(i int) (best fit, fitting []*Person, shared bool) {
 	for _, p := range m.candidates(m.owner, one.Label, one.form) {
 		how := p.fit(one.form)
 		// In Japanese only a title makes a nickname plain, and between two lone words only ちゃん or くん.
-		if how == byNickname && !one.form.isFull() && one.form.parts[0].script != names.Latin && !names.IsCalledAsChild(one.After) && !(p.hasFullName() && one.told.lay) &&
+		if how == byNickname && !one.form.isFull() && one.form.parts[0].script != names.Latin && !names.IsCalledAsChild(one.After) && (!p.hasFullName() || !one.told.lay) &&
 			!strings.HasSuffix(one.Text, "ちゃん") && !strings.HasSuffix(one.Text, "くん") {
 			how = noFit
 		}

@@ -74,9 +74,9 @@ type Mention struct {
 // Traits is what a mapping keeps of the mention and its person, for Recall.
 func (m *Mention) Traits() string {
 	if m.form.stated == names.Unsure {
-		return m.Person.traits.String()
+		return m.traits.String()
 	}
-	return fmt.Sprintf("%s/%d", m.Person.traits, m.form.stated)
+	return fmt.Sprintf("%s/%d", m.traits, m.form.stated)
 }
 
 // Recall takes in a mention of an earlier run. Its number must be within reason.

@@ -181,7 +181,7 @@ func roleAfter(after string) traits {
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(rest, " "))
 	spaced := len(inside) < len(after) && !setOff
 	switch closed := rest == "" || strings.ContainsRune("),.、。\n;/", next); {
-	case !found, next == ':' && len(inside) < len(after), (told.role == Family || told.role == Patient) && !(closed && setOff):
+	case !found, next == ':' && len(inside) < len(after), (told.role == Family || told.role == Patient) && (!closed || !setOff):
 		return traits{}
 	case !closed && (strings.HasPrefix(inside, "dr") && len(inside) < len(after) || spaced && (told.role == Staff || text.IsJapanese(next) && !text.IsHiragana(next) && strings.HasPrefix(rest, " "))):
 		return traits{}
