@@ -1,9 +1,9 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"strings"
 	"time"
 
@@ -87,8 +87,10 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, lock writeLock, work f
 			return err
 		}
 	}
-	if err := work(t); err != nil || t.failed != nil {
-		return cmp.Or(t.failed, err)
+	if err := work(t); t.failed != nil && !errors.Is(err, t.failed) {
+		return t.failed
+	} else if err != nil {
+		return err
 	}
 	if _, err := t.writeAudit(); err != nil {
 		return err
