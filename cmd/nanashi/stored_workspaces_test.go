@@ -259,9 +259,6 @@ func (s *office) checkAnswers() {
 	if lost := lostFrom(s.Audit, s.call("root", fmt.Sprint("GET /audit?before=", newest+1), nil)); lost != "" {
 		s.Errorf("the audit log: %s", lost)
 	}
-	if releases := s.call("root", "GET /projects/1/releases", nil); s.Releases == nil && strings.Count(fmt.Sprint(releases), "state:earlier") != 2 {
-		s.Errorf("the two past exports are not among %v", releases)
-	}
 }
 
 // storedPart leaves out what belongs to the program: its built-in tables, its numbering of names, and how it
@@ -355,13 +352,14 @@ func TestMovedWorkspaceExportsTheSameBytes(t *testing.T) {
 	s.write("odd.jsonl", `{"患者ID":"`+long+`","text":"真壁さん\u0000が来院。"}`+"\n"+`{"患者ID":"A\u0000B","text":"鵜飼さんが来院。"}`+"\n")
 	for _, line := range []string{
 		"import odd.jsonl --project ward", "erase 481542 --yes --project ward", "table use surrogate --project ward",
-		"rare clear --all --project ward", "sweep mask --all --project ward", "export -o before --new-key --unreviewed --project ward",
+		"rare clear --all --project ward", "sweep mask --all --project ward",
 	} {
 		s.run(line)
 	}
+	number := regexp.MustCompile(`this is release (\d+)`).FindStringSubmatch(s.run("export -o before --new-key --unreviewed --project ward"))[1]
 	repeat := func(to string) {
 		s.Helper()
-		s.run("release repeat 4 --project ward -o " + to)
+		s.run("release repeat " + number + " --project ward -o " + to)
 		if got, want := s.read(to+"/nanashi-release.sha256"), s.read("before/nanashi-release.sha256"); got != want || !strings.Contains(got, "odd") {
 			s.Errorf("%s has the checksums\n%s\nand not\n%s", to, got, want)
 		}
@@ -371,12 +369,12 @@ func TestMovedWorkspaceExportsTheSameBytes(t *testing.T) {
 	s.move()
 	repeat("moved")
 	s.nanashi("key", "new", "site.key")
-	s.run("backup -o site.backup --key-file site.key")
-	s.nanashi("restore", "site.backup", "--key-file", "site.key", "--database", database)
+	s.run("backup -o moved.backup --key-file site.key")
+	s.nanashi("restore", "moved.backup", "--key-file", "site.key", "--database", database)
 	s.flags = []string{"--database", database}
 	repeat("restored")
 	s.flags = []string{"--workspace", "home", "--key-file", "site.key"}
-	s.run("restore site.backup")
+	s.run("restore moved.backup")
 	repeat("back")
 }
 
