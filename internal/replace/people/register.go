@@ -13,6 +13,7 @@ import (
 
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
 // A Person is a person or a facility, with the forms that it has been written in.
@@ -36,7 +37,7 @@ func (p *Person) IsSubject() bool { return p.traits.subject }
 func (p *Person) Fullest() string { return p.fullest().text }
 
 func (p *Person) fullest() *form {
-	inKanji := func(f *form) int { return -int(append(f.parts, part{})[0].script) }
+	inKanji := func(f *form) int { return -int(append(slices.Clip(f.parts), part{})[0].script) }
 	return slices.MaxFunc(p.forms, func(a, b *form) int {
 		return cmp.Or(len(a.parts)-len(b.parts), inKanji(a)-inKanji(b), len(a.key)-len(b.key), strings.Compare(b.text, a.text))
 	})
@@ -96,17 +97,23 @@ func (r *Register) newPerson(label record.Label) *Person {
 	return r.people[len(r.people)-1]
 }
 
+// readForms is shared, since the same staff stand in the records of many subjects. A form never changes.
+var readForms text.Memo[*form]
+
 func (r *Register) read(label record.Label, written string, stated names.Role) *form {
 	at := formKey{label, written, stated}
 	if r.forms == nil {
 		r.forms, r.index, r.equal = map[formKey]*form{}, map[lookup][]*Person{}, map[lookup]*Person{}
 	}
 	if r.forms[at] == nil {
-		if at.text = strings.Clone(written); label == record.Name {
-			r.forms[at] = readName(at.text, stated)
-		} else {
-			r.forms[at] = readFacility(at.text)
-		}
+		f := readForms.Get(fmt.Sprint(label, " ", stated, " ", written), func() *form {
+			if label == record.Name {
+				return readName(strings.Clone(written), stated)
+			}
+			return readFacility(strings.Clone(written))
+		})
+		at.text = f.text
+		r.forms[at] = f
 	}
 	return r.forms[at]
 }
