@@ -49,5 +49,5 @@ func (p *passage) unfold(spans []record.Span) []record.Span {
 // ValueText returns an identifier as it is sought: folded, and without escapes or line ends.
 func ValueText(written string) string {
 	bare, _ := text.Bare(written)
-	return string(text.Fold(bare).Runes)
+	return text.FoldString(bare)
 }

@@ -62,7 +62,7 @@ var (
 	countryAtEnd = regexp.MustCompile(`(?i),? (?:usa?|u\.s\.(?:a\.)?|united states(?: of america)?)\.?$`)
 )
 
-func folded(s string) string { return strings.Join(strings.Fields(string(text.Fold(s).Runes)), " ") }
+func folded(s string) string { return strings.Join(strings.Fields(text.FoldString(s)), " ") }
 
 // Prefecture returns the prefecture that a Japanese address names, or that its
 // city or postal code settles.

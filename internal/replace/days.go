@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"nanashi/internal/lang/calendar"
-	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -36,7 +35,7 @@ func (s *Scope) findDayZero(a *surroundings) {
 				continue
 			}
 			original, _ := text.Bare(a.slice(i, a.span.Start, a.span.End))
-			if day, _ := (input{surroundings: a, original: original, text: names.Fold(original)}).daysMeant(); day.Day != 0 && (earliest.Day == 0 || day.DaysTo(earliest) > 0) {
+			if day, _ := (input{surroundings: a, original: original, text: text.FoldString(original)}).daysMeant(); day.Day != 0 && (earliest.Day == 0 || day.DaysTo(earliest) > 0) {
 				earliest = day
 			}
 		}

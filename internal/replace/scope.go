@@ -133,7 +133,7 @@ func (s *Scope) remember(id identity, digests []digest) {
 // operate applies the rule of id's label, and numbers id if that needs it.
 func (s *Scope) operate(id *identity, original string, around *surroundings) string {
 	r := s.table.rules[id.label]
-	in := input{surroundings: around, original: original, text: string(text.Fold(original).Runes), label: id.label.label(), argument: r.argument, inColumn: id.inColumn}
+	in := input{surroundings: around, original: original, text: text.FoldString(original), label: id.label.label(), argument: r.argument, inColumn: id.inColumn}
 	defer func() { around.used, around.usedID = r.operation, *id }()
 	if around.span.IsDoubtfulNumber(original) {
 		r.operation = tagOperation

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"nanashi/internal/lang"
-	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
 	"nanashi/internal/replace/surrogate"
+	"nanashi/internal/text"
 )
 
 var surrogateOperation = &operation{name: "surrogate", apply: invent}
@@ -41,5 +41,5 @@ func typeWord(label record.Label, original string) string {
 	if label != record.Facility {
 		return ""
 	}
-	return lang.FacilityType(names.Fold(original))
+	return lang.FacilityType(text.FoldString(original))
 }

@@ -176,7 +176,7 @@ func (e *eraser) noteTraces(id int64) error {
 	e.traces.AddRecord(rec, append(results, preset)...)
 	// Findings count in the folded text.
 	for i, f := range rec.Fields {
-		rec.Fields[i].Text = string(text.Fold(f.Text).Runes)
+		rec.Fields[i].Text = text.FoldString(f.Text)
 	}
 	e.traces.AddRecord(rec, found)
 	return nil

@@ -89,7 +89,7 @@ func (e *eraser) findSubjects(ids []string) error {
 		found, err := list(e.tx, textColumn, `SELECT subject FROM records WHERE project_id = $1 AND subject = $2 AND subject <> '' LIMIT 1`, e.project, Indexable(text.Key(id)))
 		if err == nil && len(found) == 0 {
 			found, err = list(e.tx, textColumn, `SELECT DISTINCT subject FROM known_values WHERE project_id = $1 AND value = $2 AND label = 'ID' AND stated LIMIT 2`,
-				e.project, string(text.Fold(id).Runes))
+				e.project, text.FoldString(id))
 		}
 		switch {
 		case err != nil:

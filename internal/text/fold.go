@@ -35,6 +35,9 @@ func (f Folded) Index(offset int) int {
 // Fold folds s.
 func Fold(s string) Folded { return fold(s, nil) }
 
+// FoldString is Fold without the offsets.
+func FoldString(s string) string { return string(Fold(s).Runes) }
+
 // fold reads each of the sorted escapes of s as what it stands for.
 func fold(s string, escapes []escape) Folded {
 	n := utf8.RuneCountInString(s)

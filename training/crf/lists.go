@@ -90,7 +90,7 @@ func column(rows [][]string, i int) []string {
 	var values []string
 	for _, row := range rows {
 		if i < len(row) {
-			values = append(values, string(text.Fold(row[i]).Runes))
+			values = append(values, text.FoldString(row[i]))
 		}
 	}
 	return values

@@ -95,7 +95,7 @@ func IsHeader(cell string) bool {
 	if len(cell) > longestPhrase {
 		return false
 	}
-	folded := strings.TrimSpace(string(text.Fold(cell).Runes))
+	folded := fold(cell)
 	if manyDigits.MatchString(brackets.ReplaceAllString(folded, "")) || strings.ContainsAny(folded, "@。") {
 		return false
 	}
@@ -138,7 +138,7 @@ func meaningOf(header string) meaning {
 	if len(header) > longestPhrase {
 		header = strings.ToValidUTF8(header[len(header)-longestPhrase:], "")
 	}
-	folded := strings.TrimSpace(string(text.Fold(header).Runes))
+	folded := fold(header)
 	if position.MatchString(folded) {
 		return meaning{}
 	}

@@ -71,7 +71,7 @@ func Settle(sample []record.Record, rules Rules) Plan {
 	return p
 }
 
-func fold(s string) string { return strings.TrimSpace(string(text.Fold(s).Runes)) }
+func fold(s string) string { return strings.TrimSpace(text.FoldString(s)) }
 
 func (p *Plan) add(header string, v values) Column {
 	key := text.Key(header)

@@ -28,7 +28,7 @@ func withStems(drugs collection) ([]lexicon.Entry, error) {
 	var stems []string
 	makers := map[string]bool{}
 	for _, e := range drugs.entries {
-		name := string(text.Fold(e.Term).Runes)
+		name := text.FoldString(e.Term)
 		if e.Label != record.Drug && !dose.MatchString(name) {
 			continue
 		}

@@ -96,7 +96,7 @@ func (c *collection) addPeople(rows []record.Record) error {
 		for _, f := range row.Fields {
 			label, _ := f.Treatment.Label()
 			// The first row of a table without a header is taken for one.
-			value := strings.TrimSpace(string(text.Fold(f.Text).Runes))
+			value := strings.TrimSpace(text.FoldString(f.Text))
 			if row.Heading && !column.IsHeader(value) && column.IsPersonName(value) {
 				label = record.Name
 			}

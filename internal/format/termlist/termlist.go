@@ -82,7 +82,7 @@ func isDocument(file []byte) bool {
 
 // isFullName is true of a surname with a given name, but not of 川崎 病.
 func isFullName(term string) bool {
-	folded := strings.TrimSpace(string(text.Fold(term).Runes))
+	folded := strings.TrimSpace(text.FoldString(term))
 	parts := strings.Fields(folded)
 	return column.IsPersonName(folded) && (len(parts) != 2 || !strings.ContainsFunc(folded, text.IsJapanese) ||
 		text.KindsWithReadings(parts[1])&text.GivenName != 0)

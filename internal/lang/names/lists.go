@@ -124,7 +124,7 @@ var Dictionary = sync.OnceValue(func() dictionaryNames {
 			k = SexByEnding(spelling)
 		}
 		// Names of one kanji or of four, old forms and ordinary words read oddly as a stranger's name.
-		if n := utf8.RuneCountInString(spelling); k != Either && n >= 2 && n <= 3 && Fold(spelling) == spelling &&
+		if n := utf8.RuneCountInString(spelling); k != Either && n >= 2 && n <= 3 && text.FoldString(spelling) == spelling &&
 			text.Kinds(spelling)&(text.Ordinary|text.Country) == 0 && !strings.ContainsAny(reading, "ーァィゥェォヰヱヲヴ") {
 			d.Rare[k] = append(d.Rare[k], Word{spelling, reading})
 		}

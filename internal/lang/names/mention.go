@@ -47,7 +47,7 @@ func MentionsOf(r record.Record, spans [][]record.Span) []Mention {
 				}
 			}
 			from := max(end, span.Start-context)
-			m := Mention{Label: span.Label, Index: i, Line: line, Span: span, Before: Fold(string(runes[from:span.Start])), Follows: from == end && end > 0}
+			m := Mention{Label: span.Label, Index: i, Line: line, Span: span, Before: text.FoldString(string(runes[from:span.Start])), Follows: from == end && end > 0}
 			end = min(span.End, len(runes))
 			m.Text, _ = text.Bare(string(runes[span.Start:end]))
 			m.After = string(runes[end:min(end+context, len(runes))])

@@ -39,7 +39,7 @@ func ColumnRole(mentions []Mention, i int) Role {
 		return Unsure
 	}
 	role := columnRoles.Get(f.Column, func() Role {
-		switch column := Fold(f.Column); {
+		switch column := text.FoldString(f.Column); {
 		case hl7Column().MatchString(column):
 			return SurnameFirst
 		case fullColumn().MatchString(column):
@@ -58,7 +58,7 @@ func ColumnRole(mentions []Mention, i int) Role {
 	switch {
 	case !f.Typed:
 		return Unsure
-	case i > 0 && previous.Label == record.Name && previous.Field != nil && previous.Field.Column == f.Column && !strings.Contains(f.Text, " ") && ScriptOf(Fold(f.Text)+" ") == Latin:
+	case i > 0 && previous.Label == record.Name && previous.Field != nil && previous.Field.Column == f.Column && !strings.Contains(f.Text, " ") && ScriptOf(text.FoldString(f.Text)+" ") == Latin:
 		return Given
 	}
 	return role
@@ -92,7 +92,7 @@ func addColumn(columns []Person, n *Name, f *record.Field) []Person {
 			return columns
 		}
 	}
-	column := Fold(f.Column)
+	column := text.FoldString(f.Column)
 	element, _, _ := strings.Cut(column, ".name") // FHIR's repeats differ after this
 	repeats := f.Typed && len(columns) > 0 && columns[len(columns)-1].Column == element
 	return append(columns, Person{Name: n, Column: element, isReading: repeats || readingColumn().MatchString(column)})

@@ -39,9 +39,6 @@ func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-// Fold is text.Fold without the offsets.
-func Fold(s string) string { return string(text.Fold(s).Runes) }
-
 func ToKatakana(s string) string { return strings.Map(text.ToKatakana, s) }
 
 func ToHiragana(s string) string {

@@ -47,7 +47,7 @@ func FolderSubject(name string) string {
 
 // idIn returns the first ID in a name, and whether it opens the name or has a caption.
 func idIn(name string) (id string, plain bool) {
-	name = strings.ToLower(string(text.Fold(name).Runes))
+	name = strings.ToLower(text.FoldString(name))
 	for at := 0; ; {
 		m := idToken.FindStringSubmatchIndex(name[at:])
 		if m == nil {

@@ -41,7 +41,7 @@ func scriptOfColumn(f record.Field) names.Script {
 }
 
 func scriptOf(name string) names.Script {
-	switch name = names.Fold(name); {
+	switch name = text.FoldString(name); {
 	case strings.ContainsFunc(name, text.IsKanji):
 		return names.Kanji
 	case strings.ContainsFunc(name, text.IsKana):

@@ -7,6 +7,7 @@ import (
 	"nanashi/internal/lang"
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
 var (
@@ -30,7 +31,7 @@ func isAlias(earlier, m Mention) bool {
 		return a.text == strings.ToUpper(a.text) && b.text != strings.ToUpper(b.text) && len(a.key) > 2 // SMITH, John
 	case strings.Trim(between, " /") == "" && a.isFull() && b.isFull() && first != second:
 		return a.parts[0].is(b.parts[0]) && (first == names.Katakana || second == names.Katakana) && (len(a.sounds) == 0 || len(b.sounds) == 0)
-	case !aliasLead.MatchString(between) || !aliasEnd.MatchString(names.Fold(m.After)):
+	case !aliasLead.MatchString(between) || !aliasEnd.MatchString(text.FoldString(m.After)):
 		return false
 	case first == names.Latin && second == names.Latin:
 		given := a.firstGiven().key

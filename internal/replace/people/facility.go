@@ -34,7 +34,7 @@ func readFacility(written string) *form {
 	}
 	f.facility.name = name
 	f.facility.stem = cmp.Or(strings.Replace(name, f.facility.kind, "", 1), name)
-	for _, word := range strings.FieldsFunc(strings.ToLower(names.Fold(written)), func(r rune) bool { return !text.IsLatin(r) && r != '\'' }) {
+	for _, word := range strings.FieldsFunc(strings.ToLower(text.FoldString(written)), func(r rune) bool { return !text.IsLatin(r) && r != '\'' }) {
 		if !smallWords[word] {
 			f.facility.initials += word[:1]
 		}

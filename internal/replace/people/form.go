@@ -80,7 +80,7 @@ func readName(written string, stated names.Role) *form {
 	if f.key += f.initials; f.key == "" {
 		f.key = cmp.Or(keyOf(written), written)
 	}
-	f.uncut = len(f.parts) > 0 && f.parts[0].script != names.Latin && !strings.ContainsAny(names.Fold(written), " ・^=,") && stated != names.Surname && stated != names.Given
+	f.uncut = len(f.parts) > 0 && f.parts[0].script != names.Latin && !strings.ContainsAny(text.FoldString(written), " ・^=,") && stated != names.Surname && stated != names.Given
 	switch len(f.parts) {
 	case 1:
 		f.sounds = f.parts[0].sounds

@@ -137,7 +137,7 @@ func traitsAt(m names.Mention) traits {
 		return headers.Get(m.Field.Column, func() traits { return traitsOfColumn(m.Field.Column) })
 	}
 	title, before, _ := endsIn(strings.TrimRight(strings.ToLower(m.Before), " "), layBefore)
-	honorific, after, _ := startsWith(strings.TrimLeft(strings.ToLower(names.Fold(m.After)), " "), layAfter)
+	honorific, after, _ := startsWith(strings.TrimLeft(strings.ToLower(text.FoldString(m.After)), " "), layAfter)
 	lay := title.with(honorific)
 	leading, trailing := roleBefore(before, !m.Follows), roleAfter(after)
 	if leading.role == "" && strings.HasPrefix(after, "先生") && teaches.MatchString(before) {
@@ -197,7 +197,7 @@ func traitsOfColumn(header string) traits {
 	if lang.OwnColumn(header) == lang.OwnName {
 		return traits{role: Patient, subject: true}
 	}
-	header = strings.ToLower(names.Fold(header))
+	header = strings.ToLower(text.FoldString(header))
 	words := " " + strings.Join(strings.FieldsFunc(header, func(r rune) bool { return !text.IsWordy(r) }), " ") + " "
 	for _, c := range slices.Concat(relatives, rolesBefore) {
 		if c.role != Patient && (strings.Contains(words, " "+c.word+" ") || c.word[0] >= utf8.RuneSelf && strings.Contains(words, c.word)) {

@@ -3,6 +3,7 @@ package surrogate
 import (
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
+	"nanashi/internal/text"
 )
 
 // Real is the set of identifiers that no surrogate may equal. It holds hashes
@@ -68,7 +69,7 @@ func keysOf(label record.Label, identifier string) []string {
 	case record.Name:
 		keys = append(keys, names.ReadName(identifier, names.Unsure, new(Cast)).Keys()...)
 	case record.Phone:
-		if _, national := splitPhone(names.Fold(identifier)); national != keys[0] {
+		if _, national := splitPhone(text.FoldString(identifier)); national != keys[0] {
 			keys = append(keys, national)
 		}
 	}

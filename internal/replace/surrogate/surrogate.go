@@ -78,7 +78,7 @@ func (s *Scene) Invent(label record.Label, original, typeWord, whole string) (st
 	if !s.trail.following {
 		s.trail.choices = s.trail.choices[:0]
 	}
-	folded := names.Fold(original)
+	folded := text.FoldString(original)
 	if utf8.RuneCountInString(folded) > longest || !strings.ContainsFunc(folded, text.IsWordy) {
 		return "", false
 	}
@@ -87,7 +87,7 @@ func (s *Scene) Invent(label record.Label, original, typeWord, whole string) (st
 	case record.Name:
 		invented = s.person(cmp.Or(whole, original))
 	case record.Facility:
-		invented = inWidthOf(original, s.facility(folded, typeWord, names.Fold(whole)))
+		invented = inWidthOf(original, s.facility(folded, typeWord, text.FoldString(whole)))
 	case record.Address:
 		invented = inWidthOf(original, s.address(folded))
 	case record.Phone:

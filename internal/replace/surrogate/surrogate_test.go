@@ -65,7 +65,7 @@ func inNote(cast *Cast, secret, subject string, real *Real, cells []cell) []stri
 	return invent(cast.Enter(secret, real, r, spans, true), cells)
 }
 
-func wordsOf(s string) []string { return strings.Fields(names.Fold(s)) }
+func wordsOf(s string) []string { return strings.Fields(text.FoldString(s)) }
 
 // readsAs reports whether a pool has a word with that spelling and reading.
 func readsAs(spelling, reading string) bool {

@@ -143,7 +143,7 @@ func (id *identifier) keyOf(rec record.Record) (key digest, keyed bool, err erro
 		if f.Kind == record.KindKey || id.headerKey(f.Column) != id.keyHeader || lang.IsPlaceholder(f.Text) {
 			continue
 		}
-		key = digestOf("key", id.keyHeader, strings.TrimSpace(string(text.Fold(f.Text).Runes)))
+		key = digestOf("key", id.keyHeader, strings.TrimSpace(text.FoldString(f.Text)))
 		here := place{int64(rec.Sheet), int64(rec.Line)}
 		var earlier int64
 		if _, err = id.keys.update(key, func(n int64) int64 { earlier = n; return here.number() }); err == nil && earlier != 0 {

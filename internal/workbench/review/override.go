@@ -82,7 +82,7 @@ func (marked identifiers) occurIn(replacement string) bool {
 			}
 		}
 	}
-	words := strings.FieldsFunc(string(text.Fold(replacement).Runes), func(r rune) bool { return !text.IsLatin(r) && !text.IsDigit(r) })
+	words := strings.FieldsFunc(text.FoldString(replacement), func(r rune) bool { return !text.IsLatin(r) && !text.IsDigit(r) })
 	return slices.ContainsFunc(words, func(word string) bool { return marked[bare(word)] })
 }
 

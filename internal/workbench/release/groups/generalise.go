@@ -72,7 +72,7 @@ func pick(japanese bool, ja, en string) string {
 	return en
 }
 
-func fold(s string) string { return strings.TrimSpace(string(text.Fold(s).Runes)) }
+func fold(s string) string { return strings.TrimSpace(text.FoldString(s)) }
 
 var (
 	typedDate = regexp.MustCompile(`^(\d{4})(?:-?(\d\d)(?:-?(\d\d))?)?`)
