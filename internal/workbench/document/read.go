@@ -13,10 +13,9 @@ import (
 	"nanashi"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/format"
-	"nanashi/internal/format/charset"
 	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
+	"nanashi/internal/workbench/ingest"
 )
 
 // The limits of one document. Every preview reads it again, and a person has to read it once.
@@ -91,18 +90,13 @@ func unzipsToTooMuch(content []byte) bool {
 	return total > maxUnzippedBytes
 }
 
-// fileFault words the failure of a file for users. Formats never quote their input.
+// fileFault adds the page's own refusals to those of an import.
 func fileFault(err error) error {
-	code := "bad-file"
-	switch _, garbled := errors.AsType[*charset.Error](err); {
+	switch {
 	case errors.Is(err, pipeline.ErrTooLong):
 		return errTooLong
 	case errors.Is(err, pipeline.ErrSecret):
-		code = "secret-as-document"
-	case garbled:
-		code = "wrong-encoding"
-	case errors.Is(err, format.ErrUnsupported):
-		code = "unsupported-file"
+		return fault.New(fault.Invalid, "secret-as-document", "%v", err)
 	}
-	return fault.New(fault.Invalid, code, "%v", err)
+	return ingest.FileFault(err)
 }

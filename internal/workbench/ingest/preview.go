@@ -59,7 +59,7 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, project, id in
 		return planner.Read(reader.Next)
 	})
 	if err != nil && !errors.Is(err, errSeenEnough) {
-		return preview, fileFault(err)
+		return preview, FileFault(err)
 	}
 	preview.fill(planner.Plans, records)
 	return preview, nil

@@ -62,8 +62,8 @@ func (s Settings) Rules() (column.Rules, error) {
 	return c.Rules, err
 }
 
-// fileFault words the failure of a file for users. Formats never quote their input.
-func fileFault(err error) error {
+// FileFault words the failure of a file for users. Formats never quote their input.
+func FileFault(err error) error {
 	code := "bad-file"
 	if _, garbled := errors.AsType[*charset.Error](err); garbled {
 		code = "wrong-encoding"
