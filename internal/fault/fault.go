@@ -1,5 +1,8 @@
 // Package fault holds the errors that are written for users. Only these reach a
 // browser; any other error is logged and answered with a general message.
+//
+// A fault's message is English, for the command line and the HTTP API. A page
+// words the fault itself, from its code and values: see web/src/shared/problems.ts.
 package fault
 
 import (
@@ -23,17 +26,24 @@ const (
 
 // An Error never holds record text.
 type Error struct {
-	Kind Kind
+	Kind Kind `json:"-"`
 	// Code is a fixed word, such as "nothing-confirmed", that the UI translates.
-	Code    string
-	Message string
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// Values are the arguments of the message: numbers, strings, lists of strings and further faults.
+	Values []any `json:"values,omitempty"`
+
+	wrapped error
 }
 
 func (e *Error) Error() string { return e.Message }
 
-// New returns a fault.
+func (e *Error) Unwrap() error { return e.wrapped }
+
+// New returns a fault. Each message has a code of its own. As in fmt.Errorf, %w wraps an error.
 func New(kind Kind, code, format string, args ...any) error {
-	return &Error{Kind: kind, Code: code, Message: fmt.Sprintf(format, args...)}
+	err := fmt.Errorf(format, args...)
+	return &Error{Kind: kind, Code: code, Message: err.Error(), Values: valuesOf(args), wrapped: errors.Unwrap(err)}
 }
 
 // Is reports whether err is a fault of that kind.

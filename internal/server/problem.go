@@ -20,6 +20,7 @@ type Problem struct {
 	Status  int    `json:"status"`
 	Code    string `json:"code" doc:"A fixed word for the cause."`
 	Message string `json:"message"`
+	Values  []any  `json:"values,omitempty" doc:"What the message names, for a client that words the cause itself."`
 }
 
 func (p *Problem) Error() string { return p.Message }
@@ -30,14 +31,14 @@ func (p *Problem) GetStatus() int { return p.Status }
 // outagePause is how long a client is asked to wait for a server that cannot serve it now.
 const outagePause = 5 * time.Second
 
-var problemUnavailable = &Problem{http.StatusServiceUnavailable, "unavailable", "the database cannot be reached: try again in a moment"}
+var problemUnavailable = &Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Message: "the database cannot be reached: try again in a moment"}
 
 func internalProblem(request string) *Problem {
-	return &Problem{http.StatusInternalServerError, "internal", "the server failed: its log says where, under request " + request}
+	return &Problem{Status: http.StatusInternalServerError, Code: "internal", Message: "the server failed: its log says where, under request " + request}
 }
 
 func tooLarge(limit int64) *Problem {
-	return &Problem{http.StatusRequestEntityTooLarge, "too-large", fmt.Sprintf("the request is too large: the limit is %d KB", limit>>10)}
+	return &Problem{Status: http.StatusRequestEntityTooLarge, Code: "too-large", Message: fmt.Sprintf("the request is too large: the limit is %d KB", limit>>10)}
 }
 
 var statusOfKind = map[fault.Kind]int{
@@ -53,13 +54,13 @@ var statusOfKind = map[fault.Kind]int{
 // problemOf says what a user may know of an error, and logs an unforeseen one.
 func (s *Server) problemOf(ctx context.Context, err error) *Problem {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
-		return &Problem{statusOfKind[f.Kind], f.Code, f.Message}
+		return &Problem{Status: statusOfKind[f.Kind], Code: f.Code, Message: f.Message, Values: f.Values}
 	}
 	if excess, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return tooLarge(excess.Limit)
 	}
 	if ctx.Err() != nil {
-		return &Problem{http.StatusRequestTimeout, "cancelled", "the request was cancelled"}
+		return &Problem{Status: http.StatusRequestTimeout, Code: "cancelled", Message: "the request was cancelled"}
 	}
 	call := exchangeOf(ctx)
 	id := call.writer.Header().Get(requestIDHeader)
@@ -86,17 +87,17 @@ var schemaMessage = regexp.MustCompile(`^(expected (required property \w+ to be 
 func refusal(status int, _ string, causes ...error) huma.StatusError {
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
-		return &Problem{status, "too-large", "the request is too large"}
+		return &Problem{Status: status, Code: "too-large", Message: "the request is too large"}
 	case status >= http.StatusInternalServerError:
-		return &Problem{status, "internal", "the server failed"}
+		return &Problem{Status: status, Code: "internal", Message: "the server failed"}
 	case status == http.StatusRequestTimeout:
-		return &Problem{status, "too-slow", "the request took too long to arrive"}
+		return &Problem{Status: status, Code: "too-slow", Message: "the request took too long to arrive"}
 	case status == http.StatusUnsupportedMediaType:
-		return &Problem{status, "bad-request", "send the body with Content-Type: application/json"}
+		return &Problem{Status: status, Code: "bad-request", Message: "send the body with Content-Type: application/json"}
 	}
 	message := "the request does not fit /api/openapi.json"
 	if detail, ok := errors.AsType[*huma.ErrorDetail](errors.Join(causes...)); ok && schemaMessage.MatchString(detail.Message) {
 		message += ": " + detail.Message
 	}
-	return &Problem{status, "bad-request", message}
+	return &Problem{Status: status, Code: "bad-request", Message: message}
 }

@@ -1,8 +1,11 @@
 import type { Answer, Input, Route } from "./routes";
 
+/** A fault as the server tells it: in an answer, or as the stored cause of something that failed. */
+export interface Cause { code: string; message: string; values?: unknown[] | null }
+
 /** A failed request. The status is 0 when the server could not be reached. */
 export class ApiError extends Error {
-  constructor(readonly status: number, readonly code: string, message: string) {
+  constructor(readonly status: number, readonly code: string, message: string, readonly values: unknown[] = []) {
     super(message);
   }
 }
@@ -23,10 +26,10 @@ function failure(status: number, body: string): ApiError {
   if (status === 401) session.dispatchEvent(new Event("signed-out"));
   try {
     const problem = JSON.parse(body) as ApiError;
-    return new ApiError(status, problem.code, problem.message);
+    return new ApiError(status, problem.code, problem.message, problem.values);
   } catch {
     // A proxy in front of the server answers in its own way.
-    return new ApiError(status, "internal", `The server answered with status ${status}.`);
+    return new ApiError(status, "odd-answer", `The server answered with status ${status}.`, [status]);
   }
 }
 

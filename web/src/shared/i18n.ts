@@ -1,4 +1,4 @@
-import { ApiError } from "../api/client";
+import { ApiError, type Cause } from "../api/client";
 import type { Label } from "../api/types";
 import { japaneseDocumentProblems } from "./documentProblems";
 import { englishProblems, japaneseProblems } from "./problems";
@@ -22,18 +22,22 @@ export const formatNumber = (n: number): string => n.toLocaleString(current);
 
 export const formatTime = (ms: number, timeStyle: "short" | "medium" = "short"): string => new Date(ms).toLocaleString(current, { dateStyle: "medium", timeStyle });
 
+type Params = Record<string, string | number>;
+
+const fill = (text: string, params: Params): string =>
+  text.replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (whole, name: string, one?: string, many?: string) => {
+    const value = params[name];
+    if (value === undefined) return whole;
+    if (one !== undefined && many !== undefined) return value === 1 ? one : many;
+    return typeof value === "number" ? formatNumber(value) : value;
+  });
+
 /**
  * Returns a lookup for a set of texts; one that lacks its Japanese does not compile.
  * In a text, {name} stands for a parameter, and {name|one|many} for the word that suits its number.
  */
 export function messages<Key extends string>(texts: { en: Record<Key, string>; ja: Record<NoInfer<Key>, string> }) {
-  return (key: Key, params: Record<string, string | number> = {}): string =>
-    texts[current][key].replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (whole, name: string, one?: string, many?: string) => {
-      const value = params[name];
-      if (value === undefined) return whole;
-      if (one !== undefined && many !== undefined) return value === 1 ? one : many;
-      return typeof value === "number" ? formatNumber(value) : value;
-    });
+  return (key: Key, params: Params = {}): string => fill(texts[current][key], params);
 }
 
 export const labelName: (label: Label) => string = messages<Label>({
@@ -52,9 +56,27 @@ const t = messages({
   ja: { unexpected: "画面の処理中に問題が起きました。再読み込みしてやり直してください。" },
 });
 
-/** Says what went wrong, in the user's language where the fault's code is known. */
-export function problemText(error: unknown): string {
-  if (!(error instanceof ApiError)) return t("unexpected");
-  const worded = current === "ja" ? (japaneseProblems[error.code] ?? japaneseDocumentProblems[error.code]) : englishProblems[error.code];
-  return worded?.replace("{message}", () => error.message) ?? error.message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+export type Problems = Record<string, Record<Language, string>>;
+
+const problems = new Map<string, Record<Language, string>>();
+
+/** Words fault codes. In a text, {0} stands for the first argument of fault.New, and {0|one|many} for the word that suits its number. */
+export function registerProblems(worded: Problems): void {
+  for (const [code, texts] of Object.entries(worded)) problems.set(code, texts);
 }
+
+function valueText(value: unknown): string | number {
+  if (typeof value === "string" || typeof value === "number") return value;
+  return Array.isArray(value) ? value.map(valueText).join(current === "ja" ? "、" : ", ") : causeText(value as Cause);
+}
+
+/** Words a fault, and the faults within it, in the user's language. */
+export function causeText({ code, message, values }: Cause): string {
+  const text = problems.get(code)?.[current];
+  if (text) return fill(text, Object.fromEntries((values ?? []).map(valueText).entries()));
+  const worded = current === "ja" ? (japaneseProblems[code] ?? japaneseDocumentProblems[code]) : englishProblems[code];
+  return worded?.replace("{message}", () => message) ?? message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
+
+/** Says what went wrong, in the user's language. */
+export const problemText = (error: unknown): string => (error instanceof ApiError ? causeText(error) : t("unexpected"));
