@@ -5,5 +5,7 @@ import "./shared/components.css";
 import { render } from "preact";
 import { App } from "./app/App";
 import { Alone } from "./document/Alone";
+import { ignoreRepeats } from "./shared/repeats";
 
+ignoreRepeats();
 render("alone" in document.body.dataset ? <Alone /> : <App />, document.body);

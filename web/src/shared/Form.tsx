@@ -82,6 +82,8 @@ interface DialogProps {
   title: string;
   /** The text of the button that submits. */
   verb: string;
+  /** The text of the button that closes, where "Cancel" would be unclear. */
+  cancel?: string;
   danger?: boolean;
   /** Set while what the user is to agree to is not shown yet. */
   waiting?: boolean;
@@ -91,7 +93,7 @@ interface DialogProps {
 }
 
 /** A modal form. It closes when its work succeeds, and shows the failure otherwise. */
-export function Dialog({ title, verb, danger, waiting, submit, close, children }: DialogProps) {
+export function Dialog({ title, verb, cancel, danger, waiting, submit, close, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -102,7 +104,7 @@ export function Dialog({ title, verb, danger, waiting, submit, close, children }
         {children}
         <ErrorNotice error={action.error} />
         <div class="row end">
-          <button type="button" onClick={() => dialog.current?.close()}>{t("cancel")}</button>
+          <button type="button" name="cancel" onClick={() => dialog.current?.close()}>{cancel ?? t("cancel")}</button>
           <button type="submit" class={danger ? "primary danger" : "primary"} disabled={action.busy || waiting}>{verb}</button>
         </div>
       </form>

@@ -2,14 +2,30 @@ import { useEffect, useState } from "preact/hooks";
 
 const segments = () => location.hash.replace(/^#\/?/, "").split("/");
 
-/** The parts of the address after "#/". */
+/** A page that would lose something if it were left. It is to call either leave or stay. */
+export type Guard = (choice: { leave: () => void; stay: () => void }) => void;
+
+export const guards = new Set<Guard>();
+
+/** The parts of the address after "#/". They stay as they were while a guard asks. */
 export function useRoute(): string[] {
   const [route, setRoute] = useState(segments);
   useEffect(() => {
     const update = () => setRoute(segments());
-    addEventListener("hashchange", update);
+    let asked: string | undefined;
+    const changed = ({ oldURL }: HashChangeEvent) => {
+      const [guard] = guards;
+      if (!guard) return update();
+      const from = (asked ??= oldURL);
+      const answer = (follow: () => void) => () => {
+        if (asked !== undefined) follow();
+        asked = undefined;
+      };
+      guard({ leave: answer(update), stay: answer(() => history.pushState(null, "", from)) });
+    };
+    addEventListener("hashchange", changed);
     update();
-    return () => removeEventListener("hashchange", update);
+    return () => removeEventListener("hashchange", changed);
   }, []);
   return route;
 }
