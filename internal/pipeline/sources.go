@@ -171,6 +171,11 @@ func (s *source) checkNoSecret() error {
 		return nil //nolint:nilerr // Reading it will say why.
 	}
 	defer file.Close() //nolint:errcheck // Only read.
+	return CheckNoSecret(file)
+}
+
+// CheckNoSecret reads the start of a file, and refuses a mapping or a key file.
+func CheckNoSecret(file io.Reader) error {
 	start, _ := io.ReadAll(io.LimitReader(file, replace.MaxKeyFile+1))
 	return checkNoSecret(start)
 }

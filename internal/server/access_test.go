@@ -82,6 +82,7 @@ var accessRules = map[string]accessRule{
 	"POST P/uploads":                                      {lowest: "manager", body: uploadBody, header: uploadType},
 	"DELETE P/uploads/{upload}":                           {lowest: "manager"},
 	"POST P/uploads/{upload}/preview":                     {lowest: "manager", body: `{}`},
+	"POST P/imports/survey":                               {lowest: "manager", body: `{"uploads":[{upload}]}`},
 	"POST P/imports":                                      {lowest: "manager", body: `{"uploads":[{upload}]}`},
 	"GET P/imports":                                       {lowest: "manager"},
 	"DELETE P/imports/{import}":                           {lowest: "manager", query: "?discardReviews=true"},

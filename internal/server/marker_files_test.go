@@ -124,7 +124,10 @@ func (w *watch) sendDamagedFiles(t *testing.T, c clinic) {
 		return root.call(c.fill(apiTarget(route), nil), body, c.cookies["root"])
 	}
 	// What an import says of the files and records that it left out is an error's message too.
-	imports := func(order importOrder) (refused int) {
+	imports := func(order ingest.Order) (refused int) {
+		for _, file := range decodeReply[ingest.Survey](root.must("POST P/imports/survey", jsonOf(order))).Files {
+			w.search("import's error", path.Ext(file.Name), jsonOf(file.Problem))
+		}
 		id := decodeReply[store.Import](root.must("POST P/imports", jsonOf(order))).ID
 		succeed(0, root.Ingest.ReadUploads(t.Context(), store.ReadJob{Project: project, Import: id}))
 		for _, file := range succeed(root.Store.Import(t.Context(), store.Local, project, id)).Files {
@@ -142,7 +145,7 @@ func (w *watch) sendDamagedFiles(t *testing.T, c clinic) {
 	sampled := map[string]bool{}
 	for _, s := range samples() {
 		sampled[s.format] = true
-		var order importOrder
+		var order ingest.Order
 		seen, files := map[string]bool{}, s.damagedFiles()
 		for _, content := range files {
 			name := marker.Both + s.extension
@@ -168,7 +171,7 @@ func (w *watch) sendDamagedFiles(t *testing.T, c clinic) {
 		for _, settings := range []ingest.Settings{{Subject: name}, {Key: name}, {Columns: map[string]record.Treatment{name: record.Drop}}, {Key: marker.Both}} {
 			uploads := []int64{root.upload(name+".csv", markedNotes(20, 2)), root.upload(name+"."+name, name), root.upload(name+".pdf", name)}
 			post(fmt.Sprintf("POST P/uploads/%d/preview", uploads[1]), `{}`).want(http.StatusUnprocessableEntity)
-			if imports(importOrder{uploads, settings}) != len(uploads) {
+			if imports(ingest.Order{Uploads: uploads, Settings: settings}) != len(uploads) {
 				t.Errorf("%v was accepted", settings)
 			}
 		}

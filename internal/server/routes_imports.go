@@ -31,7 +31,7 @@ type uploadCall struct {
 type uploadPreviewCall struct {
 	Project int64 `path:"project"`
 	Upload  int64 `path:"upload"`
-	Body    ingest.Settings
+	Body    ingest.PreviewOrder
 }
 
 type uploadReceipt struct {
@@ -91,14 +91,9 @@ func uploadedFile(r *http.Request) (name string, content io.Reader, err error) {
 	return name, part, nil
 }
 
-type importOrder struct {
-	Uploads []int64 `json:"uploads" maxItems:"100000"`
-	ingest.Settings
-}
-
 type startImportCall struct {
 	Project int64 `path:"project"`
-	Body    importOrder
+	Body    ingest.Order
 }
 
 // OfImport is exported so that huma sees the fields of a request that embeds it.
@@ -133,7 +128,11 @@ type columnChanged struct {
 func (s *Server) importRoutes() {
 	route(s, http.MethodPost, "/projects/{project}/imports", "Import uploads",
 		func(ctx context.Context, actor store.Actor, in *startImportCall) (*jsonBody[store.Import], error) {
-			return respond(s.Ingest.ImportUploads(ctx, actor, in.Project, in.Body.Uploads, in.Body.Settings))
+			return respond(s.Ingest.ImportUploads(ctx, actor, in.Project, in.Body))
+		})
+	route(s, http.MethodPost, "/projects/{project}/imports/survey", "List the files that an import would read, and those that it could not",
+		func(ctx context.Context, actor store.Actor, in *startImportCall) (*jsonBody[ingest.Survey], error) {
+			return respond(s.Ingest.Survey(ctx, actor, in.Project, in.Body))
 		})
 	route(s, http.MethodGet, "/projects/{project}/imports", "List the imports",
 		func(ctx context.Context, actor store.Actor, in *importsCall) (*jsonBody[[]store.Import], error) {

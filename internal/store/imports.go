@@ -33,7 +33,9 @@ type Import struct {
 	// Present counts the records that the project already had.
 	Present int `json:"present"`
 	// Changed counts the records whose key the project has with other content.
-	Changed   int `json:"changed"`
+	Changed int `json:"changed"`
+	// Expected counts the records in the files. It is 0 while they are being checked.
+	Expected  int `json:"expected"`
 	FileCount int `json:"fileCount"`
 	// Files lists the first files, and those that failed or have gaps.
 	Files []ImportedFile `json:"files" nullable:"false"`
@@ -53,11 +55,16 @@ type Choices struct {
 	Rules    column.Rules `json:"rules"`
 	// Key is the text.Key of the header of the column that a record is known by.
 	Key string `json:"key,omitempty"`
+	// NoKey ends the use of an earlier Key.
+	NoKey bool `json:"noKey,omitempty"`
 }
 
 // With lays later choices over c.
 func (c Choices) With(later Choices) Choices {
-	return Choices{later.Format, cmp.Or(later.Encoding, c.Encoding), c.Rules.With(later.Rules), cmp.Or(later.Key, c.Key)}
+	if later.NoKey {
+		c.Key = ""
+	}
+	return Choices{Format: later.Format, Encoding: cmp.Or(later.Encoding, c.Encoding), Rules: c.Rules.With(later.Rules), Key: cmp.Or(later.Key, c.Key)}
 }
 
 // Choices returns what a project remembers.
@@ -193,6 +200,13 @@ func (s *Store) KeepImportAlive(ctx context.Context, run *ImportRun) error {
 	return s.writeRun(ctx, run, func(*tx) error { return nil })
 }
 
+// ExpectRecords notes how many records the run's files hold, for showing its progress.
+func (s *Store) ExpectRecords(ctx context.Context, run *ImportRun, records int) error {
+	return s.writeRun(ctx, run, func(t *tx) error {
+		return t.exec(`UPDATE imports SET expected = $2 WHERE id = $1`, run.Import, records)
+	})
+}
+
 // InterruptImport notes that a run has stopped short of the end.
 func (s *Store) InterruptImport(ctx context.Context, run *ImportRun) error {
 	return s.writeRun(ctx, run, func(t *tx) error {
@@ -239,10 +253,10 @@ func (t *tx) imports(project, id int64) ([]Import, error) {
 		return nil, err
 	}
 	imports, err := list(t, func(i *Import) []any {
-		return []any{&i.ID, &i.User, &i.CreatedAt, &i.State, &i.Added, &i.Present, &i.Changed, &i.FileCount}
+		return []any{&i.ID, &i.User, &i.CreatedAt, &i.State, &i.Added, &i.Present, &i.Changed, &i.Expected, &i.FileCount}
 	}, `SELECT i.id, COALESCE(u.name, ''), i.created_at,
 			CASE WHEN i.state = 'reading' AND i.command <> '' AND i.alive_at < $3 THEN 'interrupted' ELSE i.state END,
-			i.added, i.present, i.changed, (SELECT COUNT(*) FROM import_files WHERE import_id = i.id)
+			i.added, i.present, i.changed, i.expected, (SELECT COUNT(*) FROM import_files WHERE import_id = i.id)
 		FROM imports i LEFT JOIN users u ON u.id = i.user_id
 		WHERE i.project_id = $1 AND ($2 = 0 OR i.id = $2) ORDER BY i.id DESC`, project, id, now-deadAfter.Milliseconds())
 	for i := 0; i < len(imports) && err == nil; i++ {

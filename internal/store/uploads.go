@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -77,43 +78,78 @@ func (s *Store) DeleteAbandonedUploads(ctx context.Context) error {
 
 func uploadColumns(u *Upload) []any { return []any{&u.ID, &u.Size, &u.Name} }
 
-// ShowUpload returns an upload whose first records the actor is about to see.
-func (s *Store) ShowUpload(ctx context.Context, a Actor, project, id int64) (u Upload, err error) {
-	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if err := t.row(`SELECT id, size, name FROM uploads WHERE id = $1 AND project_id = $2 AND size IS NOT NULL`, id, project).scan(uploadColumns(&u)...); err != nil {
-			return err
-		}
-		return t.audit(a, "preview-upload", project, 0, "")
-	})
-	return u, err
+// Uploads returns complete uploads, in the given order.
+func (s *Store) Uploads(ctx context.Context, a Actor, project int64, ids []int64) ([]Upload, error) {
+	return valueAs(ctx, s, a, project, Manager, func(t *tx) ([]Upload, error) { return t.uploads(project, ids) })
 }
 
-// ImportUploads starts an import of uploads, together with the job that reads them.
-func (s *Store) ImportUploads(ctx context.Context, a Actor, project int64, uploads []int64, c Choices) (id int64, err error) {
+// ShowUploads returns uploads whose first records the actor is about to see.
+func (s *Store) ShowUploads(ctx context.Context, a Actor, project int64, ids []int64) (uploads []Upload, err error) {
+	if uploads, err = s.Uploads(ctx, a, project, ids); err != nil {
+		return nil, err
+	}
+	return uploads, s.writeAs(ctx, a, project, Manager, func(t *tx) error { return t.audit(a, "preview-upload", project, 0, "") })
+}
+
+func (t *tx) uploads(project int64, ids []int64) ([]Upload, error) {
+	found := map[int64]Upload{}
+	if err := each(t, uploadColumns, func(u Upload) error { found[u.ID] = u; return nil },
+		`SELECT id, size, name FROM uploads WHERE project_id = $1 AND size IS NOT NULL`, project); err != nil {
+		return nil, err
+	}
+	uploads := make([]Upload, len(ids))
+	for i, id := range ids {
+		if uploads[i] = found[id]; uploads[i].ID == 0 {
+			return nil, errUploadGone
+		}
+	}
+	return uploads, nil
+}
+
+var errUploadGone = fault.New(fault.NotFound, "upload-gone", "an upload has been imported or deleted, as each is after %d hours", int(uploadLife.Hours()))
+
+// An UploadedFile is an upload, or a file in one that is a zip.
+type UploadedFile struct {
+	Upload Upload
+	// Entry is the file's number in the zip, from 1, where the names have NamesEncoding.
+	Entry         int
+	NamesEncoding string
+	Name          string
+	// Encoding is empty for that of the import.
+	Encoding string
+}
+
+// ImportUploads starts an import of files, together with the job that reads them. It takes over the uploads that they came in.
+func (s *Store) ImportUploads(ctx context.Context, a Actor, project int64, uploads []int64, files []UploadedFile, c Choices) (id int64, err error) {
+	rows := given{columns: "number, name, upload_id, entry, encoding, names_encoding"}
+	for number, f := range files {
+		rows.add(number, f.Name, f.Upload.ID, f.Entry, f.Encoding, f.NamesEncoding)
+	}
 	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		if len(uploads) == 0 {
+		if len(files) == 0 {
 			return fault.New(fault.Invalid, "no-files", "there is no file to read")
 		}
 		if id, err = t.createImport(a, project, "", nil, c); err != nil {
 			return err
 		}
-		for number, upload := range uploads {
-			var name string
-			if err := t.row(`UPDATE uploads SET import_id = $3, number = $4
-				WHERE id = $1 AND project_id = $2 AND size IS NOT NULL AND import_id IS NULL RETURNING name`, upload, project, id, number).scan(&name); err != nil {
-				return err
-			}
-			t.exec(`INSERT INTO import_files (import_id, number, name) VALUES ($1, $2, $3)`, id, number, name)
+		taken, err := t.idsGiven(givenKeys(uploads), `UPDATE uploads SET import_id = $2
+			WHERE id IN (SELECT given_key FROM given) AND project_id = $1 AND size IS NOT NULL AND import_id IS NULL RETURNING id`, project, id)
+		if err != nil || len(taken) < len(uploads) {
+			return cmp.Or(err, errUploadGone)
 		}
+		t.execGiven(rows, `INSERT INTO import_files (import_id, `+rows.columns+`) SELECT CAST($1 AS BIGINT), `+rows.columns+` FROM given`, id)
 		return t.enqueue(ReadJob{project, id}, river.InsertOpts{Queue: ReadQueue})
 	})
 	return id, err
 }
 
-// UploadsOf lists the uploads of an import, in order.
-func (s *Store) UploadsOf(ctx context.Context, run *ImportRun) ([]Upload, error) {
-	return value(ctx, s, func(t *tx) ([]Upload, error) {
-		return list(t, uploadColumns, `SELECT id, size, name FROM uploads WHERE import_id = $1 ORDER BY number`, run.Import)
+// UploadsOf lists the files of an import of uploads, in order.
+func (s *Store) UploadsOf(ctx context.Context, run *ImportRun) ([]UploadedFile, error) {
+	return value(ctx, s, func(t *tx) ([]UploadedFile, error) {
+		return list(t, func(f *UploadedFile) []any {
+			return append(uploadColumns(&f.Upload), &f.Entry, &f.NamesEncoding, &f.Name, &f.Encoding)
+		}, `SELECT u.id, u.size, u.name, f.entry, f.names_encoding, f.name, f.encoding
+			FROM import_files f JOIN uploads u ON u.id = f.upload_id WHERE f.import_id = $1 ORDER BY f.number`, run.Import)
 	})
 }
 

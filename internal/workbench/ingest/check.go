@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -15,12 +16,13 @@ import (
 	"nanashi/internal/fault"
 	"nanashi/internal/format"
 	"nanashi/internal/format/column"
+	"nanashi/internal/record"
 	"nanashi/internal/store"
 )
 
 // read opens a file's records for use.
 func read(file File, c store.Choices, use func(*format.Skipper) error) error {
-	options := format.Options{Format: c.Format, Encoding: c.Encoding, IsHeader: column.IsHeader}
+	options := format.Options{Format: c.Format, Encoding: cmp.Or(file.Encoding, c.Encoding), IsHeader: column.IsHeader}
 	if file.Tree != nil {
 		reader := format.OpenStorage(file.Tree, options)
 		defer reader.Close() //nolint:errcheck // Only read.
@@ -46,9 +48,10 @@ func read(file File, c store.Choices, use func(*format.Skipper) error) error {
 // A check is the outcome of a file's first reading: a digest of its records and
 // its gaps, or why it is left out.
 type check struct {
-	digest string
-	gaps   *store.Gaps
-	err    error
+	digest  string
+	records int
+	gaps    *store.Gaps
+	err     error
 }
 
 // checkFiles reads all of every file. It refuses a choice that meets no column:
@@ -62,7 +65,7 @@ func checkFiles(ctx context.Context, files []File, given, choices store.Choices)
 			var met ledger
 			defer met.close()
 			omitted := map[string]int{}
-			c.digest, err = checkRecords(ctx, reader, newIdentifier(file.Path, reader.Layout().Format, choices.Key, &met), headers, omitted)
+			c.digest, err = checkRecords(ctx, counter{reader, &c.records}, newIdentifier(file.Path, reader.Layout().Format, choices.Key, &met), headers, omitted)
 			c.gaps = store.NewGaps(reader.Bad, omitted)
 			return err
 		})
@@ -88,6 +91,20 @@ func checkFiles(ctx context.Context, files []File, given, choices store.Choices)
 		}
 	}
 	return checks, nil
+}
+
+// A counter counts the records that are read, without the headings.
+type counter struct {
+	format.Reader
+	records *int
+}
+
+func (c counter) Next() (record.Record, error) {
+	rec, err := c.Reader.Next()
+	if err == nil && !rec.Heading {
+		*c.records++
+	}
+	return rec, err
 }
 
 // checkRecords also adds the file's headers to headers, and counts its omitted parts.

@@ -30,6 +30,8 @@ func New(st *store.Store) *Service { return &Service{st} }
 type File struct {
 	// Path is below the imported folder, with slashes.
 	Path string
+	// Encoding, if set, outranks that of the Settings.
+	Encoding string
 	// Open is called more than once, and must give the same content each time.
 	Open func() (io.ReadCloser, error)
 	// Tree, if set, is read instead: the files of an SS-MIX2 storage.
@@ -113,20 +115,7 @@ func (s *Service) keepAlive(ctx context.Context, run *store.ImportRun) (stop fun
 	return stop
 }
 
-// ImportUploads starts an import that a job reads.
-func (s *Service) ImportUploads(ctx context.Context, actor store.Actor, project int64, uploads []int64, settings Settings) (store.Import, error) {
-	given, _, err := s.choices(ctx, actor, project, settings)
-	if err != nil {
-		return store.Import{}, err
-	}
-	id, err := s.store.ImportUploads(ctx, actor, project, uploads, given)
-	if err != nil {
-		return store.Import{}, err
-	}
-	return s.store.Import(ctx, actor, project, id)
-}
-
-// ReadUploads is the work of that job.
+// ReadUploads is the work of the job that ImportUploads starts.
 func (s *Service) ReadUploads(ctx context.Context, job store.ReadJob) error {
 	run, err := s.store.RunImport(ctx, job.Project, job.Import)
 	if err == nil {
@@ -143,9 +132,9 @@ func (s *Service) readUploads(ctx context.Context, run *store.ImportRun) error {
 	if err != nil {
 		return err
 	}
-	files := make([]File, len(uploads))
+	files, unpacker := make([]File, len(uploads)), s.unpacker(ctx, run.Choices)
 	for i, upload := range uploads {
-		files[i] = s.uploadedFile(ctx, upload)
+		files[i] = unpacker.file(upload)
 	}
 	checks, err := checkFiles(ctx, files, run.Given, run.Choices)
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Kind == fault.Invalid {
@@ -159,12 +148,3 @@ func (s *Service) readUploads(ctx context.Context, run *store.ImportRun) error {
 	}
 	return s.storeFiles(ctx, run, files, checks)
 }
-
-func (s *Service) uploadedFile(ctx context.Context, upload store.Upload) File {
-	return File{Path: upload.Name, Open: func() (io.ReadCloser, error) { return openUpload{s.store.OpenUpload(ctx, upload)}, nil }}
-}
-
-// openUpload keeps the random access that spares a workbook from being held in memory.
-type openUpload struct{ *io.SectionReader }
-
-func (openUpload) Close() error { return nil }

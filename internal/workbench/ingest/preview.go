@@ -30,17 +30,38 @@ type UploadPreview struct {
 
 var errSeenEnough = errors.New("seen enough")
 
-// Preview reads the start of an upload, and of each sheet of a workbook.
-func (s *Service) Preview(ctx context.Context, actor store.Actor, project, id int64, settings Settings) (UploadPreview, error) {
+// A PreviewOrder says which file of an upload to show, and how to read it.
+type PreviewOrder struct {
+	Entry         int    `json:"entry,omitempty" minimum:"0" doc:"The file's number in a zip, from 1."`
+	NamesEncoding string `json:"namesEncoding,omitempty" doc:"That of the names in a zip, if it is not that of the file."`
+	Settings
+}
+
+// Preview reads the start of an uploaded file, and of each sheet of a workbook.
+func (s *Service) Preview(ctx context.Context, actor store.Actor, project, id int64, order PreviewOrder) (UploadPreview, error) {
+	_, choices, err := s.choices(ctx, actor, project, order.Settings)
+	if err != nil {
+		return UploadPreview{}, err
+	}
+	uploads, err := s.store.ShowUploads(ctx, actor, project, []int64{id})
+	if err != nil {
+		return UploadPreview{}, err
+	}
+	unpacker := s.unpacker(ctx, choices)
+	file := store.UploadedFile{Upload: uploads[0], Name: uploads[0].Name, NamesEncoding: cmp.Or(order.NamesEncoding, choices.Encoding)}
+	if folder, _ := unpacker.unzip(file); folder != nil && order.Entry <= len(folder.Files) { // Opening it meets the error again.
+		file.Entry = max(order.Entry, 1)
+		file.Name = folder.Files[file.Entry-1].Path
+	}
+	preview, err := previewOf(ctx, unpacker.file(file), choices)
+	if err != nil {
+		return preview, FileFault(err)
+	}
+	return preview, nil
+}
+
+func previewOf(ctx context.Context, file File, choices store.Choices) (UploadPreview, error) {
 	preview := UploadPreview{Columns: []column.Column{}, Rows: [][]string{}}
-	_, choices, err := s.choices(ctx, actor, project, settings)
-	if err != nil {
-		return preview, err
-	}
-	upload, err := s.store.ShowUpload(ctx, actor, project, id)
-	if err != nil {
-		return preview, err
-	}
 	var records []record.Record
 	shown := map[int]int{}
 	planner := &column.Planner{Rules: choices.Rules, Emit: func(rec record.Record) error {
@@ -54,12 +75,12 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, project, id in
 		}
 		return ctx.Err()
 	}}
-	err = read(s.uploadedFile(ctx, upload), choices, func(reader *format.Skipper) error {
+	err := read(file, choices, func(reader *format.Skipper) error {
 		preview.Format = reader.Layout().Format
 		return planner.Read(reader.Next)
 	})
 	if err != nil && !errors.Is(err, errSeenEnough) {
-		return preview, FileFault(err)
+		return preview, err
 	}
 	preview.fill(planner.Plans, records)
 	return preview, nil

@@ -21,10 +21,11 @@ type Settings struct {
 	Columns map[string]record.Treatment `json:"columns,omitempty"`
 	Subject string                      `json:"subject,omitempty"`
 	Key     string                      `json:"key,omitempty"`
+	NoKey   bool                        `json:"noKey,omitempty" doc:"Know records by their content from now on, whatever key an earlier import had."`
 }
 
 func (s Settings) parse() (store.Choices, error) {
-	c := store.Choices{Format: s.Format, Key: text.Key(s.Key)}
+	c := store.Choices{Format: s.Format, Key: text.Key(s.Key), NoKey: s.NoKey}
 	_, err := format.Of("", s.Format)
 	if err == nil && s.Encoding != "" {
 		c.Encoding, err = charset.Canonical(s.Encoding)

@@ -22,6 +22,15 @@ type writer struct {
 
 // storeFiles stores what is still missing of the files that passed their check, and ends the import.
 func (s *Service) storeFiles(ctx context.Context, run *store.ImportRun, files []File, checks []check) error {
+	expected := 0
+	for _, c := range checks {
+		if c.err == nil {
+			expected += c.records
+		}
+	}
+	if err := s.store.ExpectRecords(ctx, run, expected); err != nil {
+		return err
+	}
 	w := &writer{store: s.store, run: run}
 	// Text files of one name, from different folders, count as repeats of one another.
 	var texts ledger

@@ -161,14 +161,14 @@ func TestUpload(t *testing.T) {
 	b := newBench(t)
 	// The empty cells take the file over a chunk's edge.
 	id := must(b.store.AddUpload(b.ctx, store.Local, b.project, "a.csv", strings.NewReader("氏名,所見\n真壁 千景,"+strings.Repeat(" ", 1<<20)+"\n橋本 一,良好\n")))
-	if preview := must(b.ingest.Preview(b.ctx, store.Local, b.project, id, plain)); len(preview.Rows) != 2 || preview.Rows[1][0] != "橋本 一" || preview.Columns[0].Treatment != "NAME" {
+	if preview := must(b.ingest.Preview(b.ctx, store.Local, b.project, id, ingest.PreviewOrder{})); len(preview.Rows) != 2 || preview.Rows[1][0] != "橋本 一" || preview.Columns[0].Treatment != "NAME" {
 		t.Errorf("got %+v", preview)
 	}
-	must(b.ingest.ImportUploads(b.ctx, store.Local, b.project, []int64{id}, plain))
+	must(b.ingest.ImportUploads(b.ctx, store.Local, b.project, ingest.Order{Uploads: []int64{id}}))
 	if counts := b.wait(); counts[review.Automatic] != 1 || counts[review.Pending] != 1 {
 		t.Errorf("got %v", counts)
 	}
-	if _, err := b.store.ShowUpload(b.ctx, store.Local, b.project, id); !fault.Is(err, fault.NotFound) {
+	if _, err := b.store.Uploads(b.ctx, store.Local, b.project, []int64{id}); !fault.Is(err, fault.NotFound) {
 		t.Errorf("the upload is still there: %v", err)
 	}
 }

@@ -55,7 +55,7 @@ func (f floor) pass(seconds int, alive ...*store.Process) {
 
 func (f floor) upload() int64 {
 	upload := must(f.store.AddUpload(f.Context(), store.Local, f.project, "a.txt", strings.NewReader("著変なし")))
-	return must(f.store.ImportUploads(f.Context(), store.Local, f.project, []int64{upload}, store.Choices{}))
+	return must(ingest.New(f.store).ImportUploads(f.Context(), store.Local, f.project, ingest.Order{Uploads: []int64{upload}})).ID
 }
 
 // fetch hands a process the next job of reading, as River does, or returns nil.
