@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,6 +13,23 @@ func Of(err error) *Error {
 		return f
 	}
 	return &Error{Kind: Invalid, Code: "unworded", Message: err.Error()}
+}
+
+// Encode returns err as text to store.
+func Encode(err error) string {
+	f := *Of(err)
+	f.Message = err.Error()
+	encoded, _ := json.Marshal(f) // Values are numbers, strings, lists and faults.
+	return string(encoded)
+}
+
+// Decode reverses Encode. Earlier versions stored the message alone.
+func Decode(stored string) *Error {
+	f := &Error{Kind: Invalid}
+	if json.Unmarshal([]byte(stored), f) != nil || f.Code == "" {
+		return Of(Errorf("stored-message", "%s", stored))
+	}
+	return f
 }
 
 func valuesOf(args []any) (values []any) {
@@ -27,11 +45,16 @@ func valueOf(arg any) any {
 		return Of(arg)
 	case fmt.Stringer:
 		return arg.String()
-	case []string:
-		return arg
 	}
-	if v := reflect.ValueOf(arg); v.CanInt() || v.CanUint() || v.CanFloat() {
+	switch v := reflect.ValueOf(arg); {
+	case v.CanInt(), v.CanUint(), v.CanFloat():
 		return arg
+	case v.Kind() == reflect.Slice:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = valueOf(v.Index(i).Interface())
+		}
+		return items
 	}
 	return fmt.Sprint(arg)
 }

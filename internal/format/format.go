@@ -8,10 +8,10 @@ package format
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/delimited"
 	"nanashi/internal/format/docx"
@@ -179,7 +179,7 @@ func NewWriter(w io.Writer, l Layout) (Writer, error) {
 	case Text:
 		writer.records = plain.NewWriter(lines)
 	default:
-		err = fmt.Errorf("unknown format %q", l.Format)
+		err = fault.Errorf("no-such-writer", "unknown format %q", l.Format)
 	}
 	if err != nil {
 		return nil, err

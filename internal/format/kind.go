@@ -2,11 +2,10 @@ package format
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 )
 
@@ -18,14 +17,14 @@ var formats = map[string]string{
 	"hl7": HL7, "fhir": FHIR, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
-const (
-	saveAsWorkbook = "save it as .xlsx or CSV"
-	saveAsDocument = "save it as .docx or plain text"
-	unpack         = "unpack it first"
+var (
+	saveAsWorkbook = fault.Errorf("save-as-workbook", "save it as .xlsx or CSV")
+	saveAsDocument = fault.Errorf("save-as-document", "save it as .docx or plain text")
+	unpack         = fault.Errorf("unpack", "unpack it first")
 )
 
 // conversions says what to do with the kinds of file that users bring by mistake.
-var conversions = map[string]string{
+var conversions = map[string]error{
 	"xls": saveAsWorkbook, "xlsb": saveAsWorkbook, "xlsm": saveAsWorkbook, "ods": saveAsWorkbook, "numbers": saveAsWorkbook,
 	"doc": saveAsDocument, "docm": saveAsDocument, "odt": saveAsDocument, "rtf": saveAsDocument, "pdf": saveAsDocument,
 	"zip": unpack, "gz": unpack, "7z": unpack, "tar": unpack,
@@ -51,17 +50,17 @@ func Of(name, named string) (string, error) {
 		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
 			return format, nil
 		}
-		return "", errors.New("unknown format: use text, csv, tsv, jsonl, json, xlsx, docx, hl7, fhir or ssmix2")
+		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, xlsx, docx, hl7, fhir or ssmix2")
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
 	if format, ok := formats[extension]; ok {
 		return format, nil
 	}
 	if advice, ok := conversions[extension]; ok {
-		return "", fmt.Errorf("%w (.%s): %s", ErrUnsupported, extension, advice)
+		return "", fault.Errorf("convertible-file", "%w (.%s): %v", ErrUnsupported, extension, advice)
 	}
 	// An unknown extension may be part of a person's name, so it is not quoted.
-	return "", fmt.Errorf("%w: convert it to text, CSV, TSV, JSON, xlsx, docx, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
+	return "", fault.Errorf("unknown-extension", "%w: convert it to text, CSV, TSV, JSON, xlsx, docx, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
 }
 
 const signatureBytes = 8
@@ -72,17 +71,17 @@ func checkSignature(head []byte, format string) error {
 	starts := func(signature string) bool { return bytes.HasPrefix(head, []byte(signature)) }
 	switch {
 	case starts("\xD0\xCF\x11\xE0"):
-		return fmt.Errorf("%w (password-protected, .xls or .doc): save it without a password as .xlsx, .docx or plain text", ErrUnsupported)
+		return fault.Errorf("locked-or-old-office", "%w (password-protected, .xls or .doc): save it without a password as .xlsx, .docx or plain text", ErrUnsupported)
 	case starts("%PDF-"), starts(`{\rtf`):
-		return fmt.Errorf("%w (PDF or RTF): %s", ErrUnsupported, saveAsDocument)
+		return fault.Errorf("pdf-or-rtf", "%w (PDF or RTF): %s", ErrUnsupported, saveAsDocument)
 	case starts("\x1F\x8B"):
-		return fmt.Errorf("%w (gzip): %s", ErrUnsupported, unpack)
+		return fault.Errorf("gzip", "%w (gzip): %s", ErrUnsupported, unpack)
 	case starts("PK\x03\x04") && format != XLSX && format != DOCX:
-		return fmt.Errorf("%w (zip): pass --format xlsx or docx if it is one, or %s", ErrUnsupported, unpack)
+		return fault.Errorf("misnamed-zip", "%w (zip): pass --format xlsx or docx if it is one, or %s", ErrUnsupported, unpack)
 	case !starts("PK\x03\x04") && format == DOCX:
-		return fmt.Errorf("%w (not a Word document): %s, or name its real format with --format", ErrUnsupported, saveAsDocument)
+		return fault.Errorf("not-docx", "%w (not a Word document): %s, or name its real format with --format", ErrUnsupported, saveAsDocument)
 	case !starts("PK\x03\x04") && format == XLSX:
-		return fmt.Errorf("%w (not a workbook): %s, or name its real format with --format", ErrUnsupported, saveAsWorkbook)
+		return fault.Errorf("not-xlsx", "%w (not a workbook): %s, or name its real format with --format", ErrUnsupported, saveAsWorkbook)
 	}
 	return nil
 }

@@ -2,9 +2,9 @@ package format
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
@@ -31,11 +31,11 @@ func (s *Skipper) Next() (record.Record, error) {
 			continue
 		}
 		if errors.Is(err, io.EOF) && !s.anyGood && len(s.Bad) > 0 {
-			unit := "line"
-			if s.Bad[0].File != "" {
-				unit = "file" // Its path holds a patient's ID.
+			first := s.Bad[0]
+			if first.File != "" { // Its path holds a patient's ID.
+				return rec, fault.Errorf("no-readable-file", "no record can be read: file %d: %v", first.Line, first.Cause)
 			}
-			return rec, fmt.Errorf("no record can be read: %s %d: %s", unit, s.Bad[0].Line, s.Bad[0].Cause)
+			return rec, fault.Errorf("no-readable-record", "no record can be read: line %d: %v", first.Line, first.Cause)
 		}
 		s.anyGood = s.anyGood || err == nil && !rec.Heading
 		return rec, err

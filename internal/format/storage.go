@@ -2,12 +2,12 @@ package format
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"path"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/record"
@@ -17,7 +17,7 @@ import (
 const SSMIX2 = layout.SSMIX2
 
 // ErrStorage refuses a storage, or a file of one, that is not read as such.
-var ErrStorage = fmt.Errorf("%w (SS-MIX2, whose paths hold IDs and dates): pass --format ssmix2 and the storage's root folder", ErrUnsupported)
+var ErrStorage = fault.Errorf("ssmix2-loose-file", "%w (SS-MIX2, whose paths hold IDs and dates): pass --format ssmix2 and the storage's root folder", ErrUnsupported)
 
 // IsStorage reports whether the name of a format stands for SSMIX2.
 func IsStorage(named string) bool {
@@ -66,7 +66,7 @@ func zippedFiles(r io.Reader) (iter.Seq[ssmix2.File], error) {
 			return ssmix2.Zip(io.NewSectionReader(file, 0, size))
 		}
 	}
-	return nil, errors.New("an SS-MIX2 storage cannot be read from a pipe: name its root folder")
+	return nil, fault.Errorf("ssmix2-pipe", "an SS-MIX2 storage cannot be read from a pipe: name its root folder")
 }
 
 // WriteStorageFile writes the file that a record of a storage stands for.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/fault"
 	"nanashi/internal/format/output"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
@@ -21,7 +22,7 @@ func (r *run) beginMapping(key *replace.Key) (err error) {
 	if err := r.Table.Standard().CheckMapping(); err != nil {
 		return err
 	} else if r.Output.Scope == PerRecord {
-		return errors.New("under the scope record a mapping could not tell equal tags apart: choose subject or run")
+		return fault.Errorf("mapping-scope-record", "under the scope record a mapping could not tell equal tags apart: choose subject or run")
 	}
 	want := mapping.Settings{Standard: string(r.Table.Standard()), Scope: string(cmp.Or(r.Output.Scope, PerSubject)), Rules: r.Table.RulesDigest(), Secret: key.Secret}
 	if r.Key != nil {
@@ -55,17 +56,17 @@ func (r *run) beginMapping(key *replace.Key) (err error) {
 func checkSettings(made, now mapping.Settings) error {
 	switch {
 	case made.Standard != now.Standard:
-		return fmt.Errorf("the mapping was made under %s, and this table is under %s: keep a mapping for each", cmp.Or(made.Standard, "no standard"), cmp.Or(now.Standard, "no standard"))
+		return fault.Errorf("mapping-other-standard", "the mapping was made under %s, and this table is under %s: keep a mapping for each", cmp.Or(made.Standard, "no standard"), cmp.Or(now.Standard, "no standard"))
 	case made.Scope != now.Scope:
-		return fmt.Errorf("the mapping was made under the scope %.10s: go on with that", made.Scope)
+		return fault.Errorf("mapping-other-scope", "the mapping was made under the scope %.10s: go on with that", made.Scope)
 	case made.Secret == "" && made.Fingerprint == "":
-		return errors.New("the mapping is that of a release, which only its project can continue")
+		return fault.Errorf("mapping-of-release", "the mapping is that of a release, which only its project can continue")
 	case made.Rules != now.Rules:
-		return errors.New("the mapping was made with a table that replaces differently: go on with that table, or keep a mapping for each")
+		return fault.Errorf("mapping-other-table", "the mapping was made with a table that replaces differently: go on with that table, or keep a mapping for each")
 	case made.Fingerprint == "" && now.Fingerprint != "":
-		return errors.New("the mapping was made without a key file, and has a secret of its own: leave the key out")
+		return fault.Errorf("mapping-without-key", "the mapping was made without a key file, and has a secret of its own: leave the key out")
 	case made.Fingerprint != now.Fingerprint:
-		return fmt.Errorf("the mapping was made with the key whose fingerprint is %.16s: give that key", made.Fingerprint)
+		return fault.Errorf("mapping-other-key", "the mapping was made with the key whose fingerprint is %.16s: give that key", made.Fingerprint)
 	}
 	return nil
 }

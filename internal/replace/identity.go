@@ -2,11 +2,11 @@ package replace
 
 import (
 	"crypto/sha256"
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -48,7 +48,7 @@ func (s *substitutes) add(original, replacement string) error {
 	}
 	keys, replacementKeys := keysOf(original, label), keysOf(replacement, label)
 	if strings.Contains(replacementKeys[len(replacementKeys)-1], keys[len(keys)-1]) {
-		return errors.New("the replacement contains its own original")
+		return fault.Errorf("replacement-holds-original", "the replacement contains its own original")
 	}
 	if *s == nil {
 		*s = substitutes{}

@@ -5,9 +5,10 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"strings"
 	"time"
+
+	"nanashi/internal/fault"
 )
 
 // A Key is what tokens, date offsets and surrogates derive from.
@@ -47,9 +48,9 @@ const (
 
 // The reasons why ParseKey refuses a file. None quotes it.
 var (
-	ErrNoKey      = errors.New("not a key file: make one with `nanashi key new FILE`, and keep it as UTF-8 text")
-	ErrKeyVersion = errors.New("the key file is from a newer version of nanashi")
-	ErrKeyDamaged = errors.New("the key file is damaged: use an unchanged copy")
+	ErrNoKey      = fault.Errorf("not-a-key", "not a key file: make one with `nanashi key new FILE`, and keep it as UTF-8 text")
+	ErrKeyVersion = fault.Errorf("newer-key", "the key file is from a newer version of nanashi")
+	ErrKeyDamaged = fault.Errorf("damaged-key", "the key file is damaged: use an unchanged copy")
 )
 
 // NewKeyFile returns the content of a key file that nobody else has.

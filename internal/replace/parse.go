@@ -2,12 +2,12 @@ package replace
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -19,12 +19,12 @@ const MaxTableBytes = 1 << 20
 // Parse reads a table. An error gives the line, but none of its content.
 func Parse(toml string) (*Table, error) {
 	if len(toml) > MaxTableBytes {
-		return nil, fmt.Errorf("the table is larger than the limit of %d MB", MaxTableBytes>>20)
+		return nil, fault.Errorf("table-too-large", "the table is larger than the limit of %d MB", MaxTableBytes>>20)
 	}
 	toml = strings.TrimPrefix(toml, "\uFEFF")
 	t, err := parse(toml)
 	if m, ok := errors.AsType[*mistake](err); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+strings.Count(toml[:m.offset], "\n"), m)
+		return nil, fault.AtLine(1+strings.Count(toml[:m.offset], "\n"), m.error)
 	}
 	return t, err
 }
@@ -33,7 +33,7 @@ func parse(source string) (*Table, error) {
 	var offset int
 	for line := range strings.Lines(source) {
 		if !utf8.ValidString(line) {
-			return nil, &mistake{offset, "not UTF-8 text; save the table as UTF-8"}
+			return nil, &mistake{offset, fault.Errorf("table-not-utf8", "not UTF-8 text; save the table as UTF-8")}
 		}
 		offset += len(line)
 	}
@@ -82,11 +82,11 @@ func groupItems(settings []setting) ([]*item, error) {
 		key, known := shorthand[section]
 		switch {
 		case !known, len(s.path) == 1 && !s.container:
-			return nil, &mistake{s.offset, "unknown key or section; everything but standard goes under [labels] or [strings]"}
+			return nil, &mistake{s.offset, fault.Errorf("table-unknown-section", "unknown key or section; everything but standard goes under [labels] or [strings]")}
 		case len(s.path) == 1:
 			continue
 		case len(s.path) > 3, len(s.path) == 3 && s.container:
-			return nil, &mistake{s.offset, "unknown key; a string with dots in it needs double quotes"}
+			return nil, &mistake{s.offset, fault.Errorf("table-dotted-key", "unknown key; a string with dots in it needs double quotes")}
 		case len(s.path) == 3:
 			key = strings.ToLower(s.path[2])
 		}
@@ -97,7 +97,7 @@ func groupItems(settings []setting) ([]*item, error) {
 			items, byName[name] = append(items, it), it
 		}
 		if _, set := it.settings[key]; set || met && len(s.path) == 2 {
-			return nil, &mistake{s.offset, "this key is given twice"}
+			return nil, &mistake{s.offset, fault.Errorf("table-key-twice", "this key is given twice")}
 		}
 		if !s.container {
 			it.settings[key] = s
@@ -110,7 +110,7 @@ func groupItems(settings []setting) ([]*item, error) {
 func (it *item) allow(keys ...string) error {
 	for _, key := range slices.Sorted(maps.Keys(it.settings)) {
 		if !slices.Contains(keys, key) {
-			return &mistake{it.settings[key].offset, "unknown key; the keys here are: " + strings.Join(keys, ", ")}
+			return &mistake{it.settings[key].offset, fault.Errorf("table-unknown-key", "unknown key; the keys here are: %s", strings.Join(keys, ", "))}
 		}
 	}
 	return nil
@@ -123,7 +123,7 @@ func (t *Table) addRule(it *item) error {
 	}
 	r := &t.rules[indexOf(label)]
 	if r.operation != nil {
-		return &mistake{it.offset, fmt.Sprintf("%s is given twice", label)}
+		return &mistake{it.offset, fault.Errorf("table-label-twice", "%s is given twice", label)}
 	}
 	if r.operation, err = operationOf(it, label); err != nil {
 		return err
@@ -140,11 +140,11 @@ func (t *Table) addRule(it *item) error {
 	argument, given := it.settings[r.parameter]
 	switch {
 	case !given && !r.optional:
-		return &mistake{it.offset, fmt.Sprintf(`write %s = { op = %q, %s = "..." }`, label, r.name, r.parameter)}
+		return &mistake{it.offset, fault.Errorf("table-no-parameter", `write %s = { op = %q, %s = "..." }`, label, r.name, r.parameter)}
 	case given && r.parameter == "char" && utf8.RuneCountInString(argument.value) != 1:
-		return &mistake{argument.offset, "char must be one character"}
+		return &mistake{argument.offset, fault.Errorf("table-bad-char", "char must be one character")}
 	case given && r.operation == ageBandOperation && !isBandWidth(argument.value):
-		return &mistake{argument.offset, `width must be a number of years from "2" to "45"`}
+		return &mistake{argument.offset, fault.Errorf("table-bad-width", `width must be a number of years from "2" to "45"`)}
 	}
 	r.argument = argument.value
 	return nil
@@ -162,11 +162,11 @@ func operationOf(it *item, label record.Label) (*operation, error) {
 		}
 		suitable = append(suitable, op.name)
 	}
-	choices := fmt.Sprintf("%s takes: %s", label, strings.Join(suitable, ", "))
+	choices := strings.Join(suitable, ", ")
 	if !given {
-		return nil, &mistake{it.offset, "op is missing; " + choices}
+		return nil, &mistake{it.offset, fault.Errorf("table-no-op", "op is missing; %s takes: %s", label, choices)}
 	}
-	return nil, &mistake{name.offset, "unknown operation; " + choices}
+	return nil, &mistake{name.offset, fault.Errorf("table-unknown-op", "unknown operation; %s takes: %s", label, choices)}
 }
 
 func (t *Table) addEntry(it *item, terms map[string]bool) error {
@@ -176,9 +176,9 @@ func (t *Table) addEntry(it *item, terms map[string]bool) error {
 	key := text.Key(it.name)
 	switch {
 	case key == "":
-		return &mistake{it.offset, "the string is empty"}
+		return &mistake{it.offset, fault.Errorf("table-empty-string", "the string is empty")}
 	case terms[key]:
-		return &mistake{it.offset, "this string is given twice, counting width, case and spaces as equal"}
+		return &mistake{it.offset, fault.Errorf("table-string-twice", "this string is given twice, counting width, case and spaces as equal")}
 	}
 	terms[key] = true
 	entry := lexicon.Entry{Term: strings.TrimSpace(it.name), Label: record.Rare}
@@ -190,7 +190,7 @@ func (t *Table) addEntry(it *item, terms map[string]bool) error {
 	}
 	if replacement, given := it.settings["text"]; given {
 		if err := t.strings.add(it.name, replacement.value); err != nil {
-			return &mistake{replacement.offset, err.Error()}
+			return &mistake{replacement.offset, err}
 		}
 	}
 	t.entries = append(t.entries, entry)
@@ -200,7 +200,7 @@ func (t *Table) addEntry(it *item, terms map[string]bool) error {
 func identifierLabel(name string, offset int) (record.Label, error) {
 	label, _ := record.ParseLabel(text.Key(name))
 	if !label.IsIdentifier() {
-		return "", &mistake{offset, fmt.Sprintf("unknown label; the labels are %v", record.IdentifierLabels)}
+		return "", &mistake{offset, fault.Errorf("table-unknown-label", "unknown label; the labels are %v", record.IdentifierLabels)}
 	}
 	return label, nil
 }

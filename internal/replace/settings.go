@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
+
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -22,13 +24,11 @@ type setting struct {
 // A mistake is an error at a byte offset of the table. It never quotes the
 // table, whose strings are identifiers.
 type mistake struct {
-	offset  int
-	message string
+	offset int
+	error
 }
 
-func (m *mistake) Error() string { return m.message }
-
-const notTOML = `not valid TOML; put text, Japanese keys too, in straight double quotes, as in "山田病院" = "甲病院"`
+var errNotTOML = fault.Errorf("table-not-toml", `not valid TOML; put text, Japanese keys too, in straight double quotes, as in "山田病院" = "甲病院"`)
 
 // readSettings walks the syntax tree, because decoding forgets positions.
 func readSettings(source []byte) ([]setting, error) {
@@ -46,7 +46,7 @@ func readSettings(source []byte) ([]setting, error) {
 		case unstable.KeyValue:
 			settings, err = appendSettings(settings, section, node)
 		default:
-			err = &mistake{settingAt(nil, node).offset, "a section has single brackets, as in [strings]"}
+			err = &mistake{settingAt(nil, node).offset, fault.Errorf("table-double-brackets", "a section has single brackets, as in [strings]")}
 		}
 		if err != nil {
 			return nil, err
@@ -75,7 +75,7 @@ func appendSettings(settings []setting, parent []string, pair *unstable.Node) ([
 		}
 		return settings, nil
 	default:
-		return nil, &mistake{s.offset, "the value must be text in double quotes"}
+		return nil, &mistake{s.offset, fault.Errorf("table-unquoted", "the value must be text in double quotes")}
 	}
 }
 
@@ -95,9 +95,9 @@ func checkTOML(source []byte) error {
 	if err == nil {
 		return nil
 	}
-	m := &mistake{message: notTOML}
+	m := &mistake{error: errNotTOML}
 	if strings.Contains(err.Error(), "already") {
-		m.message = "this section or key is given twice"
+		m.error = fault.Errorf("table-section-twice", "this section or key is given twice")
 	}
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := at.Position()

@@ -1,11 +1,10 @@
 package replace
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/text"
 )
 
@@ -29,9 +28,9 @@ func (s Standard) OneTimeKey() bool { return s == Tokumei || s == SafeHarbor }
 func (s Standard) CheckKey() error {
 	switch s {
 	case Tokumei:
-		return errors.New("a tokumei table takes no key file: the secret behind anonymized information must be destroyed, so each output has one of its own")
+		return fault.Errorf("tokumei-takes-no-key", "a tokumei table takes no key file: the secret behind anonymized information must be destroyed, so each output has one of its own")
 	case SafeHarbor:
-		return errors.New("a safe-harbor table takes no key file: a code must not derive from the person's own data, as keyed tokens do")
+		return fault.Errorf("safe-harbor-takes-no-key", "a safe-harbor table takes no key file: a code must not derive from the person's own data, as keyed tokens do")
 	}
 	return nil
 }
@@ -39,7 +38,7 @@ func (s Standard) CheckKey() error {
 // CheckMapping says why no mapping may be kept, if none may.
 func (s Standard) CheckMapping() error {
 	if s.OneTimeKey() {
-		return fmt.Errorf("a %s table keeps no mapping: nobody may be able to find the way back", s)
+		return fault.Errorf("keeps-no-mapping", "a %s table keeps no mapping: nobody may be able to find the way back", s)
 	}
 	return nil
 }
@@ -47,7 +46,7 @@ func (s Standard) CheckMapping() error {
 // CheckReveal says why a mapping that was made under s may not be used to find the originals.
 func (s Standard) CheckReveal() error {
 	if s == Kamei {
-		return errors.New("the mapping was made under kamei, and the Act forbids matching 仮名加工情報 with other information to identify a person")
+		return fault.Errorf("kamei-mapping", "the mapping was made under kamei, and the Act forbids matching 仮名加工情報 with other information to identify a person")
 	}
 	return s.CheckMapping()
 }
@@ -64,13 +63,13 @@ func (t *Table) takeStandard(settings []setting) (others []setting, err error) {
 		switch {
 		case named && known && len(s.path) > 1:
 			// Below [strings] it would pass for a string, and the table for one without a standard.
-			return nil, &mistake{s.offset, "standard goes at the top, before [labels] and [strings]"}
+			return nil, &mistake{s.offset, fault.Errorf("table-standard-below", "standard goes at the top, before [labels] and [strings]")}
 		case !named || len(s.path) > 1:
 			others = append(others, s)
 		case t.standard != "":
-			return nil, &mistake{s.offset, "this key is given twice"}
+			return nil, &mistake{s.offset, fault.Errorf("table-key-twice", "this key is given twice")}
 		case !known:
-			return nil, &mistake{s.offset, fmt.Sprintf("unknown standard; the standards are %q, %q and %q", Kamei, Tokumei, SafeHarbor)}
+			return nil, &mistake{s.offset, fault.Errorf("table-unknown-standard", "unknown standard; the standards are %q, %q and %q", Kamei, Tokumei, SafeHarbor)}
 		default:
 			t.standard = standard
 		}
@@ -81,7 +80,7 @@ func (t *Table) takeStandard(settings []setting) (others []setting, err error) {
 // checkOperation keeps a table from naming a standard that it plainly breaks.
 func (s Standard) checkOperation(op *operation, offset int) error {
 	if s == SafeHarbor && slices.Contains(beyondSafeHarbor, op.name) {
-		return &mistake{offset, fmt.Sprintf("safe-harbor does not allow %s; choose another operation, or remove the standard", op.name)}
+		return &mistake{offset, fault.Errorf("table-beyond-safe-harbor", "safe-harbor does not allow %s; choose another operation, or remove the standard", op.name)}
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func isSecret(given, secret string) bool {
 
 func (a *admission) check(cookie string) error {
 	if !isSecret(cookie, a.cookie) {
-		return fault.New(fault.SignedOut, "signed-out", "use the browser that opened the link, or run nanashi open again")
+		return fault.New(fault.SignedOut, "signed-out.alone", "use the browser that opened the link, or run nanashi open again")
 	}
 	return nil
 }
@@ -53,7 +53,7 @@ func NewAlone(options Options) (s *Server, token string) {
 			return nil, nil
 		}
 		if !isSecret(in.Body.Token, s.alone.token) || s.alone.used.Swap(true) {
-			return nil, fault.New(fault.Forbidden, "bad-link", "this link has been used, or is not this program's: run nanashi open again")
+			return nil, fault.New(fault.Forbidden, "bad-link.alone", "this link has been used, or is not this program's: run nanashi open again")
 		}
 		http.SetCookie(call.writer, s.signInCookie(call.request, s.alone.cookie))
 		return nil, nil

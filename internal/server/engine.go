@@ -46,12 +46,12 @@ func checkTexts(texts ...string) error {
 	length := 0
 	for _, text := range texts {
 		if length += utf8.RuneCountInString(text); length > maxTextLength {
-			return fault.New(fault.TooLarge, "too-large", "a call may have %d characters of text: import more as a file", maxTextLength)
+			return fault.New(fault.TooLarge, "too-large.text", "a call may have %d characters of text: import more as a file", maxTextLength)
 		}
 		// JSON decoding turns bytes that are not UTF-8 into U+FFFD; NUL and ESC mark UTF-16
 		// and ISO-2022-JP. In such text no name would be found.
 		if strings.ContainsAny(text, "\uFFFD\x00") || charset.HasJISEscape([]byte(text)) {
-			return fault.New(fault.Invalid, "wrong-encoding", "the text is garbled (it holds U+FFFD, NUL or an escape of JIS): send it as UTF-8")
+			return fault.New(fault.Invalid, "wrong-encoding.text", "the text is garbled (it holds U+FFFD, NUL or an escape of JIS): send it as UTF-8")
 		}
 	}
 	return nil

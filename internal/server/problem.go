@@ -19,6 +19,7 @@ import (
 type Problem struct {
 	Status  int    `json:"status"`
 	Code    string `json:"code" doc:"A fixed word for the cause."`
+	Variant string `json:"variant,omitempty" doc:"Tells apart the messages of one code."`
 	Message string `json:"message"`
 	Values  []any  `json:"values,omitempty" doc:"What the message names, for a client that words the cause itself."`
 }
@@ -54,7 +55,7 @@ var statusOfKind = map[fault.Kind]int{
 // problemOf says what a user may know of an error, and logs an unforeseen one.
 func (s *Server) problemOf(ctx context.Context, err error) *Problem {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
-		return &Problem{Status: statusOfKind[f.Kind], Code: f.Code, Message: f.Message, Values: f.Values}
+		return &Problem{Status: statusOfKind[f.Kind], Code: f.Code, Variant: f.Variant, Message: f.Message, Values: f.Values}
 	}
 	if excess, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return tooLarge(excess.Limit)

@@ -28,7 +28,7 @@ type AuditQuery struct {
 func (q AuditQuery) filter(project int64) (filter store.AuditFilter, zone *time.Location, err error) {
 	if zone = time.Local; q.Zone != "" {
 		if zone, err = time.LoadLocation(q.Zone); err != nil {
-			return filter, nil, fault.New(fault.Invalid, "bad-request", "zone is not the name of a time zone, such as Asia/Tokyo")
+			return filter, nil, fault.New(fault.Invalid, "bad-request.zone", "zone is not the name of a time zone, such as Asia/Tokyo")
 		}
 	}
 	period, err := audit.ParsePeriod(q.From, q.To, zone)

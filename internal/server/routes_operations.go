@@ -35,7 +35,7 @@ func (s *Server) jobRoutes() {
 func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	actor, err := s.actorOf(r)
 	if err == nil && !actor.Admin {
-		err = fault.New(fault.Forbidden, "forbidden", "metrics need an administrator's token")
+		err = fault.New(fault.Forbidden, "forbidden.metrics", "metrics need an administrator's token")
 	}
 	if err != nil {
 		writeProblem(w, s.problemOf(context.WithValue(r.Context(), exchangeKey{}, &exchange{request: r, writer: w}), err))

@@ -101,9 +101,9 @@ func (s *Server) anonymize(ctx context.Context, in anonymizeRequest) (answer ano
 func (in anonymizeRequest) records() (records []nanashi.Record, err error) {
 	switch {
 	case (in.Text == nil) == (in.Texts == nil):
-		return nil, fault.New(fault.Invalid, "bad-request", "give either text or texts")
+		return nil, fault.New(fault.Invalid, "bad-request.text-or-texts", "give either text or texts")
 	case len(in.Texts) > maxBatchTexts:
-		return nil, fault.New(fault.TooLarge, "too-large", "a batch may have %d texts: send several, with one mapping", maxBatchTexts)
+		return nil, fault.New(fault.TooLarge, "too-large.batch", "a batch may have %d texts: send several, with one mapping", maxBatchTexts)
 	case in.Text != nil:
 		in.Texts = []batchText{{Text: *in.Text}}
 	}
@@ -111,7 +111,7 @@ func (in anonymizeRequest) records() (records []nanashi.Record, err error) {
 	known := 0
 	for _, each := range in.Texts {
 		if known += len(in.Known) + len(each.Known); known > maxKnownValues {
-			return nil, fault.New(fault.TooLarge, "too-large", "a call may have %d known values, counted for each text", maxKnownValues)
+			return nil, fault.New(fault.TooLarge, "too-large.known-values", "a call may have %d known values, counted for each text", maxKnownValues)
 		}
 		r := nanashi.Record{Text: each.Text, Subject: cmp.Or(each.Subject, in.Subject)}
 		for _, value := range slices.Concat(in.Known, each.Known) {

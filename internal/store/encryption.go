@@ -102,11 +102,11 @@ func (k *Key) checkKey(path string) error {
 	var none *Key
 	switch {
 	case k == nil:
-		return fault.New(fault.Invalid, "bad-key", "it is encrypted, or else damaged: pass its key with --key-file or NANASHI_KEY_FILE")
+		return fault.New(fault.Invalid, "bad-key.workspace", "it is encrypted, or else damaged: pass its key with --key-file or NANASHI_KEY_FILE")
 	case none.opens(database):
-		return fault.New(fault.Invalid, "bad-key", "it is not encrypted: leave out --key-file and NANASHI_KEY_FILE, or encrypt it with backup and restore --new-key-file")
+		return fault.New(fault.Invalid, "bad-key.workspace", "it is not encrypted: leave out --key-file and NANASHI_KEY_FILE, or encrypt it with backup and restore --new-key-file")
 	}
-	return fault.New(fault.Invalid, "bad-key", "the key with the fingerprint %s does not open it: --key-file names another key, or the workspace is damaged", k.fingerprint)
+	return fault.New(fault.Invalid, "bad-key.workspace", "the key with the fingerprint %s does not open it: --key-file names another key, or the workspace is damaged", k.fingerprint)
 }
 
 // firstBlock is empty for a file that does not exist.

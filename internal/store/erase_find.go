@@ -52,7 +52,7 @@ func (e *eraser) find(request ErasureRequest) error {
 		err := e.row(`SELECT subject FROM records WHERE id = $2 AND project_id = $1`, e.project, id).scan(&subject)
 		switch {
 		case errors.Is(err, errNotFound):
-			return fault.New(fault.NotFound, "not-found", "the project has no record %d", id)
+			return fault.New(fault.NotFound, "not-found.record", "the project has no record %d", id)
 		case err == nil && subject == "":
 			err = e.meet(`r.id = $2`, id)
 		case err == nil:

@@ -120,9 +120,10 @@ func (e *eraser) rewriteFileNames() error {
 			inGaps := f.gaps != nil && slices.ContainsFunc(f.gaps.Places, e.pointers.In)
 			if inGaps {
 				f.gaps.Places = slices.DeleteFunc(f.gaps.Places, e.pointers.In)
+				f.gaps.Causes = slices.DeleteFunc(f.gaps.Causes, func(c *fault.Error) bool { return e.pointers.In(c.Message) })
 			}
-			if e.pointers.In(f.failure) {
-				f.failure, inGaps = e.pointers.Cut(f.failure), true
+			if message := fault.Decode(f.failure).Message; e.pointers.In(message) {
+				f.failure, inGaps = e.pointers.Cut(message), true
 			}
 			if name := e.pointers.Cut(f.name); name != f.name || inGaps {
 				f.name = name

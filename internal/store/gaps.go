@@ -1,6 +1,9 @@
 package store
 
-import "nanashi/internal/format"
+import (
+	"nanashi/internal/fault"
+	"nanashi/internal/format"
+)
 
 // Gaps lists what a file has that its import could not take.
 type Gaps struct {
@@ -8,6 +11,8 @@ type Gaps struct {
 	// the first of them are, and why.
 	Unreadable int      `json:"unreadable,omitempty"`
 	Places     []string `json:"places,omitempty"`
+	// Causes are the Places for a page to word. Earlier versions stored none.
+	Causes []*fault.Error `json:"causes,omitempty"`
 	// Omitted counts by kind the parts, such as images, that cannot be examined.
 	Omitted map[string]int `json:"omitted,omitempty"`
 }
@@ -22,6 +27,7 @@ func NewGaps(bad []*format.RecordError, omitted map[string]int) *Gaps {
 	gaps := &Gaps{Unreadable: len(bad), Omitted: omitted}
 	for _, record := range bad[:min(len(bad), listedPlaces)] {
 		gaps.Places = append(gaps.Places, record.Error())
+		gaps.Causes = append(gaps.Causes, record.Fault())
 	}
 	return gaps
 }

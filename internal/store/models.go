@@ -101,7 +101,7 @@ func (t *tx) acceptedWeights(project, version int64) (weights []byte, err error)
 	var accepted, erased bool
 	switch err := t.row(`SELECT accepted, erased, weights FROM models WHERE project_id = $1 AND version = $2`, project, version).scan(&accepted, &erased, &weights); {
 	case errors.Is(err, errNotFound):
-		return nil, fault.New(fault.NotFound, "not-found", "the project has no trained version %d", version)
+		return nil, fault.New(fault.NotFound, "not-found.version", "the project has no trained version %d", version)
 	case err != nil:
 		return nil, err
 	case erased:

@@ -32,7 +32,7 @@ const maxTitleRunes = 100
 func CheckedTitle(name string) (string, error) {
 	name = strings.TrimSpace(name)
 	if name == "" || utf8.RuneCountInString(name) > maxTitleRunes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", fault.New(fault.Invalid, "bad-name", "a name needs 1 to %d characters on one line", maxTitleRunes)
+		return "", fault.New(fault.Invalid, "bad-name.title", "a name needs 1 to %d characters on one line", maxTitleRunes)
 	}
 	return name, nil
 }
@@ -50,7 +50,7 @@ func (s *Store) CreateProject(ctx context.Context, a Actor, name string) (p Proj
 		err := t.row(`INSERT INTO projects (name, created_at, secret) VALUES ($1, $2, $3) ON CONFLICT (name) DO NOTHING RETURNING id`,
 			name, t.now, rand.Text()).scan(&id)
 		if fault.Is(err, fault.NotFound) {
-			return fault.New(fault.Conflict, "name-taken", "there is a project of that name already")
+			return fault.New(fault.Conflict, "name-taken.project", "there is a project of that name already")
 		}
 		if err != nil {
 			return err
@@ -102,7 +102,7 @@ func (s *Store) ProjectByName(ctx context.Context, a Actor, name string) (p Proj
 		return err
 	})
 	if fault.Is(err, fault.NotFound) {
-		err = fault.New(fault.NotFound, "not-found", "there is no project %q", name)
+		err = fault.New(fault.NotFound, "not-found.project", "there is no project %q", name)
 	}
 	return p, err
 }

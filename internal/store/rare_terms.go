@@ -113,7 +113,7 @@ func (s *Store) DecideRare(ctx context.Context, a Actor, project int64, d RareDe
 	action := map[rareterm.Status]string{rareterm.Accept: "accept-rare", rareterm.Clear: "clear-rare", rareterm.Undecided: "undo-rare"}[d.Status]
 	err = s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		if action == "" || (d.Matching == nil) == (len(d.Terms) == 0) {
-			return fault.New(fault.Invalid, "bad-request", "a decision needs a status, and either terms or a filter")
+			return fault.New(fault.Invalid, "bad-request.rare-decision", "a decision needs a status, and either terms or a filter")
 		}
 		terms, err := t.termsOf(project, d)
 		if err != nil {

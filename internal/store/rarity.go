@@ -55,7 +55,7 @@ func (s *Store) SetRareSettings(ctx context.Context, a Actor, project int64, to 
 	const leastK, mostK = 2, 1000
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		if to.K < leastK || to.K > mostK {
-			return fault.New(fault.Invalid, "bad-request", "k must be from %d to %d", leastK, mostK)
+			return fault.New(fault.Invalid, "bad-request.k", "k must be from %d to %d", leastK, mostK)
 		}
 		columns, err := t.columns(project)
 		if err != nil {
@@ -65,7 +65,7 @@ func (s *Store) SetRareSettings(ctx context.Context, a Actor, project int64, to 
 		for i, header := range to.Columns {
 			at := slices.IndexFunc(columns, func(c column.Column) bool { return text.Key(c.Header) == text.Key(header) })
 			if at < 0 || text.Key(header) == "" {
-				return fault.New(fault.Invalid, "no-such-column", "the project has no column with header number %d of those given", i+1)
+				return fault.New(fault.Invalid, "no-such-column.rarity", "the project has no column with header number %d of those given", i+1)
 			}
 			if !slices.Contains(headers, columns[at].Header) {
 				headers = append(headers, columns[at].Header)

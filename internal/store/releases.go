@@ -73,7 +73,7 @@ func (s *Store) Releases(ctx context.Context, a Actor, project int64) ([]Release
 func (t *tx) release(project, id int64) (r Release, err error) {
 	err = t.row(projectReleases+` AND e.id = $2`, project, id).scan(releaseColumns(&r)...)
 	if errors.Is(err, errNotFound) {
-		err = fault.New(fault.NotFound, "not-found", "the project has no release %d", id)
+		err = fault.New(fault.NotFound, "not-found.release", "the project has no release %d", id)
 	}
 	return r, err
 }

@@ -31,7 +31,7 @@ func (s *Store) DecideMatches(ctx context.Context, a Actor, project int64, diges
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
 		action, known := decisionActions[decision]
 		if !known || slices.ContainsFunc(digests, func(d string) bool { return !matchDigest.MatchString(d) }) {
-			return fault.New(fault.Invalid, "bad-request", "name the matches by the IDs in their list, and give a decision of cleared, masked or none")
+			return fault.New(fault.Invalid, "bad-request.matches", "name the matches by the IDs in their list, and give a decision of cleared, masked or none")
 		}
 		var changed int64
 		for _, digest := range digests {

@@ -29,7 +29,7 @@ func (s *Store) NewTerms(ctx context.Context, a Actor, project int64, d Dictiona
 		err := each(t, textColumn, func(key string) error { met[key] = true; return nil }, `SELECT term_key FROM terms WHERE project_id = $1 AND dictionary = $2`, project, d)
 		for i, e := range entries {
 			if err := d.check(e); err != nil {
-				return fault.New(fault.Invalid, "bad-file", "term %d: %v", i+1, err)
+				return fault.New(fault.Invalid, "bad-file.term", "term %d: %v", i+1, err)
 			}
 			if key := termKey(e.Term); !met[key] {
 				met[key], fresh = true, append(fresh, e)

@@ -42,7 +42,7 @@ func (d Dictionary) check(e lexicon.Entry) error {
 		labels = record.ProtectedLabels
 	}
 	if !slices.Contains(labels, e.Label) {
-		return fault.New(fault.Invalid, "bad-label", "this dictionary takes the labels %v", labels)
+		return fault.New(fault.Invalid, "bad-label.term", "this dictionary takes the labels %v", labels)
 	}
 	breaksLine := func(r rune) bool { return unicode.IsControl(r) && r != '\t' }
 	if text.Key(e.Term) == "" || utf8.RuneCountInString(e.Term) > lexicon.MaxTermRunes || !utf8.ValidString(e.Term) || strings.ContainsFunc(e.Term, breaksLine) {

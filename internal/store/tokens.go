@@ -49,10 +49,10 @@ func (s *Store) AddToken(ctx context.Context, a Actor, name string, days int) (t
 		return token, err
 	}
 	if name = strings.TrimSpace(name); name == "" || utf8.RuneCountInString(name) > maxTokenNameLength {
-		return token, fault.New(fault.Invalid, "bad-name", "a token's name has 1 to %d characters", maxTokenNameLength)
+		return token, fault.New(fault.Invalid, "bad-name.token", "a token's name has 1 to %d characters", maxTokenNameLength)
 	}
 	if days = cmp.Or(days, usualTokenDays); days < 1 || days > maxTokenDays {
-		return token, fault.New(fault.Invalid, "bad-request", "a token lasts 1 to %d days", maxTokenDays)
+		return token, fault.New(fault.Invalid, "bad-request.token-days", "a token lasts 1 to %d days", maxTokenDays)
 	}
 	err = s.write(ctx, func(t *tx) error {
 		var owned int

@@ -4,8 +4,9 @@
 package charset
 
 import (
-	"errors"
 	"strings"
+
+	"nanashi/internal/fault"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -53,5 +54,5 @@ func Canonical(name string) (string, error) {
 	if canonical, ok := spellings[namePunctuation.Replace(strings.ToLower(name))]; ok {
 		return canonical, nil
 	}
-	return "", errors.New("unknown encoding: use utf-8, utf-16, utf-16be, cp932, euc-jp, iso-2022-jp or windows-1252")
+	return "", fault.Errorf("unknown-encoding", "unknown encoding: use utf-8, utf-16, utf-16be, cp932, euc-jp, iso-2022-jp or windows-1252")
 }

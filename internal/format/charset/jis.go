@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"nanashi/internal/fault"
+
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/transform"
 )
@@ -104,9 +106,9 @@ func HasJISEscape(text []byte) bool {
 var toJISX0213 = regexp.MustCompile(`\x1b\$\([OPQ]`)
 
 // JISX0213Advice returns what to do with text in ISO-2022-JP-2004, or nothing for other text.
-func JISX0213Advice(text []byte) string {
+func JISX0213Advice(text []byte) error {
 	if !toJISX0213.Match(text) {
-		return ""
+		return nil
 	}
-	return "it uses JIS X 0213, which cannot be read: convert it, as iconv -f ISO-2022-JP-3 -t UTF-8 does, and pass --encoding utf-8"
+	return fault.Errorf("is-jis-x0213", "it uses JIS X 0213, which cannot be read: convert it, as iconv -f ISO-2022-JP-3 -t UTF-8 does, and pass --encoding utf-8")
 }

@@ -5,10 +5,11 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"unicode/utf8"
+
+	"nanashi/internal/fault"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,11 +20,14 @@ type Error struct {
 	Line     int
 	Encoding string
 	// Advice names the flag to pass.
-	Advice string
+	Advice error
 }
 
-func (e *Error) Error() string {
-	return fmt.Sprintf("line %d: not %s text: %s", e.Line, e.Encoding, e.Advice)
+func (e *Error) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the error as a fault, for a page to word.
+func (e *Error) Unwrap() error {
+	return fault.Errorf("not-text", "line %d: not %s text: %v", e.Line, e.Encoding, e.Advice)
 }
 
 // A Reader yields valid UTF-8 without a byte order mark, or fails with an *Error.
@@ -101,20 +105,20 @@ func (c *textCheck) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err 
 	return copy(dst, src[:n]), n, err
 }
 
-func (c *textCheck) advice(bad rune) string {
+func (c *textCheck) advice(bad rune) error {
 	switch {
 	case c.bom:
-		return "the file is damaged or mixes encodings; export it again"
+		return fault.Errorf("mixed-encodings", "the file is damaged or mixes encodings; export it again")
 	case bad == 0:
-		return "it holds a NUL byte; if it is UTF-16, pass --encoding utf-16"
+		return fault.Errorf("maybe-utf16", "it holds a NUL byte; if it is UTF-16, pass --encoding utf-16")
 	case bad == esc:
-		return "it holds an escape character; if it is JIS, pass --encoding iso-2022-jp"
+		return fault.Errorf("maybe-jis", "it holds an escape character; if it is JIS, pass --encoding iso-2022-jp")
 	case c.encoding == ISO2022JP:
-		return "if it uses JIS X 0213, convert it, as iconv -f ISO-2022-JP-3 -t UTF-8 does; or else name its encoding: --encoding utf-8, cp932 or euc-jp"
+		return fault.Errorf("maybe-jis-x0213", "if it uses JIS X 0213, convert it, as iconv -f ISO-2022-JP-3 -t UTF-8 does; or else name its encoding: --encoding utf-8, cp932 or euc-jp")
 	case c.encoding == UTF8:
-		return "pass --encoding cp932 (Shift_JIS), euc-jp or windows-1252, whichever it was saved in"
+		return fault.Errorf("maybe-cp932", "pass --encoding cp932 (Shift_JIS), euc-jp or windows-1252, whichever it was saved in")
 	}
-	return "name the encoding it was saved in: --encoding utf-8, cp932, euc-jp or windows-1252"
+	return fault.Errorf("other-encoding", "name the encoding it was saved in: --encoding utf-8, cp932, euc-jp or windows-1252")
 }
 
 const sampleBytes = 64 << 10
@@ -146,9 +150,9 @@ func (c *mislabelCheck) Read(p []byte) (int, error) {
 	}
 	switch {
 	case isUTF8(sample, c.encoding):
-		return 0, &Error{Line: c.line, Encoding: c.encoding, Advice: "it is UTF-8; pass --encoding utf-8"}
+		return 0, &Error{Line: c.line, Encoding: c.encoding, Advice: fault.Errorf("is-utf8", "it is UTF-8; pass --encoding utf-8")}
 	case c.encoding == CP932 && isEUCJP(sample):
-		return 0, &Error{Line: c.line, Encoding: c.encoding, Advice: "it is EUC-JP; pass --encoding euc-jp"}
+		return 0, &Error{Line: c.line, Encoding: c.encoding, Advice: fault.Errorf("is-euc-jp", "it is EUC-JP; pass --encoding euc-jp")}
 	}
 	c.done = true
 	return c.source.Read(p)

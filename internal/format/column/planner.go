@@ -2,10 +2,10 @@ package column
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 )
 
@@ -88,7 +88,7 @@ func (p *Planner) pass(rec record.Record) error {
 	if slices.ContainsFunc(rec.Fields, func(f record.Field) bool {
 		return f.Kind == record.KindNumbers && f.Treatment != record.Keep && f.Treatment != record.Drop
 	}) {
-		return fmt.Errorf("line %d: it has too many numbers to examine each, in a column that is not kept: split the line, or keep or drop that column", rec.Line)
+		return fault.Errorf("too-many-numbers", "line %d: it has too many numbers to examine each, in a column that is not kept: split the line, or keep or drop that column", rec.Line)
 	}
 	return p.Emit(rec)
 }

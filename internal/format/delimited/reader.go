@@ -3,9 +3,9 @@ package delimited
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/grid"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
@@ -48,9 +48,9 @@ func (s *scanner) next() (record.Record, error) {
 		row, n := parseRow(s.data, s.separator, s.atEOF)
 		switch {
 		case len(row.Fields) > layout.MaxColumns:
-			return record.Record{}, fmt.Errorf("line %d: the row has more than the limit of %d columns", s.line, layout.MaxColumns)
+			return record.Record{}, fault.Errorf("csv-too-many-columns", "line %d: the row has more than the limit of %d columns", s.line, layout.MaxColumns)
 		case n > layout.MaxRowBytes || n == 0 && len(s.data) > layout.MaxRowBytes:
-			return record.Record{}, fmt.Errorf("line %d: the row is longer than the limit of %d MiB: is a quote left open?",
+			return record.Record{}, fault.Errorf("csv-long-row", "line %d: the row is longer than the limit of %d MiB: is a quote left open?",
 				s.line, layout.MaxRowBytes>>20)
 		case n > 0:
 			row.Line = s.line

@@ -2,10 +2,10 @@ package delimited
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
@@ -20,7 +20,7 @@ type Writer struct {
 // NewWriter returns a writer to out.
 func NewWriter(out *layout.Lines, l layout.Layout) (*Writer, error) {
 	if len(l.Separator) != 1 {
-		return nil, errors.New("the layout names no separator")
+		return nil, fault.Errorf("csv-no-separator", "the layout names no separator")
 	}
 	return &Writer{out: out, separator: l.Separator[0]}, out.Write([]byte(l.SeparatorLine))
 }

@@ -6,12 +6,12 @@ package docx
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
@@ -44,7 +44,7 @@ func NewReader(file, stream io.Reader, isHeader func(string) bool) (*Reader, err
 	root, err := archive.Links("")
 	main := opc.TargetOf(root, "officeDocument")
 	if err != nil || !strings.HasPrefix(strings.ToLower(main), "word/") {
-		return nil, fmt.Errorf("%w (a zip file, but no Word document): save it as .docx or plain text", layout.ErrUnsupported)
+		return nil, fault.Errorf("docx-other-zip", "%w (a zip file, but no Word document): save it as .docx or plain text", layout.ErrUnsupported)
 	}
 	d := &document{
 		source: source{Archive: archive}, isHeader: isHeader,

@@ -2,10 +2,10 @@ package docx
 
 import (
 	"encoding/xml"
-	"fmt"
 	"iter"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/opc"
 )
 
@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	errTooLarge = fmt.Errorf("the document has more than the limit of %d MiB or %d elements of XML: split it", MaxXMLBytes>>20, maxElements)
-	errTooDeep  = fmt.Errorf("the document is nested deeper than the limit of %d", MaxDepth)
+	errTooLarge = fault.Errorf("docx-too-large", "the document has more than the limit of %d MiB or %d elements of XML: split it", MaxXMLBytes>>20, maxElements)
+	errTooDeep  = fault.Errorf("docx-too-deep", "the document is nested deeper than the limit of %d", MaxDepth)
 )
 
 const wordNamespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

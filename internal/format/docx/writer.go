@@ -4,12 +4,12 @@ import (
 	"archive/zip"
 	"encoding/json"
 	"encoding/xml"
-	"errors"
 	"io"
 	"sort"
 	"strconv"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
@@ -27,7 +27,7 @@ func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 // Write writes the document. It needs r.Edits for each field that has changed.
 func (w *Writer) Write(r record.Record) error {
 	if w.written {
-		return errors.New("a Word document holds one record")
+		return fault.Errorf("docx-one-record", "a Word document holds one record")
 	}
 	w.written = true
 	var f frame

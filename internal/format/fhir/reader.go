@@ -7,11 +7,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
@@ -22,7 +22,7 @@ const MaxDocumentBytes = 256 << 20
 const whitespace = " \t\r\n"
 
 var (
-	errTooLarge  = fmt.Errorf("a resource or Bundle is larger than the limit of %d MiB: export it as NDJSON", MaxDocumentBytes>>20)
+	errTooLarge  = fault.Errorf("fhir-too-large", "a resource or Bundle is larger than the limit of %d MiB: export it as NDJSON", MaxDocumentBytes>>20)
 	resourceName = regexp.MustCompile(`^[A-Z][A-Za-z]{2,63}$`)
 	firstIndent  = regexp.MustCompile(`^\s*[{\[][^\n]*\n([ \t]{1,8})`)
 )
@@ -112,7 +112,7 @@ func NewReader(text io.Reader, l *layout.Layout) (*Reader, error) {
 	}
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal(document, new(json.RawMessage)), &syntax) {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(document[:max(syntax.Offset-1, 0)], []byte("\n")), errNotJSON)
+		return nil, fault.AtLine(1+bytes.Count(document[:max(syntax.Offset-1, 0)], []byte("\n")), errNotJSON)
 	}
 	r.ahead = [][]byte{document}
 	return r, nil
@@ -158,7 +158,7 @@ func (r *Reader) Next() (record.Record, error) {
 func (r *Reader) open(document []byte) (record.Record, error) {
 	root, err := parse(document)
 	if err != nil {
-		return record.Record{}, &layout.RecordError{Line: r.line, Cause: err.Error()}
+		return record.Record{}, &layout.RecordError{Line: r.line, Cause: err}
 	}
 	f := frame{}
 	if match := firstIndent.FindSubmatch(document); match != nil {
@@ -183,7 +183,7 @@ func (r *Reader) open(document []byte) (record.Record, error) {
 }
 
 func notAResource(line int) error {
-	return &layout.RecordError{Line: line, Cause: "not a FHIR resource: it has no resourceType"}
+	return &layout.RecordError{Line: line, Cause: fault.Errorf("not-fhir", "not a FHIR resource: it has no resourceType")}
 }
 
 // A bundle is a Bundle, or an array of resources, that is being read.

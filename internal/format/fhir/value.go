@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"nanashi/internal/fault"
 )
 
 // MaxDepth bounds the nesting of JSON and of a narrative.
 const MaxDepth = 200
 
 var (
-	errNotJSON = errors.New("not valid JSON")
-	errTooDeep = fmt.Errorf("JSON is nested deeper than the limit of %d", MaxDepth)
+	errNotJSON = fault.Errorf("fhir-not-json", "not valid JSON")
+	errTooDeep = fault.Errorf("json-too-deep", "JSON is nested deeper than the limit of %d", MaxDepth)
 )
 
 type kind int
@@ -82,7 +84,7 @@ func parse(data []byte) (*value, error) {
 	// Each value takes a hundred bytes of memory. No real resource is made of tiny ones alone.
 	const alwaysRead, fewestBytesEach = 250_000, 12
 	if values := bytes.Count(data, []byte(",")); values > alwaysRead+len(data)/fewestBytesEach {
-		return nil, fmt.Errorf("the resource has more than %d values, of under %d bytes each: that is not FHIR as systems write it", alwaysRead, fewestBytesEach)
+		return nil, fault.Errorf("fhir-too-many-values", "the resource has more than %d values, of under %d bytes each: that is not FHIR as systems write it", alwaysRead, fewestBytesEach)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()

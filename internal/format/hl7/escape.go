@@ -2,10 +2,11 @@ package hl7
 
 import (
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"nanashi/internal/fault"
 )
 
 // delimiters are MSH-1 and MSH-2: the field, component, repetition, escape and
@@ -41,8 +42,8 @@ var (
 	hexData    = whole(`X(?:[\dA-Fa-f]{2})+`)
 	shift      = whole(`[CM](?:[\dA-Fa-f]{2}){2,3}`)
 
-	errShift = errors.New(`the message switches character sets with \C or \M escapes: export it in ISO-2022-JP or UTF-8`)
-	errHex   = errors.New(`a \X escape holds bytes that are not text in the message's character set`)
+	errShift = fault.Errorf("hl7-charset-escape", `the message switches character sets with \C or \M escapes: export it in ISO-2022-JP or UTF-8`)
+	errHex   = fault.Errorf("hl7-hex-escape", `a \X escape holds bytes that are not text in the message's character set`)
 )
 
 // unescape returns the text that raw stands for, and notes in s what the text

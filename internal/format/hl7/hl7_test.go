@@ -186,7 +186,7 @@ func TestBadMessagesAreLeftOutAndTheCountFollows(t *testing.T) {
 		"more values":      header + "\nZAB" + strings.Repeat("|", hl7.MaxValues) + "\n",
 	} {
 		f := read("FHS|^~\\&\nBHS|^~\\&\n"+good+bad+good+"BTS|3\nFTS|1\n", "")
-		if len(f.bad) != 1 || f.bad[0].Line != 5 || !strings.Contains(f.bad[0].Cause, cause) {
+		if len(f.bad) != 1 || f.bad[0].Line != 5 || !strings.Contains(f.bad[0].Cause.Error(), cause) {
 			t.Errorf("%s: errors = %v", cause, f.bad)
 		}
 		if got := f.write(t); got != "FHS|^~\\&\nBHS|^~\\&\n"+good+good+"BTS|2\nFTS|1\n" {

@@ -3,11 +3,10 @@ package hl7
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -16,9 +15,9 @@ import (
 const MaxValues = 1_000_000
 
 var (
-	errPatients = errors.New("the message has notes on several patients, whose dates cannot share a shift: export one patient a message")
-	errNoHeader = errors.New("segments follow a batch header or trailer without an MSH segment")
-	errTooMany  = fmt.Errorf("the message has more values than the limit of %d", MaxValues)
+	errPatients = fault.Errorf("hl7-several-patients", "the message has notes on several patients, whose dates cannot share a shift: export one patient a message")
+	errNoHeader = fault.Errorf("hl7-no-header", "segments follow a batch header or trailer without an MSH segment")
+	errTooMany  = fault.Errorf("hl7-too-many-values", "the message has more values than the limit of %d", MaxValues)
 
 	segmentName = whole(`[A-Z][A-Z0-9]{2}`)
 )
@@ -110,7 +109,7 @@ func (p *parser) segment(segment string) {
 	values := strings.Split(segment, p.Delimiters.field())
 	name, first := strings.ToUpper(values[0]), 1
 	if !segmentName.MatchString(name) {
-		p.err = errors.New("a segment does not use the field separator of its header")
+		p.err = fault.Errorf("hl7-separator", "a segment does not use the field separator of its header")
 		return
 	}
 	p.shape, p.segments = append(p.shape, name...), p.segments+1

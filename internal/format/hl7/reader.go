@@ -7,11 +7,11 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
@@ -27,7 +27,7 @@ const (
 	leaders = "\x0B \t" + lineEnds
 )
 
-var errNotHL7 = errors.New("not HL7 v2: no line starts with an MSH segment")
+var errNotHL7 = fault.Errorf("not-hl7", "not HL7 v2: no line starts with an MSH segment")
 
 // A Reader yields a record for each message, and a Heading record for each header
 // and trailer of a batch.
@@ -100,7 +100,7 @@ func (r *Reader) Next() (record.Record, error) {
 	}
 	rec, err := r.parse(raw)
 	if err != nil {
-		return record.Record{}, &layout.RecordError{Line: line, Cause: err.Error()}
+		return record.Record{}, &layout.RecordError{Line: line, Cause: err}
 	}
 	rec.Line = line
 	return rec, nil
@@ -124,7 +124,7 @@ func (r *Reader) readRecord() ([]byte, error) {
 			r.ahead = bytes.Clone(line)
 			return raw[:start], nil
 		case len(raw) > MaxMessageBytes:
-			return nil, fmt.Errorf("line %d: the message is longer than the limit of %d MiB", first, MaxMessageBytes>>20)
+			return nil, fault.Errorf("hl7-long-message", "line %d: the message is longer than the limit of %d MiB", first, MaxMessageBytes>>20)
 		default:
 			hasContent = hasContent || len(skipLeaders(line)) > 0
 		}
@@ -190,7 +190,7 @@ func isTrailer(name string) bool { return name == "BTS" || name == "FTS" }
 
 func (r *Reader) parse(raw []byte) (record.Record, error) {
 	if !startsRecord(raw) {
-		return record.Record{}, errors.New("the text does not start with an MSH segment")
+		return record.Record{}, fault.Errorf("hl7-no-msh", "the text does not start with an MSH segment")
 	}
 	body := skipLeaders(raw)
 	leader := string(raw[:len(raw)-len(body)])
@@ -198,7 +198,7 @@ func (r *Reader) parse(raw []byte) (record.Record, error) {
 	if isHeader(name) {
 		declared, _, _ := bytes.Cut(body[4:min(len(body), 11)], body[3:4])
 		if d = delimiters(string(body[3:4]) + strings.TrimRight(string(declared), lineEnds)); !d.valid() {
-			return record.Record{}, fmt.Errorf("%s-2 does not declare four distinct delimiters", name)
+			return record.Record{}, fault.Errorf("hl7-delimiters", "%s-2 does not declare four distinct delimiters", name)
 		}
 		r.delimiters = d
 	}
@@ -235,7 +235,7 @@ func (r *Reader) decode(body []byte, d delimiters, marked bool) (message, encodi
 		message, err = decode(body, encoding)
 	}
 	if bad := new(charset.Error); errors.As(err, &bad) {
-		err = fmt.Errorf("the message is not %s text: %s", bad.Encoding, cmp.Or(charset.JISX0213Advice(body), bad.Advice))
+		err = fault.Errorf("hl7-not-text", "the message is not %s text: %s", bad.Encoding, cmp.Or(charset.JISX0213Advice(body), bad.Advice))
 	}
 	return message, encoding, err
 }

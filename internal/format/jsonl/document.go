@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
@@ -49,7 +49,7 @@ func NewDocumentReader(text io.Reader, isHeader func(string) bool) (*DocumentRea
 		return nil, err
 	}
 	if len(all) > MaxDocumentBytes {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB: convert it to JSON Lines", MaxDocumentBytes>>20)
+		return nil, fault.Errorf("json-too-large", "the file is larger than the limit of %d MiB: convert it to JSON Lines", MaxDocumentBytes>>20)
 	}
 	if err := validate(all); err != nil {
 		return nil, err
@@ -83,12 +83,12 @@ func validate(text []byte) error {
 		}
 		line += bytes.Count(text[:max(0, min(int(syntax.Offset), len(text))-1)], []byte("\n"))
 	}
-	return fmt.Errorf("line %d: not valid JSON: pass --format jsonl if the file has one value a line", line)
+	return fault.Errorf("json-invalid", "line %d: not valid JSON: pass --format jsonl if the file has one value a line", line)
 }
 
 func parseWithin(value []byte, path string, depth int) (record.Record, error) {
 	if len(value) > layout.MaxRowBytes {
-		return record.Record{}, fmt.Errorf("a record is larger than the limit of %d MiB", layout.MaxRowBytes>>20)
+		return record.Record{}, fault.Errorf("json-record-too-large", "a record is larger than the limit of %d MiB", layout.MaxRowBytes>>20)
 	}
 	return parse(value, path, depth)
 }
@@ -166,7 +166,7 @@ func (r *DocumentReader) Next() (record.Record, error) {
 	r.line, r.counted = r.line+bytes.Count(r.text[r.counted:start], []byte("\n")), start
 	rec, err := parseWithin(element, r.list.key, 1)
 	if err != nil {
-		return record.Record{}, fmt.Errorf("line %d: %w", r.line, err)
+		return record.Record{}, fault.AtLine(r.line, err)
 	}
 	rec.Line, rec.Frame = r.line, append([]byte{elementMark}, rec.Frame...)
 	return rec, nil

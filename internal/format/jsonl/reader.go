@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
@@ -40,7 +41,7 @@ const (
 
 const whitespace = " \t\r\n"
 
-var errTooDeep = fmt.Errorf("JSON is nested deeper than the limit of %d", MaxDepth)
+var errTooDeep = fault.Errorf("json-too-deep", "JSON is nested deeper than the limit of %d", MaxDepth)
 
 // A Reader yields a record for each line. A blank line is a Heading record.
 type Reader struct {
@@ -77,7 +78,7 @@ func (r *Reader) splitLine(data []byte, atEOF bool) (int, []byte, error) {
 
 func (r *Reader) err() error {
 	if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: the line is longer than the limit of %d MiB", r.line+1, layout.MaxRowBytes>>20)
+		return fault.Errorf("jsonl-long-line", "line %d: the line is longer than the limit of %d MiB", r.line+1, layout.MaxRowBytes>>20)
 	}
 	return r.lines.Err()
 }
@@ -96,7 +97,7 @@ func (r *Reader) Next() (record.Record, error) {
 	r.line++
 	rec, err := parseLine(r.lines.Bytes())
 	if err != nil {
-		return record.Record{}, fmt.Errorf("line %d: %w", r.line, err)
+		return record.Record{}, fault.AtLine(r.line, err)
 	}
 	rec.Line = r.line
 	return rec, nil
@@ -114,9 +115,9 @@ func parseLine(line []byte) (record.Record, error) {
 			return record.Record{}, errTooDeep
 		}
 		if notANumber.Match(line) {
-			return record.Record{}, errors.New("not valid JSON: it holds NaN or Infinity, as Python writes a missing number; export those as null")
+			return record.Record{}, fault.Errorf("jsonl-nan", "not valid JSON: it holds NaN or Infinity, as Python writes a missing number; export those as null")
 		}
-		return record.Record{}, errors.New("not valid JSON: each line must hold one whole value")
+		return record.Record{}, fault.Errorf("jsonl-invalid", "not valid JSON: each line must hold one whole value")
 	}
 	return parse(line, "", 0)
 }
@@ -192,11 +193,11 @@ func (p *parser) container(path string, depth int) error {
 		inner := path
 		if isObject {
 			if inner = p.key(path, keys); p.pathBytes > maxPathBytes {
-				return fmt.Errorf("the key paths are longer, together, than the limit of %d MiB", maxPathBytes>>20)
+				return fault.Errorf("jsonl-long-paths", "the key paths are longer, together, than the limit of %d MiB", maxPathBytes>>20)
 			}
 		}
 		if len(p.fields) > MaxValues {
-			return fmt.Errorf("the line has more keys and values than the limit of %d: split it", MaxValues)
+			return fault.Errorf("jsonl-too-many-values", "the line has more keys and values than the limit of %d: split it", MaxValues)
 		}
 		if n := p.smallNumbers(isObject); n > 0 {
 			p.take(record.Field{Column: path, Text: string(p.rest[:n]), Kind: record.KindNumbers}, numbersMark, n)

@@ -7,13 +7,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 )
 
@@ -47,7 +47,7 @@ func read(r io.Reader, withSpans bool) iter.Seq2[Document, error] {
 			}
 			d, err := parse(line, number, withSpans)
 			if err != nil {
-				yield(Document{}, fmt.Errorf("line %d: %w", number, err))
+				yield(Document{}, fault.AtLine(number, err))
 				return
 			}
 			if !yield(d, nil) {
@@ -56,9 +56,9 @@ func read(r io.Reader, withSpans bool) iter.Seq2[Document, error] {
 		}
 		switch err := lines.Err(); {
 		case errors.Is(err, bufio.ErrTooLong):
-			yield(Document{}, fmt.Errorf("line %d: longer than the limit of %d MB", number, MaxLineBytes>>20))
+			yield(Document{}, fault.Errorf("labels-long-line", "line %d: longer than the limit of %d MB", number, MaxLineBytes>>20))
 		case err != nil:
-			yield(Document{}, fmt.Errorf("line %d: %w", number, err))
+			yield(Document{}, fault.AtLine(number, err))
 		}
 	}
 }
@@ -66,14 +66,14 @@ func read(r io.Reader, withSpans bool) iter.Seq2[Document, error] {
 // parse passes on none of the decoder's errors, since they quote the input.
 func parse(line []byte, number int, withSpans bool) (Document, error) {
 	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-		return Document{}, errors.New("not UTF-8 text")
+		return Document{}, fault.Errorf("labels-not-utf8", "not UTF-8 text")
 	}
 	var raw struct {
 		ID, Label, Labels json.RawMessage
 		Text              *string
 	}
 	if json.Unmarshal(line, &raw) != nil || raw.Text == nil {
-		return Document{}, errors.New(`not a JSON object with a "text" string`)
+		return Document{}, fault.Errorf("labels-no-text", `not a JSON object with a "text" string`)
 	}
 	d := Document{ID: raw.ID, Text: *raw.Text}
 	if isAbsent(d.ID) {
@@ -95,7 +95,7 @@ func isAbsent(value json.RawMessage) bool { return value == nil || string(value)
 func parseSpans(list json.RawMessage, length int) ([]record.Span, error) {
 	var triples [][]json.RawMessage
 	if json.Unmarshal(list, &triples) != nil {
-		return nil, errors.New(`"label" is not a list of [start, end, "LABEL"]`)
+		return nil, fault.Errorf("labels-no-list", `"label" is not a list of [start, end, "LABEL"]`)
 	}
 	spans := make([]record.Span, len(triples))
 	for i, triple := range triples {
@@ -104,16 +104,16 @@ func parseSpans(list json.RawMessage, length int) ([]record.Span, error) {
 		if len(triple) < 3 || errors.Join(
 			json.Unmarshal(triple[0], &s.Start), json.Unmarshal(triple[1], &s.End), json.Unmarshal(triple[2], &name),
 		) != nil {
-			return nil, fmt.Errorf(`span %d is not [start, end, "LABEL"]`, i+1)
+			return nil, fault.Errorf("labels-bad-span", `span %d is not [start, end, "LABEL"]`, i+1)
 		}
 		if s.Start < 0 || s.Start >= s.End || s.End > length {
-			return nil, fmt.Errorf("span %d is empty or lies outside the text's %d code points", i+1, length)
+			return nil, fault.Errorf("labels-span-outside", "span %d is empty or lies outside the text's %d code points", i+1, length)
 		}
 		var known bool
 		if s.Label, known = record.ParseLabel(name); strings.EqualFold(name, string(record.Ignore)) {
 			s.Label = record.Ignore
 		} else if !known {
-			return nil, fmt.Errorf("span %d has an unknown label; the labels are %v, %v and %s",
+			return nil, fault.Errorf("labels-unknown-label", "span %d has an unknown label; the labels are %v, %v and %s",
 				i+1, record.IdentifierLabels, record.ProtectedLabels, record.Ignore)
 		}
 	}

@@ -4,7 +4,8 @@ package layout
 
 import (
 	"errors"
-	"fmt"
+
+	"nanashi/internal/fault"
 )
 
 // The formats, as Layout.Format names them.
@@ -55,18 +56,21 @@ type RecordError struct {
 	// File is set for a file of a tree: its path below the root.
 	File string
 	// Cause holds no content.
-	Cause string
+	Cause error
 }
 
-func (e *RecordError) Error() string {
+func (e *RecordError) Error() string { return e.Fault().Error() }
+
+// Fault returns the error for a page to word.
+func (e *RecordError) Fault() *fault.Error {
 	if e.File != "" {
-		return fmt.Sprintf("%q: %s", e.File, e.Cause)
+		return fault.Of(fault.Errorf("in-file", "%q: %v", e.File, e.Cause))
 	}
-	return fmt.Sprintf("line %d: %s", e.Line, e.Cause)
+	return fault.Of(fault.AtLine(e.Line, e.Cause))
 }
 
 // ErrFrame marks a record whose fields are not those that its reader gave it.
-var ErrFrame = errors.New("the record's fields do not match its frame")
+var ErrFrame = fault.Errorf("frame-mismatch", "the record's fields do not match its frame")
 
 // IsDocument reports whether the whole file is one text, and so about one subject.
 func (l Layout) IsDocument() bool { return l.Format == Text || l.Format == DOCX }

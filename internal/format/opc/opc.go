@@ -5,12 +5,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/xml"
-	"errors"
-	"fmt"
 	"io"
 	"path"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 )
 
@@ -23,11 +22,11 @@ const (
 
 var (
 	// ErrDamaged stands in for the errors of the zip and XML libraries, which quote their input.
-	ErrDamaged = errors.New("the file is damaged: open it in an office program and save it again")
+	ErrDamaged = fault.Errorf("office-damaged", "the file is damaged: open it in an office program and save it again")
 	// ErrTooLarge refuses what passes MaxUnzippedBytes.
-	ErrTooLarge = fmt.Errorf("the file unzips to more than the limit of %d GiB: split it, or save it as CSV or text", MaxUnzippedBytes>>30)
+	ErrTooLarge = fault.Errorf("office-too-large", "the file unzips to more than the limit of %d GiB: split it, or save it as CSV or text", MaxUnzippedBytes>>30)
 	// ErrTooLargeToHold refuses what passes MaxHeldBytes.
-	ErrTooLargeToHold = fmt.Errorf("the file needs more than the limit of %d MiB in memory: split it, or save it as CSV or text", MaxHeldBytes>>20)
+	ErrTooLargeToHold = fault.Errorf("office-too-large-to-hold", "the file needs more than the limit of %d MiB in memory: split it, or save it as CSV or text", MaxHeldBytes>>20)
 )
 
 // An Archive is a package's parts, by their names in lower case.

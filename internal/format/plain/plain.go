@@ -2,10 +2,10 @@
 package plain
 
 import (
-	"fmt"
 	"io"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
@@ -26,7 +26,7 @@ func NewReader(text io.Reader, l *layout.Layout) (*Reader, error) {
 		return nil, err
 	}
 	if all.Len() > MaxBytes {
-		return nil, fmt.Errorf("the text is longer than the limit of %d MiB: split it into several files", MaxBytes>>20)
+		return nil, fault.Errorf("text-too-long", "the text is longer than the limit of %d MiB: split it into several files", MaxBytes>>20)
 	}
 	l.LineEnd = layout.FirstLineEnd(all.String())
 	return &Reader{text: all.String()}, nil

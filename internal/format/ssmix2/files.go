@@ -3,13 +3,14 @@ package ssmix2
 import (
 	"archive/zip"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"nanashi/internal/fault"
 )
 
 // Limits of a zip file. A folder has none.
@@ -48,7 +49,7 @@ func Folder(root string, except fs.FileInfo) iter.Seq[File] {
 			case entry.Type().IsRegular():
 				file.Open = func() (io.ReadCloser, error) { return os.Open(path) } //nolint:gosec // The user's own tree.
 			default:
-				file.Err = errors.New("not a regular file, and links are not followed")
+				file.Err = fault.Errorf("ssmix2-link", "not a regular file, and links are not followed")
 			}
 			if !yield(file) {
 				return fs.SkipAll
@@ -62,14 +63,14 @@ func Folder(root string, except fs.FileInfo) iter.Seq[File] {
 func Zip(source *io.SectionReader) (iter.Seq[File], error) {
 	archive, err := zip.NewReader(source, source.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No name of the zip is ever written to.
-		return nil, errors.New("--format ssmix2 takes the root folder of a storage, or a zip of it")
+		return nil, fault.Errorf("ssmix2-not-root", "--format ssmix2 takes the root folder of a storage, or a zip of it")
 	}
 	var total uint64
 	for _, f := range archive.File {
 		total += min(f.UncompressedSize64, MaxUnzippedBytes+1) // The zip reader holds each file to it.
 	}
 	if len(archive.File) > MaxZipFiles || total > MaxUnzippedBytes {
-		return nil, fmt.Errorf("the zip holds more than %d files or %d GB: unpack it and name the folder", MaxZipFiles, MaxUnzippedBytes>>30)
+		return nil, fault.Errorf("ssmix2-zip-too-large", "the zip holds more than %d files or %d GB: unpack it and name the folder", MaxZipFiles, MaxUnzippedBytes>>30)
 	}
 	return func(yield func(File) bool) {
 		for _, f := range archive.File {

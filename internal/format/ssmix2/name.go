@@ -4,13 +4,13 @@
 package ssmix2
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
 	"strings"
 	"time"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 )
 
@@ -54,7 +54,7 @@ func fieldsOf(name string) ([]record.Field, error) {
 		_, err = time.Parse(dateLayout, parts[careDate])
 	}
 	if err != nil {
-		return nil, errors.New("the date or the timestamp in its name is not a valid one")
+		return nil, fault.Errorf("ssmix2-bad-date", "the date or the timestamp in its name is not a valid one")
 	}
 	field := func(caption, text string, label record.Label, kind record.Kind, kept bool) record.Field {
 		if kept {
@@ -92,7 +92,7 @@ type Paths struct {
 	next map[string]time.Time
 }
 
-var errNoName = errors.New("the parts of an SS-MIX2 path must keep their own treatments")
+var errNoName = fault.Errorf("ssmix2-path-treatments", "the parts of an SS-MIX2 path must keep their own treatments")
 
 // Claim returns the path, with slashes, that the standard gives a record with
 // these fields. Where replacing has made two names equal, the later file's

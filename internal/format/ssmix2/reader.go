@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -69,22 +69,22 @@ func (r *Reader) Next() (record.Record, error) {
 			if r.strays++; r.strays > listedStrays {
 				continue
 			}
-			err = errors.New("not a file of the standard storage")
+			err = fault.Errorf("ssmix2-foreign-file", "not a file of the standard storage")
 		}
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathError.Err
 		}
 		if err != nil {
-			return record.Record{}, &layout.RecordError{Line: r.files, File: file.Path, Cause: err.Error()}
+			return record.Record{}, &layout.RecordError{Line: r.files, File: file.Path, Cause: err}
 		}
 		return rec, nil
 	}
 	if r.files == r.strays {
-		return record.Record{}, errors.New("there is no file of an SS-MIX2 standard storage in it")
+		return record.Record{}, fault.Errorf("ssmix2-empty", "there is no file of an SS-MIX2 standard storage in it")
 	}
 	if unlisted := r.strays - listedStrays; unlisted > 0 {
 		r.files, r.strays = r.files-unlisted, listedStrays
-		return record.Record{}, &layout.RecordError{Line: r.files, File: "...", Cause: fmt.Sprintf("%d more files that are not of the standard storage", unlisted)}
+		return record.Record{}, &layout.RecordError{Line: r.files, File: "...", Cause: fault.Errorf("ssmix2-more-foreign-files", "%d more files that are not of the standard storage", unlisted)}
 	}
 	return record.Record{}, io.EOF
 }
@@ -117,12 +117,12 @@ func (r *Reader) onlyMessage(file File) (rec record.Record, shape layout.Layout,
 		rec, err = messages.Next()
 	}
 	if errors.Is(err, io.EOF) {
-		return rec, shape, errors.New("it holds no message")
+		return rec, shape, fault.Errorf("ssmix2-no-message", "it holds no message")
 	} else if err != nil {
 		return rec, shape, err
 	}
 	if _, err := messages.Next(); rec.Heading || !errors.Is(err, io.EOF) {
-		return rec, shape, errors.New("it holds more than one message")
+		return rec, shape, fault.Errorf("ssmix2-several-messages", "it holds more than one message")
 	}
 	return rec, messages.Layout(), nil
 }

@@ -1,11 +1,10 @@
 package termlist
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
@@ -35,7 +34,7 @@ func readManbyo(file []byte, s Source) ([]lexicon.Entry, error) {
 		return c.add(record.Disease, cells[0])
 	})
 	if err == nil && len(c.entries) == 0 {
-		err = errors.New("no row has S, A, B or C under the header 信頼度LEVEL")
+		err = fault.Errorf("manbyo-no-level", "no row has S, A, B or C under the header 信頼度LEVEL")
 	}
 	return c.entries, err
 }
@@ -91,13 +90,13 @@ func eachMasterRow(file []byte, kind string, columns int, visit func(record.Reco
 			return nil
 		}
 		if cell(row, 2) != kind || len(row.Fields) < columns {
-			return fmt.Errorf("not a row of this master, which has %s in column 2 and at least %d columns", kind, columns)
+			return fault.Errorf("not-master-row", "not a row of this master, which has %s in column 2 and at least %d columns", kind, columns)
 		}
 		rows++
 		return visit(row)
 	})
 	if err == nil && rows == 0 {
-		return errors.New("the master has no rows")
+		return fault.Errorf("master-empty", "the master has no rows")
 	}
 	return err
 }

@@ -3,13 +3,13 @@ package termlist
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
@@ -30,7 +30,7 @@ func ReadRare(file []byte, encoding string) ([]lexicon.Entry, error) {
 		}
 	}
 	if len(c.entries) == 0 {
-		return nil, errors.New("the file holds no term")
+		return nil, fault.Errorf("no-terms", "the file holds no term")
 	}
 	return c.entries, nil
 }
@@ -41,7 +41,7 @@ func rareNames(file []byte, encoding string) ([]string, error) {
 	if bytes.HasPrefix(file, zipSignature) {
 		names, err := tableNames(file, encoding)
 		if err == nil && len(names) == 0 {
-			err = errors.New("no column has a header such as 病名 or name, and no names follow numbers")
+			err = fault.Errorf("no-disease-column", "no column has a header such as 病名 or name, and no names follow numbers")
 		}
 		return names, err
 	}
@@ -85,7 +85,7 @@ func nandoNames(file []byte) (names []string, err error) {
 		EnglishSynonyms  []string `json:"synonyms_en"`
 	}
 	if json.Unmarshal(file, &diseases) != nil {
-		return nil, errors.New("this is not NANDO's JSON, an array of objects with name_ja, name_en, synonyms_ja and synonyms_en")
+		return nil, fault.Errorf("not-nando", "this is not NANDO's JSON, an array of objects with name_ja, name_en, synonyms_ja and synonyms_en")
 	}
 	for _, d := range diseases {
 		names = append(append(append(names, d.Japanese, d.English), d.JapaneseSynonyms...), d.EnglishSynonyms...)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/column"
 	"nanashi/internal/lang"
@@ -114,7 +115,7 @@ func (c *collection) addPeople(rows []record.Record) error {
 		return err
 	}
 	if len(c.entries) == 0 {
-		return errors.New("no column of the table holds names or IDs: head one 氏名 or name, or write one term a line")
+		return fault.Errorf("no-name-column", "no column of the table holds names or IDs: head one 氏名 or name, or write one term a line")
 	}
 	return nil
 }
@@ -140,7 +141,7 @@ func (c *collection) addTerms(rows []record.Record, label record.Label) error {
 		}
 	}
 	if len(c.entries) == 0 {
-		return errors.New("no column of the table holds terms: head one 薬品名, 病名, drug or diagnosis, or write one term a line")
+		return fault.Errorf("no-term-column", "no column of the table holds terms: head one 薬品名, 病名, drug or diagnosis, or write one term a line")
 	}
 	return nil
 }

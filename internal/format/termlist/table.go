@@ -4,13 +4,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format"
 	"nanashi/internal/format/column"
 	"nanashi/internal/lang/lexicon"
@@ -24,7 +24,7 @@ var (
 	zipSignature = []byte("PK\x03\x04")
 
 	errNoHeader   = errors.New("no column has the header")
-	errDamagedZip = errors.New("the zip file is damaged or has a password")
+	errDamagedZip = fault.Errorf("terms-zip-damaged", "the zip file is damaged or has a password")
 )
 
 // unpack returns the table in a file, which may be a workbook or zipped, and its format.
@@ -47,11 +47,11 @@ func unpack(file []byte) (io.Reader, string, error) {
 		}
 	}
 	if len(tables) != 1 {
-		return nil, "", fmt.Errorf("the zip file holds %d CSV or text files: unpack it and import one", len(tables))
+		return nil, "", fault.Errorf("terms-zip-several", "the zip file holds %d CSV or text files: unpack it and import one", len(tables))
 	}
 	// The zip reader yields no more than the declared size.
 	if tables[0].UncompressedSize64 > maxUnzippedBytes {
-		return nil, "", fmt.Errorf("the zipped file is larger than %d MB: split it", maxUnzippedBytes>>20)
+		return nil, "", fault.Errorf("terms-zip-too-large", "the zipped file is larger than %d MB: split it", maxUnzippedBytes>>20)
 	}
 	table, err := tables[0].Open()
 	if err != nil {
@@ -84,7 +84,7 @@ func eachRow(file []byte, encoding string, isHeader func(string) bool, visit fun
 			continue // A sheet's first record is its name.
 		}
 		if err := visit(row); err != nil {
-			return fmt.Errorf("line %d: %w", row.Line, err)
+			return fault.AtLine(row.Line, err)
 		}
 	}
 }
@@ -127,7 +127,7 @@ func eachValue(file []byte, encoding string, headers []string, visit func(cells 
 		return visit(cells)
 	})
 	if err == nil && !found {
-		return fmt.Errorf("%w %q", errNoHeader, headers[0])
+		return fault.Errorf("terms-header-missing", "%w %q", errNoHeader, headers[0])
 	}
 	return err
 }
@@ -138,7 +138,7 @@ func findColumns(row record.Record, keys []string) ([]int, error) {
 	for i, field := range row.Fields {
 		k := slices.Index(keys, text.Key(field.Text))
 		if k == 0 && numbers[0] != 0 {
-			return nil, fmt.Errorf("columns %d and %d have the same header: name one by its number", numbers[0], i+1)
+			return nil, fault.Errorf("terms-same-header", "columns %d and %d have the same header: name one by its number", numbers[0], i+1)
 		}
 		if k >= 0 {
 			numbers[k] = i + 1
@@ -157,7 +157,7 @@ func readColumn(file []byte, s Source) ([]lexicon.Entry, error) {
 		err = eachValue(file, s.Encoding, []string{s.Column}, func(cells []string) error { return c.add(s.Label, cells[0]) })
 		if errors.Is(err, errNoHeader) {
 			// Unlike a published list's, this header is the caller's text.
-			err = fmt.Errorf("%w that was given: check its spelling, or give the column's number", errNoHeader)
+			err = fault.Errorf("terms-unknown-header", "%w that was given: check its spelling, or give the column's number", errNoHeader)
 		}
 		return c.entries, err
 	}
@@ -180,7 +180,7 @@ func readColumn(file []byte, s Source) ([]lexicon.Entry, error) {
 		err = c.add(s.Label, above...)
 	}
 	if err == nil && len(c.entries) == 0 {
-		err = fmt.Errorf("column %d is empty or missing; columns count from 1", number)
+		err = fault.Errorf("terms-empty-column", "column %d is empty or missing; columns count from 1", number)
 	}
 	return c.entries, err
 }

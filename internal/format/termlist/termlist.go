@@ -4,13 +4,12 @@ package termlist
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/column"
 	"nanashi/internal/lang/lexicon"
@@ -42,11 +41,11 @@ func Read(file []byte, s Source) (entries []lexicon.Entry, skipped int, err erro
 	case s.List == "":
 		read = readColumn
 	case s.Column != "":
-		return nil, 0, errors.New("name a published list or a column, not both")
+		return nil, 0, fault.Errorf("list-and-column", "name a published list or a column, not both")
 	case !published:
-		return nil, 0, errors.New("the published lists are yakka, byomei, iyakuhin, shinryo and manbyo")
+		return nil, 0, fault.Errorf("unknown-published-list", "the published lists are yakka, byomei, iyakuhin, shinryo and manbyo")
 	case !s.Label.IsProtected():
-		return nil, 0, errors.New("a published list belongs in the protected dictionary")
+		return nil, 0, fault.Errorf("published-not-protected", "a published list belongs in the protected dictionary")
 	}
 	if entries, err = read(file, s); err != nil || !s.Label.IsProtected() {
 		return entries, 0, err
@@ -68,8 +67,8 @@ func Read(file []byte, s Source) (entries []lexicon.Entry, skipped int, err erro
 
 // The errors for a file that is something else than it was taken for.
 var (
-	ErrPeople = errors.New("this is a list of people, whose names would stay readable: import it as identifiers")
-	ErrNoList = errors.New("this is a document or an image, not a list: save the terms as text, CSV or .xlsx")
+	ErrPeople = fault.Errorf("terms-are-people", "this is a list of people, whose names would stay readable: import it as identifiers")
+	ErrNoList = fault.Errorf("terms-in-document", "this is a document or an image, not a list: save the terms as text, CSV or .xlsx")
 )
 
 // isDocument knows PDF, RTF, the old Office files, Word, and images.
@@ -122,7 +121,7 @@ func (c *collection) add(label record.Label, terms ...string) error {
 	for _, term := range terms {
 		term = strings.Join(strings.Fields(term), " ")
 		if utf8.RuneCountInString(term) > lexicon.MaxTermRunes {
-			return fmt.Errorf("the term is longer than %d characters", lexicon.MaxTermRunes)
+			return fault.Errorf("long-term", "the term is longer than %d characters", lexicon.MaxTermRunes)
 		}
 		// A cell such as "-" stands for no value.
 		if !c.seen[term] && strings.ContainsFunc(term, text.IsWordy) {

@@ -4,14 +4,14 @@ import (
 	"bufio"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/opc"
 )
 
-var errRowTooLong = fmt.Errorf("a row or a string is longer than the limit of %d MiB", layout.MaxRowBytes>>20)
+var errRowTooLong = fault.Errorf("xlsx-long-row", "a row or a string is longer than the limit of %d MiB", layout.MaxRowBytes>>20)
 
 // An archive streams the parts of a workbook.
 type archive struct{ opc.Archive }

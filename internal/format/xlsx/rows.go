@@ -3,12 +3,12 @@ package xlsx
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
@@ -39,7 +39,7 @@ func (s *rowScanner) next() (record.Record, error) {
 			err = s.readRow(start)
 		}
 		if err != nil {
-			return record.Record{}, fmt.Errorf("%s: %w", place(s.sheet, s.line, s.column), err)
+			return record.Record{}, atCell(s.sheet, s.line, s.column, err)
 		}
 	}
 	if s.returned++; s.returned < s.ahead.Line {
@@ -50,8 +50,8 @@ func (s *rowScanner) next() (record.Record, error) {
 	return row, nil
 }
 
-func place(sheet, row, column int) string {
-	return fmt.Sprintf("sheet %d, row %d, column %d", sheet, max(row, 1), max(column, 1))
+func atCell(sheet, row, column int, err error) error {
+	return fault.Errorf("at-cell", "sheet %d, row %d, column %d: %w", sheet, max(row, 1), max(column, 1), err)
 }
 
 // cellOverhead is what an empty cell or row counts against the limit on size.
@@ -117,7 +117,7 @@ func (s *rowScanner) moveTo(reference string) error {
 		column = s.column + 1
 	}
 	if column > layout.MaxColumns {
-		return fmt.Errorf("the row has more than the limit of %d columns", layout.MaxColumns)
+		return fault.Errorf("xlsx-too-many-columns", "the row has more than the limit of %d columns", layout.MaxColumns)
 	}
 	if column <= s.column {
 		return opc.ErrDamaged

@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,6 +9,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 )
 
@@ -82,7 +82,7 @@ func dateField(t time.Time) record.Field {
 func (e epoch) readNumber(stored string, f numberFormat) (record.Field, byte, error) {
 	n, err := strconv.ParseFloat(stored, 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
-		return record.Field{}, 0, errors.New("the cell is marked as a number but holds none")
+		return record.Field{}, 0, fault.Errorf("xlsx-not-a-number", "the cell is marked as a number but holds none")
 	}
 	switch {
 	case f.meaning == quantity || n < 0 || n > lastSerial || !e.from1904 && math.Floor(n) == leapSerial && f.meaning != duration:

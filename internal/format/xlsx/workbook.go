@@ -7,10 +7,10 @@ package xlsx
 
 import (
 	"encoding/xml"
-	"fmt"
 	"strconv"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/opc"
 )
@@ -36,7 +36,7 @@ func openWorkbook(parts opc.Archive) (*workbook, error) {
 	root, err := w.Links("")
 	main := opc.TargetOf(root, "officeDocument")
 	if err != nil || !strings.HasSuffix(main, ".xml") || strings.HasPrefix(main, "word/") {
-		return nil, fmt.Errorf("%w (a zip file, but no xlsx workbook): save it as .xlsx or CSV", layout.ErrUnsupported)
+		return nil, fault.Errorf("xlsx-other-zip", "%w (a zip file, but no xlsx workbook): save it as .xlsx or CSV", layout.ErrUnsupported)
 	}
 	links, err := w.Links(main)
 	if err != nil {
@@ -73,7 +73,7 @@ func (w *workbook) readSheetList(name string, links map[string]opc.Link) error {
 		})
 	})
 	if err == nil && len(w.sheets) == 0 {
-		return fmt.Errorf("%w (no worksheets): save the data as .xlsx or CSV", layout.ErrUnsupported)
+		return fault.Errorf("xlsx-no-sheets", "%w (no worksheets): save the data as .xlsx or CSV", layout.ErrUnsupported)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/opc"
 	"nanashi/internal/record"
@@ -60,7 +61,7 @@ func (w *Writer) Write(r record.Record) error {
 		return layout.ErrFrame
 	}
 	if w.rows++; w.rows > maxRows {
-		return fmt.Errorf("sheet %d has more than the %d rows that Excel allows", r.Sheet, maxRows)
+		return fault.Errorf("xlsx-too-many-rows", "sheet %d has more than the %d rows that Excel allows", r.Sheet, maxRows)
 	}
 	w.row.Reset()
 	fmt.Fprintf(&w.row, `<row r="%d">`, w.rows)
@@ -72,8 +73,8 @@ func (w *Writer) Write(r record.Record) error {
 		case f.Treatment == record.Drop:
 			continue
 		case len(f.Text) > maxCellUnits && len(utf16.Encode([]rune(f.Text))) > maxCellUnits:
-			return fmt.Errorf("%s: the cell is longer than the %d characters that Excel allows: save the sheet as CSV",
-				place(r.Sheet, r.Line, i+1), maxCellUnits)
+			return atCell(r.Sheet, r.Line, i+1,
+				fault.Errorf("xlsx-long-cell", "the cell is longer than the %d characters that Excel allows: save the sheet as CSV", maxCellUnits))
 		}
 		if column++; f.Text != "" {
 			w.writeCell(columnName(column)+strconv.Itoa(w.rows), f.Text, cells[i][0], cells[i][1:])

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -45,15 +46,15 @@ func ReadList(r io.Reader, fallback record.Label) ([]Entry, error) {
 		}
 		entry, err := parseLine(trimmed, fallback, labelled && trimmed == line)
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+			return nil, fault.AtLine(number, err)
 		}
 		entries = append(entries, entry)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("line %d: longer than %d bytes; write one term a line", number+1, maxLineBytes)
+		return nil, fault.Errorf("list-long-line", "line %d: longer than %d bytes; write one term a line", number+1, maxLineBytes)
 	}
 	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("line %d: %w", number+1, err)
+		return nil, fault.AtLine(number+1, err)
 	}
 	return entries, nil
 }
@@ -121,15 +122,15 @@ func parseLine(line string, fallback record.Label, labelled bool) (Entry, error)
 			if fallback.IsIdentifier() {
 				allowed = record.IdentifierLabels
 			}
-			return Entry{}, fmt.Errorf("the second column must be one of the labels %v", allowed)
+			return Entry{}, fault.Errorf("list-bad-label", "the second column must be one of the labels %v", allowed)
 		}
 		entry.Label = label
 	}
 	switch {
 	case entry.Term == "":
-		return Entry{}, errors.New("the term is missing")
+		return Entry{}, fault.Errorf("list-no-term", "the term is missing")
 	case utf8.RuneCountInString(entry.Term) > MaxTermRunes:
-		return Entry{}, fmt.Errorf("the term is longer than %d characters; write one term a line", MaxTermRunes)
+		return Entry{}, fault.Errorf("list-long-term", "the term is longer than %d characters; write one term a line", MaxTermRunes)
 	}
 	return entry, nil
 }

@@ -1,9 +1,9 @@
 package reveal
 
 import (
-	"errors"
 	"slices"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format/fhir"
 	"nanashi/internal/lang/names"
 	"nanashi/internal/record"
@@ -33,13 +33,13 @@ func (x *Index) Subject(id string) (*Subject, error) {
 	case id == Nobody && x.subjects[""] != nil:
 		return x.subjects[""], nil
 	case named != nil && byToken != nil && named != byToken:
-		return nil, errors.New("the subject is one patient's ID and another's token: give the token in its brackets")
+		return nil, fault.Errorf("subject-ambiguous", "the subject is one patient's ID and another's token: give the token in its brackets")
 	case named != nil:
 		return named, nil
 	case byToken != nil:
 		return byToken, nil
 	}
-	return nil, errors.New("the mapping has no such subject: give the patient's ID, or its token")
+	return nil, fault.Errorf("subject-unmapped", "the mapping has no such subject: give the patient's ID, or its token")
 }
 
 // subjectOfToken returns the subject whose ID a token stands for or, as with a visit's number, who alone has it.

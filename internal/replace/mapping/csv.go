@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/record"
 )
 
@@ -30,8 +31,8 @@ var header = []string{"subject", "label", "original", "replacement"}
 
 // The reasons why a mapping is refused. None quotes it.
 var (
-	ErrNoMapping = errors.New("not a mapping that nanashi wrote: name a new file, or an unchanged copy")
-	ErrVersion   = errors.New("the mapping is from a newer version of nanashi")
+	ErrNoMapping = fault.Errorf("foreign-mapping", "not a mapping that nanashi wrote: name a new file, or an unchanged copy")
+	ErrVersion   = fault.Errorf("newer-mapping", "the mapping is from a newer version of nanashi")
 )
 
 // Opens reports whether the start of a file is that of a mapping.
@@ -110,7 +111,7 @@ func (r *Reader) Each(wanted func(subject string, label record.Label) bool, visi
 	for {
 		cells, err := r.csv.Read()
 		if malformed, is := errors.AsType[*csv.ParseError](err); is {
-			return fmt.Errorf(changed, malformed.StartLine)
+			return fault.Errorf("changed-mapping", changed, malformed.StartLine)
 		} else if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -119,7 +120,7 @@ func (r *Reader) Each(wanted func(subject string, label record.Label) bool, visi
 		switch row, taken, sound := parseRow(cells, wanted); {
 		case !sound && strings.Join(cells, "") != "":
 			line, _ := r.csv.FieldPos(0)
-			return fmt.Errorf(changed, line)
+			return fault.Errorf("changed-mapping", changed, line)
 		case taken:
 			visit(row)
 		}

@@ -48,7 +48,7 @@ var errTooLong = fault.New(fault.TooLarge, "document-too-long", "a document may 
 func Read(s Source) (*Document, error) {
 	switch {
 	case s.Text != "" && len(s.File) > 0:
-		return nil, fault.New(fault.Invalid, "bad-request", "give either text or file")
+		return nil, fault.New(fault.Invalid, "bad-request.text-or-file", "give either text or file")
 	case s.Text != "":
 		s = Source{File: []byte(s.Text), Extension: "txt"}
 	case len(s.File) == 0:
@@ -72,7 +72,7 @@ func Read(s Source) (*Document, error) {
 		return nil, fileFault(err)
 	}
 	if d.file = file; characters == 0 {
-		return nil, fault.New(fault.Invalid, "empty-document", "the document has no text")
+		return nil, fault.New(fault.Invalid, "empty-document.no-text", "the document has no text")
 	}
 	return d, nil
 }

@@ -54,7 +54,7 @@ func parseFile[T any](file io.Reader, limit int64, parse func(io.Reader) (T, err
 	value, err := parse(source)
 	switch cause, garbled := errors.AsType[*charset.Error](err); {
 	case source.count > limit:
-		err = fault.New(fault.TooLarge, "too-large", "the file is larger than %d MB: split it", limit>>20)
+		err = fault.New(fault.TooLarge, "too-large.list", "the file is larger than %d MB: split it", limit>>20)
 	case source.err != nil:
 		err = source.err
 	case garbled:

@@ -59,7 +59,7 @@ func (t Tables) Save(ctx context.Context, a store.Actor, project int64, name, so
 		return table, err
 	}
 	if strings.Trim(table.Name, ".") == "" || strings.Contains(name, "/") {
-		return table, fault.New(fault.Invalid, "bad-name", "a table's name cannot hold a slash or be only dots")
+		return table, fault.New(fault.Invalid, "bad-name.table", "a table's name cannot hold a slash or be only dots")
 	}
 	if _, err := ParseTable(source); err != nil {
 		return table, err

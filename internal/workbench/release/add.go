@@ -25,7 +25,7 @@ const addedFile = "texts.jsonl"
 func (s *Service) addTexts(ctx context.Context, actor store.Actor, projectID int64, texts []string) error {
 	whole, err := asFile(texts)
 	if err != nil {
-		return fault.New(fault.Invalid, "bad-file", "among the lines that match no record: %v", err)
+		return fault.New(fault.Invalid, "bad-file.unmatched-lines", "among the lines that match no record: %v", err)
 	}
 	id, err := s.store.BeginImport(ctx, actor, projectID, rand.Text(), []string{addedFile}, store.Choices{})
 	if err != nil {

@@ -221,7 +221,7 @@ func (r *renderer) presetOf(s store.Stored, file labelFile) (result review.Resul
 		case l == nil:
 			continue
 		case s.State == review.Detecting:
-			return result, nil, fault.New(fault.Conflict, "still-detecting", "some of these records are still being detected: try again once that is done")
+			return result, nil, fault.New(fault.Conflict, "still-detecting.labels", "some of these records are still being detected: try again once that is done")
 		case s.State != review.Pending:
 			continue
 		case used != nil:

@@ -72,7 +72,7 @@ func (m *maker) make() (err error) {
 	}
 	switch {
 	case m.unreviewed && m.LeftOut.Detecting > 0:
-		return fault.New(fault.Conflict, "still-detecting", "%d records are still being detected: wait for the server to finish, or run the import again", m.LeftOut.Detecting)
+		return fault.New(fault.Conflict, "still-detecting.release", "%d records are still being detected: wait for the server to finish, or run the import again", m.LeftOut.Detecting)
 	case m.records.Len() == 0:
 		return m.LeftOut.nothingConfirmed()
 	}
@@ -116,7 +116,7 @@ func (m *maker) chooseKey() error {
 	standard, today := m.Table.Standard(), m.key.Today
 	switch given := m.options.Key; {
 	case given != nil && standard.OneTimeKey():
-		return fault.New(fault.Invalid, "key-not-allowed", "%v; leave out the key file", standard.CheckKey())
+		return fault.New(fault.Invalid, "key-not-allowed.release", "%v; leave out the key file", standard.CheckKey())
 	case given != nil && m.options.OwnKey:
 		return fault.New(fault.Invalid, "two-keys", "a release has either a key file or a new key of its own: leave one out")
 	case given != nil:

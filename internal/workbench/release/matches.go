@@ -154,11 +154,11 @@ func (s *Service) Judge(ctx context.Context, actor store.Actor, projectID int64,
 	for i, name := range names {
 		switch ids := byName[text.Key(name)]; len(ids) {
 		case 0:
-			return 0, fault.New(fault.NotFound, "not-found", "string %d has no match: give it as the list of matches does", i+1)
+			return 0, fault.New(fault.NotFound, "not-found.match", "string %d has no match: give it as the list of matches does", i+1)
 		case 1:
 			chosen = append(chosen, ids[0])
 		default:
-			return 0, fault.New(fault.Invalid, "bad-request", "string %d is a date of %d subjects: name each by its ID in the list of matches", i+1, len(ids))
+			return 0, fault.New(fault.Invalid, "bad-request.shared-date", "string %d is a date of %d subjects: name each by its ID in the list of matches", i+1, len(ids))
 		}
 	}
 	slices.Sort(chosen)

@@ -48,7 +48,7 @@ type Rules struct {
 	Away []int64
 }
 
-var errNotAsked = fault.New(fault.Conflict, "stale-draft", "the record does not wait for your review")
+var errNotAsked = fault.New(fault.Conflict, "stale-draft.not-asked", "the record does not wait for your review")
 
 // InReview reports whether a record in state s waits for people.
 func (s State) InReview() bool { return s == Pending || s == Disputed || s == Escalated }

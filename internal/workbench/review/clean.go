@@ -62,7 +62,7 @@ func (r Result) Clean(rec record.Record) (Result, error) {
 // CleanSpans is Clean for the spans of one field.
 func CleanSpans(rec record.Record, field int, spans []record.Span) ([]record.Span, error) {
 	refuse := func(why string) ([]record.Span, error) {
-		return nil, fault.New(fault.Invalid, "bad-result", "field %d: %s", field, why)
+		return nil, fault.New(fault.Invalid, "bad-result.field", "field %d: %s", field, why)
 	}
 	if field < 0 || field >= len(rec.Fields) || !rec.Fields[field].Treatment.Examined() {
 		return refuse("only free text takes spans")

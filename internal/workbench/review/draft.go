@@ -19,7 +19,7 @@ type Draft struct {
 
 var (
 	errStaleDraft  = fault.New(fault.Conflict, "stale-draft", "the record has changed since it was opened here: open it again")
-	errRecordTaken = fault.New(fault.Conflict, "stale-draft", "someone else has taken the record over")
+	errRecordTaken = fault.New(fault.Conflict, "stale-draft.taken-over", "someone else has taken the record over")
 )
 
 // Save makes a draft the person's work. It does so also if their lease has passed to

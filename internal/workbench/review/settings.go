@@ -28,14 +28,14 @@ func (s Settings) Check() error {
 		withheld = *s.WithheldShare
 	}
 	for _, limit := range []struct {
-		name               string
+		name               error
 		value, least, most int
 	}{
-		{"the number of reviewers", s.Reviewers, 1, MaxReviewers},
-		{"the percentage with a second review", s.SecondShare, 0, 100},
-		{"the percentage with a withheld candidate", withheld, 0, 100},
-		{"the number of rounds", s.MaxRounds, 0, MaxRounds},
-		{"the number of records between trainings", s.TrainEvery, 1, MaxTrainEvery},
+		{fault.Errorf("setting-reviewers", "the number of reviewers"), s.Reviewers, 1, MaxReviewers},
+		{fault.Errorf("setting-second-share", "the percentage with a second review"), s.SecondShare, 0, 100},
+		{fault.Errorf("setting-withheld-share", "the percentage with a withheld candidate"), withheld, 0, 100},
+		{fault.Errorf("setting-rounds", "the number of rounds"), s.MaxRounds, 0, MaxRounds},
+		{fault.Errorf("setting-train-every", "the number of records between trainings"), s.TrainEvery, 1, MaxTrainEvery},
 	} {
 		if limit.value < limit.least || limit.value > limit.most {
 			return fault.New(fault.Invalid, "bad-review-settings", "%s must be from %d to %d", limit.name, limit.least, limit.most)

@@ -1,11 +1,11 @@
 import type { Answer, Input, Route } from "./routes";
 
 /** A fault as the server tells it: in an answer, or as the stored cause of something that failed. */
-export interface Cause { code: string; message: string; values?: unknown[] | null }
+export interface Cause { code: string; variant?: string; message: string; values?: unknown[] | null }
 
 /** A failed request. The status is 0 when the server could not be reached. */
 export class ApiError extends Error {
-  constructor(readonly status: number, readonly code: string, message: string, readonly values: unknown[] = []) {
+  constructor(readonly status: number, readonly code: string, message: string, readonly values: unknown[] = [], readonly variant?: string) {
     super(message);
   }
 }
@@ -26,7 +26,7 @@ function failure(status: number, body: string): ApiError {
   if (status === 401) session.dispatchEvent(new Event("signed-out"));
   try {
     const problem = JSON.parse(body) as ApiError;
-    return new ApiError(status, problem.code, problem.message, problem.values);
+    return new ApiError(status, problem.code, problem.message, problem.values, problem.variant);
   } catch {
     // A proxy in front of the server answers in its own way.
     return new ApiError(status, "odd-answer", `The server answered with status ${status}.`, [status]);

@@ -71,8 +71,8 @@ function valueText(value: unknown): string | number {
 }
 
 /** Words a fault, and the faults within it, in the user's language. */
-export function causeText({ code, message, values }: Cause): string {
-  const text = problems.get(code)?.[current];
+export function causeText({ code, variant, message, values }: Cause): string {
+  const text = problems.get(variant ? `${code}.${variant}` : code)?.[current];
   if (text) return fill(text, Object.fromEntries((values ?? []).map(valueText).entries()));
   const worded = current === "ja" ? (japaneseProblems[code] ?? japaneseDocumentProblems[code]) : englishProblems[code];
   return worded?.replace("{message}", () => message) ?? message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));

@@ -82,25 +82,22 @@ func (l Level) parts() (step Level, size int) {
 // Check refuses a plan that cannot be counted. Like all faults here, it names a
 // column by its place, since a header may hold an identifier.
 func (p Plan) Check() error {
-	bad := func(format string, args ...any) error {
-		return fault.New(fault.Invalid, "bad-group-plan", format, args...)
-	}
 	if p.K < 2 || p.K > maxK {
-		return bad("k must be from 2 to %d", maxK)
+		return fault.Errorf("bad-group-plan.k", "k must be from 2 to %d", maxK)
 	}
 	if len(p.Columns) == 0 || len(p.Columns) > MaxColumns {
-		return bad("choose from 1 to %d columns", MaxColumns)
+		return fault.Errorf("bad-group-plan.columns", "choose from 1 to %d columns", MaxColumns)
 	}
 	chosen := map[string]bool{}
 	for i, c := range p.Columns {
 		key := text.Key(c.Header)
 		switch step, _ := c.Level.parts(); {
 		case c.Facilities != (key == ""):
-			return bad("column %d must be either a header or the facilities in free text", i+1)
+			return fault.Errorf("bad-group-plan.source", "column %d must be either a header or the facilities in free text", i+1)
 		case chosen[key]:
-			return bad("column %d is chosen twice", i+1)
+			return fault.Errorf("bad-group-plan.twice", "column %d is chosen twice", i+1)
 		case step == "" && c.Level != "":
-			return bad("the level of column %d is none of exact, band:N, month, years:N, municipality, prefecture, region, prefix:N, pool:N and hidden", i+1)
+			return fault.Errorf("bad-group-plan.level", "the level of column %d is none of exact, band:N, month, years:N, municipality, prefecture, region, prefix:N, pool:N and hidden", i+1)
 		}
 		chosen[key] = true
 	}
