@@ -72,6 +72,7 @@ func (t *tx) storeCase(d *docket) error {
 	if stored.State == review.Confirmed {
 		stored.Agreed = nil // It is in decisions.
 	}
+	t.dropWithdrawnRulings(d)
 	t.exec(`INSERT INTO cases (record_id, project_id, body, due) VALUES ($1, $2, $3, NULLIF($4, 0))
 		ON CONFLICT (record_id) DO UPDATE SET body = excluded.body, due = excluded.due`, d.id, d.project, asJSON(stored), d.Due)
 	return t.exec(`UPDATE records SET reviewed_by = $2 WHERE id = $1 AND reviewed_by <> $2`, d.id, reviewedBy(d.Reviewers()...))
@@ -102,6 +103,9 @@ func (t *tx) applyCase(a Actor, d *docket) error {
 	case review.Confirmed:
 		t.putDecision(d.id, d.Agreed.User, d.Agreed.Result.Fitted(d.rules.Record), "")
 		t.audit(a, "confirm", d.project, d.id, "")
+		if err := t.dropOverruled(d); err != nil {
+			return err
+		}
 		return t.confirmed(d.project, d.id)
 	default:
 		return nil
@@ -112,6 +116,7 @@ func (t *tx) putDecision(id, user int64, result review.Result, holdReason string
 	t.exec(`INSERT INTO decisions (record_id, user_id, result, hold_reason, decided_at) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (record_id) DO UPDATE SET user_id = excluded.user_id, result = excluded.result,
 			hold_reason = excluded.hold_reason, decided_at = excluded.decided_at`, id, user, asJSON(result), holdReason, t.now)
+	t.exec(`UPDATE records SET overriding = $2 WHERE id = $1 AND overriding <> $2`, id, len(result.Overrides) > 0)
 }
 
 // restartCase voids the reviews of a record that has gained free text. Each goes

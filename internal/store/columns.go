@@ -181,6 +181,7 @@ func (s *Store) TreatRecords(ctx context.Context, project int64) (reopened int, 
 	}
 	for stale := 1; stale > 0 && err == nil; {
 		err = s.writeIn(ctx, project, func(t *tx) (err error) {
+			t.reviseSubjects(project)
 			stale, err = t.recordWriter(project).relearn(BatchRecords / 4)
 			return err
 		})

@@ -30,6 +30,10 @@ func (s *Store) Confirm(ctx context.Context, a Actor, project, id int64, draft r
 		if err != nil {
 			return err
 		}
+		// Whoever settles differences reads only those.
+		if d.State == review.Pending {
+			t.keepRulings(d, sitting, result)
+		}
 		if err := d.Submit(a.UserID, sitting.Manager, result, d.rules); err != nil {
 			return err
 		}

@@ -174,10 +174,10 @@ func (v *View) Overrides(subject string, visit func(recordID int64, overrides []
 	subject = Indexable(subject)
 	bySubject := v.overridden
 	if bySubject == nil && len(v.page.records) > 0 {
-		bySubject, err = v.overridesWhere(`r.subject <> $3`, "")
+		bySubject, err = v.overridesWhere(`r.subject <> $2`, "")
 		v.overridden = bySubject
 	} else if bySubject == nil {
-		bySubject, err = v.overridesWhere(`r.subject = $3`, subject)
+		bySubject, err = v.overridesWhere(`r.subject = $2`, subject)
 	}
 	for _, o := range bySubject[subject] {
 		visit(o.record, o.result.Overrides)
@@ -190,5 +190,5 @@ func (v *View) overridesWhere(condition, subject string) (map[string][]overridde
 	return bySubject, each(v.t, func(o *overridden) []any { return []any{&o.record, &o.subject, asJSON(&o.result)} },
 		func(o overridden) error { bySubject[o.subject] = append(bySubject[o.subject], o); return nil },
 		`SELECT r.id, r.subject, d.result FROM records r JOIN decisions d ON d.record_id = r.id
-		WHERE r.project_id = $1 AND `+condition+` AND r.state || '' = 'confirmed' AND d.result LIKE $2 ORDER BY d.decided_at, r.id`, v.project, `%"overrides":[{%`, subject)
+		WHERE r.project_id = $1 AND `+condition+` AND r.overriding AND r.state || '' = 'confirmed' ORDER BY d.decided_at, r.id`, v.project, subject)
 }

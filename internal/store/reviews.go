@@ -38,6 +38,8 @@ type Opened struct {
 	Withheld review.Withheld
 	// Withholding is set if the project withholds candidates, whether or not from this record.
 	Withholding bool
+	// Carried are the passages that the actor has confirmed before, with the marks that Result has there.
+	Carried []review.Carried
 }
 
 // Propose returns the machine's candidates for a record. It runs outside any transaction.
@@ -120,6 +122,11 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 			return err
 		}
 	}
+	if s.Carries() {
+		if s.Recalled, err = t.recall(d, a.UserID); err != nil {
+			return err
+		}
+	}
 	*opened = Opened{Examined: opened.Examined, Version: s.Work.Version, Editable: until != 0, Submitted: d.Submitted(a.UserID), Withholding: draw.Share > 0}
 	opened.State, opened.Result = d.State, s.Open(candidates, opened.Preset != nil, draw)
 	if s.Work.Lacking {
@@ -129,15 +136,15 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 		opened.HoldReason = s.Decision.HoldReason
 	}
 	if opened.Editable {
-		opened.Version = s.Work.Version
+		opened.Version, opened.Carried = s.Work.Version, s.Work.Carried
 		if err := t.saveWithheld(d, &before, s); err != nil {
 			return err
 		}
-		t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until, withholding)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10)
+		t.exec(`INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, touched, leased_until, withholding, carried)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10, $11)
 			ON CONFLICT (record_id, user_id) DO UPDATE SET candidates = excluded.candidates, draft = excluded.draft, version = excluded.version,
-			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL, asked = $9, withholding = excluded.withholding`,
-			d.id, a.UserID, d.project, asJSON(s.Work.Candidates), asJSON(s.Work.Draft), s.Work.Version, s.Work.Touched, until, d.State == review.Disputed, s.Work.Lacking)
+			touched = excluded.touched, leased_until = excluded.leased_until, closed = FALSE, submitted_at = NULL, asked = $9, withholding = excluded.withholding, carried = excluded.carried`,
+			d.id, a.UserID, d.project, asJSON(s.Work.Candidates), asJSON(s.Work.Draft), s.Work.Version, s.Work.Touched, until, d.State == review.Disputed, s.Work.Lacking, asJSON(s.Work.Carried))
 	}
 	if opened.Editable && d.State != review.Pending {
 		if opened.Dispute, err = t.dispute(a, d); err != nil {
@@ -150,8 +157,8 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 func (t *tx) sitting(a Actor, d *docket) (s *review.Sitting, err error) {
 	s = &review.Sitting{Case: &d.Case, Rules: d.rules, User: a.UserID}
 	w := &s.Work
-	err = t.row(`SELECT candidates, draft, version, last_saved, leased_until, touched, closed, withholding, restored_version FROM reviews WHERE record_id = $1 AND user_id = $2`,
-		d.id, a.UserID).scan(asJSON(&w.Candidates), asJSON(&w.Draft), &w.Version, &w.LastSaved, &w.LeasedUntil, &w.Touched, &w.Closed, &w.Lacking, &w.RestoredVersion)
+	err = t.row(`SELECT candidates, draft, version, last_saved, leased_until, touched, closed, withholding, restored_version, carried FROM reviews WHERE record_id = $1 AND user_id = $2`,
+		d.id, a.UserID).scan(asJSON(&w.Candidates), asJSON(&w.Draft), &w.Version, &w.LastSaved, &w.LeasedUntil, &w.Touched, &w.Closed, &w.Lacking, &w.RestoredVersion, asJSON(&w.Carried))
 	if err != nil && !errors.Is(err, errNotFound) {
 		return nil, err
 	}

@@ -87,14 +87,3 @@ const (
 func storedInto(s *Stored) []any {
 	return []any{&s.ID, &s.Digest, &s.State, asJSON(&s.Record), asJSON(&s.Findings), asJSON(&s.Preset), asJSON(&s.Decision)}
 }
-
-// Earlier visits the confirmed and automatic records of a subject that an export
-// writes before the given one, in that order. || and + keep the database to the subject's index.
-func (v *View) Earlier(subject string, recordID int64, visit func(Stored) error) error {
-	var source, position int64
-	if err := v.t.row(`SELECT source_id, position FROM records WHERE project_id = $1 AND id = $2`, v.project, recordID).scan(&source, &position); err != nil {
-		return err
-	}
-	return viewFew(v, storedInto, visit, `SELECT `+storedColumns+storedTables+`WHERE r.project_id = $1 AND r.subject = $2
-		AND r.state || '' IN ('confirmed', 'automatic') AND NOT `+flagged+` AND (r.source_id + 0, r.position) < ($3, $4) ORDER BY r.source_id + 0, r.position`, v.project, Indexable(subject), source, position)
-}

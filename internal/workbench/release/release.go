@@ -21,6 +21,9 @@ type Service struct {
 	projects  *project.Cache
 	accepted  acceptedTerms
 	lastCount lastCount
+	// These keep a preview's cost from growing with its subject's records.
+	numberings recent[numbering]
+	wellKnown  recent[wellKnown]
 }
 
 // New returns a Service.
@@ -43,7 +46,7 @@ func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64
 			return err
 		}
 		key := replace.Key{Secret: view.Secret, Tokens: replace.Numbered, Today: s.store.Now()}
-		r := &renderer{Version: tools.Version, view: view, rare: rare, key: key, known: map[string]*detect.Known{}}
+		r := &renderer{Version: tools.Version, project: projectID, view: view, rare: rare, key: key, known: map[string]*detect.Known{}}
 		r.Replacer = pipeline.Replacer{Tools: tools.Tools, Tokens: r, Mark: rare.Mark}
 		return work(r)
 	})
@@ -53,6 +56,9 @@ func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64
 // the project's dictionaries as they are now. It checks nobody's access.
 func (s *Service) Candidates(ctx context.Context, projectID int64, rec record.Record, findings record.Findings) (result review.Result, err error) {
 	err = s.render(ctx, store.Local, projectID, store.Reviewer, func(r *renderer) error {
+		if err := r.recallKnown(rec.Subject, &s.wellKnown); err != nil {
+			return err
+		}
 		if result, err = r.candidates(rec, findings); err == nil {
 			_, result.Spans = r.rare.Mark(rec, result.Spans)
 			result = result.Fitted(rec)
@@ -66,25 +72,19 @@ func (s *Service) Candidates(ctx context.Context, projectID int64, rec record.Re
 // now with that result. A nil table is the project's.
 func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, recordID int64, rec record.Record, result review.Result, table *replace.Table) (outputs []record.Output, err error) {
 	err = s.render(ctx, actor, projectID, store.Reviewer, func(r *renderer) error {
+		numberings := &s.numberings
 		if table != nil {
-			r.Table = table
+			r.Table, numberings = table, nil
 		}
 		if err := r.avoidOnly(rec.Subject); err != nil {
 			return err
 		}
-		scope, err := r.scopeOf(rec.Subject, true, recordID)
+		scope, err := r.scopeBefore(rec.Subject, recordID, numberings)
 		if err != nil {
 			return err
 		}
-		if rec.Subject != "" {
-			err := r.view.Earlier(rec.Subject, recordID, func(earlier store.Stored) error {
-				result, err := r.resultOf(earlier)
-				scope.Apply(r.rare.Mark(earlier.Record, result.Spans))
-				return err
-			})
-			if err != nil {
-				return err
-			}
+		if err := r.overrideAsSubject(scope, rec.Subject, recordID); err != nil {
+			return err
 		}
 		marked, spans := r.rare.Mark(rec, confirmed(result.Spans))
 		outputs, err = applyOwn(scope, result.Overrides, marked, spans)

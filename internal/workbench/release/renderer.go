@@ -20,6 +20,7 @@ type renderer struct {
 	pipeline.Replacer
 	// Version is that of the live model.
 	Version int64
+	project int64
 	view    *store.View
 	rare    *rarity.Accepted
 	key     replace.Key
@@ -44,11 +45,18 @@ func (r *renderer) Number(value string) int {
 func (r *renderer) Key() replace.Key { return r.key }
 
 // scopeOf starts a subject's numbering with the overrides of its confirmed records but one.
-// Where those differ the first holds, so that a later one changes no record but its own.
 func (r *renderer) scopeOf(subject string, last bool, except int64) (*replace.Scope, error) {
 	scope, fresh := r.ScopeOf(subject, last)
-	if !fresh || subject == "" {
+	if !fresh {
 		return scope, nil
+	}
+	return scope, r.overrideAsSubject(scope, subject, except)
+}
+
+// overrideAsSubject lets the first hold of those that differ, so that a later one changes no record but its own.
+func (r *renderer) overrideAsSubject(scope *replace.Scope, subject string, except int64) error {
+	if subject == "" {
+		return nil
 	}
 	var all []review.Override
 	err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
@@ -57,7 +65,7 @@ func (r *renderer) scopeOf(subject string, last bool, except int64) (*replace.Sc
 		}
 	})
 	slices.Reverse(all)
-	return scope, cmp.Or(err, override(scope, all))
+	return cmp.Or(err, override(scope, all))
 }
 
 func override(scope *replace.Scope, overrides []review.Override) error {
@@ -85,10 +93,14 @@ func (r *renderer) resultOf(s store.Stored) (review.Result, error) {
 	switch {
 	case s.State == review.Confirmed:
 		return decisionOf(s)
-	case !slices.ContainsFunc(s.Record.Fields, func(f record.Field) bool { return f.Treatment.Examined() && f.Text != "" }):
+	case !hasText(s.Record):
 		return review.Empty(s.Record), nil
 	}
 	return r.candidates(s.Record, s.Findings)
+}
+
+func hasText(rec record.Record) bool {
+	return slices.ContainsFunc(rec.Fields, func(f record.Field) bool { return f.Treatment.Examined() && f.Text != "" })
 }
 
 // decisionOf refuses a decision that would leave a field unexamined.

@@ -27,6 +27,9 @@ type Sitting struct {
 	Withheld Withheld
 	// Withholds is set while new drafts leave it out.
 	Withholds bool
+
+	// Recalled lists, in order, the passages on which the person has ruled elsewhere, if the sitting Carries.
+	Recalled []Carried
 }
 
 // Work is what one person has done on one record. Version 0 means nothing.
@@ -38,6 +41,8 @@ type Work struct {
 	// Lacking is set while Draft lacks the withheld candidate, and RestoredVersion got it back.
 	Lacking         bool
 	RestoredVersion int64
+	// Carried are the passages that were last shown as confirmed already.
+	Carried []Carried
 }
 
 // A Decision outlives a reopening, as the draft for whoever comes next.
@@ -76,36 +81,43 @@ type Draw struct {
 }
 
 // Open takes up the person's work, or starts it from the candidates, and returns the result
-// to show. Nothing is withheld from a preset, which is people's work and not the machine's.
+// to show. Nothing is withheld from a preset or carried into it: it is people's work and not the machine's.
 func (s *Sitting) Open(candidates Result, preset bool, draw Draw) Result {
 	rec, seasoned := s.Rules.Record, !s.Joins() || draw.Done >= FirstRecords
+	var carried []Carried
+	if !preset {
+		carried = s.carriable(candidates)
+	}
 	switch {
 	case s.Withheld != nil:
-		s.Withholds = s.Withholds && !preset && seasoned && s.Withheld.In(candidates)
+		s.Withholds = s.Withholds && !preset && seasoned && s.Withheld.In(candidates) && !s.Withheld.touches(carried)
 	case s.Joins() && !preset && !draw.Begun && !s.Case.Compared && draw.Chance(100) < draw.Share && seasoned:
-		if choices := Withholdable(rec, candidates); len(choices) > 0 {
+		if choices := slices.DeleteFunc(Withholdable(rec, candidates), func(w Withheld) bool { return w.touches(carried) }); len(choices) > 0 {
 			s.Withheld, s.Withholds = choices[draw.Chance(len(choices))], true
 		}
 	}
-	s.resume(candidates)
+	s.resume(candidates, carried)
+	s.Work.Carried = slices.DeleteFunc(carried, func(c Carried) bool { return !c.HoldsIn(c.Passage, s.Work.Draft) })
 	if s.Decision != nil && (s.Case.State == Confirmed || s.Case.State == Held && s.Rules.Needed == 1) {
 		return s.Decision.Result.Fitted(rec)
 	}
 	return s.Work.Draft.Fitted(rec)
 }
 
-func (s *Sitting) resume(candidates Result) {
-	w, shown, start := &s.Work, candidates, s.start()
+func (s *Sitting) resume(candidates Result, carried []Carried) {
+	w, shown, start := &s.Work, withCarried(candidates, carried), s.start()
 	if s.Withholds {
-		shown = s.Withheld.Hidden(s.Rules.Record, candidates)
+		shown = s.Withheld.Hidden(s.Rules.Record, shown)
 	}
+	// A draft stays as it is while its lease runs, unless the person has since changed their mind elsewhere.
+	outdated := w.LeasedUntil <= s.Rules.Now || s.Carries() && !slices.EqualFunc(w.Carried, carried, sameCarried)
 	switch isNew := w.Version == 0; {
 	case start != nil && (isNew || w.Closed):
 		if isNew {
 			w.Candidates = candidates
 		}
 		w.Draft, w.Touched, w.Lacking = *start, true, false
-	case isNew, !w.Touched && w.LeasedUntil <= s.Rules.Now && !w.Draft.Equal(shown):
+	case isNew, !w.Touched && outdated && !w.Draft.Equal(shown):
 		w.Candidates, w.Draft, w.Lacking = candidates, shown, s.Withholds
 	case w.Lacking && !s.Withholds:
 		w.Draft, w.Lacking = s.Withheld.Restored(s.Rules.Record, w.Draft), false

@@ -50,6 +50,8 @@ type Review struct {
 	Dispute   *store.Dispute `json:"dispute,omitempty"`
 	// Withholding is set if the project withholds candidates. It says nothing of this record.
 	Withholding bool `json:"trials"`
+	// Carried has, for each field, the text that the caller has confirmed word for word in the subject's other records.
+	Carried [][]review.Stretch `json:"carried" nullable:"false"`
 }
 
 // A Feedback tells a reviewer how they did with the candidate that was withheld from a record.
@@ -157,6 +159,7 @@ func (s *Service) present(ctx context.Context, a store.Actor, projectID, id int6
 		ID: id, File: o.File, Line: o.Record.Line, State: o.State, HoldReason: o.HoldReason, Editable: o.Editable,
 		Fields: orEmpty(slices.Clone(o.Record.Fields)), Version: o.Version, Result: o.Result, Outputs: outputs,
 		NearMisses: review.Empty(o.Record).Spans, Submitted: o.Submitted, Dispute: o.Dispute, Withholding: o.Withholding,
+		Carried: review.Stretches(o.Record, o.Carried),
 	}
 	// A withheld candidate would otherwise be underlined as a near miss.
 	whole := o.Withheld.Restored(o.Record, o.Result)
