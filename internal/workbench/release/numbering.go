@@ -42,10 +42,14 @@ func (r *renderer) scopeBefore(subject string, recordID int64, numberings *recen
 	if err != nil {
 		return nil, err
 	}
+	overrides, err := r.overridesOf(subject, recordID)
+	if err != nil {
+		return nil, err
+	}
 	key := subjectKey{r.project, subject}
 	n, found := numberings.get(key)
 	if found {
-		if n, err = r.renewed(subject, n); err != nil {
+		if n, err = r.renewed(subject, overrides, n); err != nil {
 			return nil, err
 		}
 	}
@@ -57,6 +61,9 @@ func (r *renderer) scopeBefore(subject string, recordID int64, numberings *recen
 	}
 	if from.scope != nil {
 		scope = from.scope.Clone(r)
+	}
+	if err := override(scope, overrides); err != nil {
+		return nil, err
 	}
 	applied, guessed := 0, r.Table.UsesSurrogates()
 	err = r.view.Between(subject, from.after, at, func(at store.Position, earlier store.Stored) error {
@@ -70,7 +77,7 @@ func (r *renderer) scopeBefore(subject string, recordID int64, numberings *recen
 	}
 	if applied >= bookmarkEvery {
 		if !found {
-			n.mark, err = r.markOf(subject)
+			n.mark, err = r.markOf(subject, overrides)
 		}
 		if guessed && err == nil {
 			n.guesses, err = r.guessesOf(subject, n.mark)
@@ -84,8 +91,8 @@ func (r *renderer) scopeBefore(subject string, recordID int64, numberings *recen
 }
 
 // renewed returns n with the bookmarks that still hold.
-func (r *renderer) renewed(subject string, n numbering) (numbering, error) {
-	mark, err := r.markOf(subject)
+func (r *renderer) renewed(subject string, overrides []review.Override, n numbering) (numbering, error) {
+	mark, err := r.markOf(subject, overrides)
 	if err != nil || mark.Basis != n.mark.Basis {
 		return numbering{mark: mark}, err
 	}
@@ -103,9 +110,12 @@ func (r *renderer) renewed(subject string, n numbering) (numbering, error) {
 }
 
 // markOf adds the table, which was fetched before the view began and so may be older.
-func (r *renderer) markOf(subject string) (store.SubjectMark, error) {
+func (r *renderer) markOf(subject string, overrides []review.Override) (store.SubjectMark, error) {
 	mark, err := r.view.Mark(subject)
 	mark.Basis += fmt.Sprintf(" %p", r.Table)
+	if r.Table.WidensDates() {
+		mark.Basis += fmt.Sprintf(" %q", overrides)
+	}
 	return mark, err
 }
 

@@ -83,9 +83,6 @@ func (s *Service) Preview(ctx context.Context, actor store.Actor, projectID, rec
 		if err != nil {
 			return err
 		}
-		if err := r.overrideAsSubject(scope, rec.Subject, recordID); err != nil {
-			return err
-		}
 		marked, spans := r.rare.Mark(rec, confirmed(result.Spans))
 		outputs, err = applyOwn(scope, result.Overrides, marked, spans)
 		return cmp.Or(err, r.err)

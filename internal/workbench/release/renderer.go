@@ -47,25 +47,22 @@ func (r *renderer) Key() replace.Key { return r.key }
 // scopeOf starts a subject's numbering with the overrides of its confirmed records but one.
 func (r *renderer) scopeOf(subject string, last bool, except int64) (*replace.Scope, error) {
 	scope, fresh := r.ScopeOf(subject, last)
-	if !fresh {
+	if !fresh || subject == "" {
 		return scope, nil
 	}
-	return scope, r.overrideAsSubject(scope, subject, except)
+	all, err := r.overridesOf(subject, except)
+	return scope, cmp.Or(err, override(scope, all))
 }
 
-// overrideAsSubject lets the first hold of those that differ, so that a later one changes no record but its own.
-func (r *renderer) overrideAsSubject(scope *replace.Scope, subject string, except int64) error {
-	if subject == "" {
-		return nil
-	}
-	var all []review.Override
-	err := r.view.Overrides(subject, func(id int64, overrides []review.Override) {
+// overridesOf puts the first last, so that it holds and a later one changes no record but its own.
+func (r *renderer) overridesOf(subject string, except int64) (all []review.Override, err error) {
+	err = r.view.Overrides(subject, func(id int64, overrides []review.Override) {
 		if _, later := slices.BinarySearch(r.disregarded, id); !later && id != except {
 			all = append(all, overrides...)
 		}
 	})
 	slices.Reverse(all)
-	return cmp.Or(err, override(scope, all))
+	return all, err
 }
 
 func override(scope *replace.Scope, overrides []review.Override) error {
