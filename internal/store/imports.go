@@ -45,7 +45,9 @@ type Import struct {
 type ImportedFile struct {
 	Name  string `json:"name"`
 	Error string `json:"error"`
-	Gaps  *Gaps  `json:"gaps,omitempty"`
+	// Cause is the Error for a page to word.
+	Cause *fault.Error `json:"cause,omitempty"`
+	Gaps  *Gaps        `json:"gaps,omitempty"`
 }
 
 // Choices say how files are read. A project remembers all but the Format, and an import's choice to keep a column.
@@ -262,6 +264,12 @@ func (t *tx) imports(project, id int64) ([]Import, error) {
 	for i := 0; i < len(imports) && err == nil; i++ {
 		imports[i].Files, err = list(t, func(f *ImportedFile) []any { return []any{&f.Name, &f.Error, asJSON(&f.Gaps)} },
 			`SELECT name, error, gaps FROM import_files WHERE import_id = $1 AND (number < $2 OR error <> '' OR gaps <> 'null') ORDER BY number`, imports[i].ID, listedFiles)
+		for n, file := range imports[i].Files {
+			if file.Error != "" {
+				cause := fault.Decode(file.Error)
+				imports[i].Files[n].Error, imports[i].Files[n].Cause = cause.Message, cause
+			}
+		}
 	}
 	return imports, err
 }

@@ -52,7 +52,7 @@ func (s *Store) fillUpload(ctx context.Context, id int64, content io.Reader) err
 		}
 		number := size / uploadChunk
 		if size += int64(len(chunk)); size > MaxUploadBytes {
-			return fault.New(fault.TooLarge, "too-large", "the file is larger than the limit of %d GiB: split it, or use nanashi import", MaxUploadBytes>>30)
+			return fault.New(fault.TooLarge, "too-large.upload", "the file is larger than the limit of %d GiB: split it, or use nanashi import", MaxUploadBytes>>30)
 		}
 		if err := s.writeUnlocked(ctx, func(t *tx) error {
 			return t.exec(`INSERT INTO upload_chunks (upload_id, number, data) VALUES ($1, $2, $3)`, id, number, chunk)

@@ -58,7 +58,6 @@ type check struct {
 // a misspelt one would leave the column that it meant unprotected.
 func checkFiles(ctx context.Context, files []File, given, choices store.Choices) ([]check, error) {
 	checks, headers, readable := make([]check, len(files)), map[string]bool{}, false
-	var failures strings.Builder
 	for i, file := range files {
 		c := &checks[i]
 		c.err = read(file, choices, func(reader *format.Skipper) (err error) {
@@ -75,19 +74,20 @@ func checkFiles(ctx context.Context, files []File, given, choices store.Choices)
 		if pathError, ok := errors.AsType[*fs.PathError](c.err); ok {
 			c.err = pathError.Err
 		}
-		if readable = readable || c.err == nil; c.err != nil && failures.Len() == 0 {
-			fmt.Fprintf(&failures, "; it may be in file %d, which cannot be read: %v", i+1, c.err)
-		}
+		readable = readable || c.err == nil
 	}
 	all := slices.Collect(maps.Keys(headers))
 	for _, choice := range []struct {
-		purpose string
+		purpose error
 		column.Rules
-	}{{"a treatment", column.Rules{Treatments: given.Rules.Treatments}}, {"the subject", column.Rules{Subject: given.Rules.Subject}}, {"the key", column.Rules{Subject: given.Key}}} {
+	}{
+		{fault.Errorf("for-treatment", "a treatment"), column.Rules{Treatments: given.Rules.Treatments}},
+		{fault.Errorf("for-subject", "the subject"), column.Rules{Subject: given.Rules.Subject}},
+		{fault.Errorf("for-key", "the key"), column.Rules{Subject: given.Key}},
+	} {
 		if unmatched := choice.Unmatched(all); readable && len(unmatched) > 0 {
 			// Only the command line shows more than the fault, and its user typed the header.
-			return nil, fmt.Errorf("%q: %w", unmatched[0],
-				fault.New(fault.Invalid, "no-such-column", "no column has the header that was given for %s, so nothing was imported%s", choice.purpose, &failures))
+			return nil, fmt.Errorf("%q: %w", unmatched[0], noSuchColumn(choice.purpose, checks))
 		}
 	}
 	return checks, nil
@@ -105,6 +105,14 @@ func (c counter) Next() (record.Record, error) {
 		*c.records++
 	}
 	return rec, err
+}
+
+func noSuchColumn(purpose error, checks []check) error {
+	const refusal = "no column has the header that was given for %v, so nothing was imported"
+	if i := slices.IndexFunc(checks, func(c check) bool { return c.err != nil }); i >= 0 {
+		return fault.Errorf("no-such-column.unread", refusal+"; it may be in file %d, which cannot be read: %v", purpose, i+1, checks[i].err)
+	}
+	return fault.Errorf("no-such-column.import", refusal, purpose)
 }
 
 // checkRecords also adds the file's headers to headers, and counts its omitted parts.

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/lang"
@@ -50,11 +50,12 @@ type place struct{ sheet, line int64 }
 func (p place) number() int64    { return 1 + p.sheet<<40 + p.line }
 func placeOf(number int64) place { return place{(number - 1) >> 40, (number - 1) & (1<<40 - 1)} }
 
-func (p place) String() string {
+// worded is a value of a fault.
+func (p place) worded() error {
 	if p.sheet == 0 {
-		return fmt.Sprintf("line %d", p.line)
+		return fault.Errorf("place-line", "line %d", p.line)
 	}
-	return fmt.Sprintf("sheet %d row %d", p.sheet, p.line)
+	return fault.Errorf("place-row", "sheet %d row %d", p.sheet, p.line)
 }
 
 // newIdentifier keeps both kinds of entry in met, since their digests differ.
@@ -147,7 +148,7 @@ func (id *identifier) keyOf(rec record.Record) (key digest, keyed bool, err erro
 		here := place{int64(rec.Sheet), int64(rec.Line)}
 		var earlier int64
 		if _, err = id.keys.update(key, func(n int64) int64 { earlier = n; return here.number() }); err == nil && earlier != 0 {
-			err = fmt.Errorf("%v and %v have the same key: the key column must tell all records apart", placeOf(earlier), here)
+			err = fault.Errorf("same-key", "%v and %v have the same key: the key column must tell all records apart", placeOf(earlier).worded(), here.worded())
 		}
 		return key, true, err
 	}

@@ -39,7 +39,7 @@ func (s Settings) parse() (store.Choices, error) {
 	}
 	if c.Rules, err = column.ParseRules(columns, s.Subject); err != nil {
 		// Its own words would quote the header.
-		return c, fault.New(fault.Invalid, "bad-settings", "a column needs a header and one treatment: text, keep, drop or one of %v", record.IdentifierLabels)
+		return c, fault.New(fault.Invalid, "bad-settings.column", "a column needs a header and one treatment: text, keep, drop or one of %v", record.IdentifierLabels)
 	}
 	return c, nil
 }
@@ -65,11 +65,11 @@ func (s Settings) Rules() (column.Rules, error) {
 
 // FileFault words the failure of a file for users. Formats never quote their input.
 func FileFault(err error) error {
-	code := "bad-file"
 	if _, garbled := errors.AsType[*charset.Error](err); garbled {
-		code = "wrong-encoding"
-	} else if errors.Is(err, format.ErrUnsupported) {
-		code = "unsupported-file"
+		return fault.Errorf("wrong-encoding", "%v", err)
 	}
-	return fault.New(fault.Invalid, code, "%v", err)
+	if errors.Is(err, format.ErrUnsupported) {
+		return fault.Errorf("unsupported-file", "%v", err)
+	}
+	return fault.Errorf("bad-file", "%v", err)
 }

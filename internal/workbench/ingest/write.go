@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"nanashi/internal/fault"
 	"nanashi/internal/format"
 	"nanashi/internal/format/column"
 	"nanashi/internal/pipeline/naming"
@@ -42,7 +43,7 @@ func (s *Service) storeFiles(ctx context.Context, run *store.ImportRun, files []
 			case stored.Position > 0:
 				return fmt.Errorf("file %d is imported in part and can no longer be read, so mend it or undo import %d: %w", i+1, run.Import, err)
 			default:
-				w.parts = append(w.parts, &store.FilePart{File: i, Error: err.Error()})
+				w.parts = append(w.parts, &store.FilePart{File: i, Error: fault.Encode(err)})
 			}
 			continue
 		}
