@@ -142,6 +142,9 @@ func (s *screen) confirm() {
 func (s *screen) press(keys string, modifiers ...chromedp.Modifier) {
 	s.t.Helper()
 	for _, key := range keys {
+		if strings.ContainsRune("\rhsbo12345", key) {
+			s.glance()
+		}
 		events := kb.Encode(key)
 		down, up := events[0], events[len(events)-1]
 		if len(modifiers) == 0 {

@@ -146,10 +146,17 @@ func (b *tab) settle() {
 	eval[bool](b, "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))")
 }
 
+// glance waits until a review screen takes what it shows to have been seen.
+func (b *tab) glance() {
+	b.t.Helper()
+	b.waitGone(".review[data-fresh=true]")
+}
+
 // click presses the mouse on the middle of an element, once it is enabled.
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.wait(selector + ":not(:disabled)")
+	b.glance()
 	at := eval[[2]float64](b, fmt.Sprintf(`(e => {
 		e.scrollIntoView({block: "nearest"});
 		const box = e.getClientRects()[0];

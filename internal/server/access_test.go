@@ -59,6 +59,7 @@ var accessRules = map[string]accessRule{
 	"POST P/next":                             {lowest: "reviewer", body: `{}`},
 	"POST P/records/search":                   {lowest: "reviewer", body: `{"query":"090"}`},
 	"POST P/records/{record}/open":            {lowest: "reviewer"},
+	"POST P/records/{record}/leave":           {lowest: "reviewer"},
 	"POST P/records/{record}/reopen":          {lowest: "reviewer"},
 	"PUT P/records/{record}/draft":            {lowest: "reviewer", body: `{` + draftBody + `}`},
 	"POST P/records/{record}/confirm":         {lowest: "reviewer", body: `{` + draftBody + `}`},

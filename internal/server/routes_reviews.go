@@ -52,6 +52,12 @@ type holding struct {
 	Reason string `json:"reason"`
 }
 
+type leaving struct {
+	Project int64 `path:"project"`
+	Record  int64 `path:"record"`
+	Skipped bool  `query:"skipped" doc:"free it even if its draft has edits"`
+}
+
 type settingsCall struct {
 	OfProject
 	Body review.Settings
@@ -91,6 +97,9 @@ func (s *Server) reviewRoutes() {
 	})
 	route(s, http.MethodPost, one+"/open", "Open a record", func(ctx context.Context, a store.Actor, in *recordPath) (*jsonBody[*desk.Review], error) {
 		return respond(s.Desk.Open(ctx, a, in.Project, in.Record))
+	})
+	route(s, http.MethodPost, one+"/leave", "Free an open record for other reviewers", func(ctx context.Context, a store.Actor, in *leaving) (*struct{}, error) {
+		return nil, s.Store.LeaveRecord(ctx, a, in.Project, in.Record, in.Skipped)
 	})
 	route(s, http.MethodPost, one+"/reopen", "Take a decided record back into review", func(ctx context.Context, a store.Actor, in *recordPath) (*jsonBody[*desk.Review], error) {
 		return respond(s.Desk.Reopen(ctx, a, in.Project, in.Record))

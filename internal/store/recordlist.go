@@ -27,6 +27,7 @@ type ListedRecord struct {
 	State                      review.State
 	File, HoldReason, Reviewer string
 	UpdatedAt                  int64
+	Flagged                    bool
 }
 
 const (
@@ -76,8 +77,8 @@ func (t *tx) recordPage(project int64, filter RecordFilter) (page []ListedRecord
 			return nil, 0, err
 		}
 		found, err := list(t, func(r *ListedRecord) []any {
-			return []any{&r.ID, asJSON(&r.Record), &r.State, &r.UpdatedAt, &r.File, &r.HoldReason, &r.Reviewer}
-		}, `SELECT r.id, c.body, r.state, r.updated_at, s.path, COALESCE(d.hold_reason, ''), COALESCE(u.name, '')
+			return []any{&r.ID, asJSON(&r.Record), &r.State, &r.UpdatedAt, &r.File, &r.HoldReason, &r.Reviewer, &r.Flagged}
+		}, `SELECT r.id, c.body, r.state, r.updated_at, s.path, COALESCE(d.hold_reason, ''), COALESCE(u.name, ''), `+flagged+`
 			FROM records r CROSS JOIN contents c LEFT JOIN sources s ON s.id = r.source_id
 			LEFT JOIN decisions d ON d.record_id = r.id AND r.state IN ('confirmed', 'held') LEFT JOIN users u ON u.id = d.user_id
 			WHERE `+where+` AND r.id <= $4 AND c.record_id = r.id AND c.search LIKE $5 ESCAPE '\' ORDER BY r.id LIMIT $6`,

@@ -2,7 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Result } from "../api/types";
 import { KeyButton, LabelBar, RecordBar } from "../review/Bars";
-import { documentHelp, HelpDialog } from "../review/Dialogs";
+import { documentHelp, HelpDialog, NoBoxDialog } from "../review/Dialogs";
 import { Fields } from "../review/Fields";
 import { keepFocus, useShortcuts } from "../review/keys";
 import { t as reviewText } from "../review/messages";
@@ -23,9 +23,9 @@ export function CheckStep({ draft }: { draft: DocumentDraft }) {
   useEdits(draft);
   const action = useAction();
   const shown = { ...draft.examined, editable: true };
-  const editor = useEditor(shown, draft, !action.busy);
-  const { marking, view, status } = editor;
   const preview = usePreview(draft, draft.result, useMemo(() => ({}), [tab.table, tab.mapping]), null);
+  const editor = useEditor(shown, draft, !action.busy, preview.outputs);
+  const { marking, view, status } = editor;
   const [helping, setHelping] = useState(false);
   const [taken, setTaken] = useState<{ way: Way; result: Result; mapping: string }>();
 
@@ -37,7 +37,7 @@ export function CheckStep({ draft }: { draft: DocumentDraft }) {
     });
   };
   const usual: Way = draft.fileName === undefined && draft.examined.copyable ? "copied" : "downloaded";
-  useShortcuts({ ...editor.shortcuts, Enter: () => editor.reading.readOn() || take(usual), "Shift+Slash": () => setHelping(true) });
+  useShortcuts({ ...editor.shortcuts, Enter: editor.glance.guard(() => editor.readOn() || take(usual)), "Shift+Slash": () => setHelping(true) });
   const done = taken?.result === draft.result && taken.mapping === tab.mapping ? taken.way : undefined;
   const shifts = (tab.table === "roles" || tab.table === "surrogate") && draft.result.spans.flat().some(({ label }) => label === "DATE");
   const button = (way: Way, name: "copy" | "download") => (
@@ -45,7 +45,7 @@ export function CheckStep({ draft }: { draft: DocumentDraft }) {
   );
 
   return (
-    <div ref={editor.root} class="review" data-editable={!action.busy} onMouseDown={keepFocus}>
+    <div ref={editor.root} class="review" data-fresh={editor.glance.fresh} data-editable={!action.busy} onMouseDown={keepFocus}>
       <LabelBar marking={marking} result={draft.result} editable />
       <div class="review-body">
         <section class={`review-card${marking.focus.armed ? ` is-armed label-${marking.focus.armed}` : ""}`}>
@@ -68,6 +68,7 @@ export function CheckStep({ draft }: { draft: DocumentDraft }) {
         {button("downloaded", "download")}
         {draft.examined.copyable && button("copied", "copy")}
       </footer>
+      {editor.closeNoBox && <NoBoxDialog onClose={editor.closeNoBox} />}
       {helping && <HelpDialog keys={documentHelp} onClose={() => { setHelping(false); editor.toText(); }} />}
     </div>
   );

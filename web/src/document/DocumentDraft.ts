@@ -37,7 +37,7 @@ export class DocumentDraft extends Editing {
 
   /** Waits for the edits that are on their way, so that no occurrence of a mark is left readable. */
   async write(): Promise<Written> {
-    if (!(await this.flush())) throw this.error;
+    if (!(await this.settle())) throw this.typing.typed?.refusal ?? this.error;
     const body = this.bodyFor(this.result);
     const written = await api("POST /document/write", { body });
     this.last = { result: body.result, before: body.mapping, after: written.mapping };

@@ -1,6 +1,6 @@
 import "./records.css";
 import { useState } from "preact/hooks";
-import { api } from "../api/client";
+import { api, session } from "../api/client";
 import type { Project, State } from "../api/types";
 import { usePaged, useSettled } from "../shared/hooks";
 import { formatNumber, formatTime, messages } from "../shared/i18n";
@@ -16,6 +16,7 @@ const t = messages({
     forYou: "{n} {n|record waits|records wait} for your decision.", show: "Show the list",
     review: "Start reviewing", all: "All", search: "Search the text",
     record: "Record", text: "Text", state: "State", reason: "Reason", updated: "Last change", line: "{file}, line {line}",
+    flagged: "Flagged", flaggedHint: "Confirmed, but left out of releases until it has had another look.",
     none: "No records yet", noneHint: "Records appear here as soon as they are imported.", import: "Import files",
     noMatch: "Nothing found", noMatchHint: "Try other words, or another state.", noneInState: "No records in this state",
   },
@@ -26,6 +27,7 @@ const t = messages({
     forYou: "あなたの判断を待つレコードが{n}件あります。", show: "一覧を表示",
     review: "確認を始める", all: "すべて", search: "本文を検索",
     record: "レコード", text: "本文", state: "状態", reason: "保留の理由", updated: "最終更新", line: "{file}・{line}行目",
+    flagged: "要再確認", flaggedHint: "確定済みですが、再確認するまでリリースされません。",
     none: "レコードはまだありません", noneHint: "ファイルを取り込むと、ここに表示されます。", import: "ファイルを取り込む",
     noMatch: "見つかりませんでした", noMatchHint: "別の語句や状態で検索してください。", noneInState: "この状態のレコードはありません",
   },
@@ -33,9 +35,14 @@ const t = messages({
 
 const filters: State[] = ["pending", "confirmed", "held", "disputed", "escalated", "automatic", "detecting"];
 
+// The search is there again after a look at a record. It may be a name, so it is kept out of the address and the history.
+const searches = new Map<number, string>();
+session.addEventListener("signed-out", () => searches.clear());
+
 export function RecordsPage({ project, filter }: { project: Project; filter?: string }) {
   const state = filters.find((each) => each === filter);
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useState(searches.get(project.id) ?? "");
+  searches.set(project.id, typed);
   const query = useSettled(typed.trim());
   const paged = usePaged(async (after) => {
     const page = await api("POST /projects/{project}/records/search", { project: project.id, body: { query, state, after } });
@@ -53,6 +60,9 @@ export function RecordsPage({ project, filter }: { project: Project; filter?: st
       {target ? stateName(target) : t("all")} <small>{formatNumber(count)}</small>
     </a>
   );
+  const badge = (row: { state: State; flagged: boolean; holdReason: string }) => (row.flagged
+    ? <span class="badge state-held" title={t("flaggedHint")}>{t("flagged")}</span>
+    : <span class={`badge state-${row.state}`} title={row.holdReason}>{stateName(row.state)}</span>);
   return (
     <Page title={t("title")} lead={t(held || state === "disputed" || state === "escalated" ? `${state}Lead` : "lead")} actions={inReview(project.counts) > 0 && <a class="button primary" href={pagePath(project, "review")}>{t("review")}</a>}>
       {hasRole(project, "manager") && project.counts.escalated > 0 && state !== "escalated" && (
@@ -75,7 +85,7 @@ export function RecordsPage({ project, filter }: { project: Project; filter?: st
                 <a class="clip excerpt" href={href} tabIndex={-1}>{row.excerpt}</a>
                 <small class="clip muted">{row.line ? t("line", { file: row.file, line: row.line }) : row.file}</small>
               </td>
-              {held ? <td class="hold-reason">{row.holdReason}</td> : <td class="fit"><span class={`badge state-${row.state}`} title={row.holdReason}>{stateName(row.state)}</span></td>}
+              {held ? <td class="hold-reason">{row.holdReason}</td> : <td class="fit">{badge(row)}</td>}
               <td class="fit muted"><small class="clip">{formatTime(row.updatedAt)}</small><small class="clip">{row.reviewer}</small></td>
             </tr>
           );

@@ -6,7 +6,7 @@ import { labelName } from "../shared/i18n";
 import { inReview } from "../shared/names";
 import type { Editing, SaveState } from "./editing";
 import { spanAt } from "./edits";
-import { isComposing } from "./keys";
+import { firstClick, isComposing } from "./keys";
 import { identifierKeys, protectedKeys } from "./labels";
 import { t } from "./messages";
 import type { Marking } from "./useMarking";
@@ -16,9 +16,9 @@ export type View = (typeof views)[number];
 
 interface KeyButtonProps { name: string; keyName: string; class?: string; onClick: (() => void) | undefined; children: ComponentChildren }
 
-/** A button that shows its shortcut. The second half of a double click would act on the next record, and is ignored. */
+/** A button that shows its shortcut. */
 export function KeyButton({ keyName, onClick, children, ...attributes }: KeyButtonProps) {
-  return <button type="button" {...attributes} disabled={!onClick} onClick={(event) => event.detail < 2 && onClick?.()}>{children} <kbd>{keyName}</kbd></button>;
+  return <button type="button" {...attributes} disabled={!onClick} onClick={firstClick(onClick)}>{children} <kbd>{keyName}</kbd></button>;
 }
 
 export function LabelBar({ marking, result, editable }: { marking: Marking; result: Result; editable: boolean }) {
@@ -26,7 +26,7 @@ export function LabelBar({ marking, result, editable }: { marking: Marking; resu
   const current = chosen && spanAt(result, chosen)?.label;
   const buttons = (keys: [Label, string][]) => keys.map(([label, key]) => (
     <button key={label} type="button" name={label} class={`label-${label}${current === label ? " is-current" : ""}`}
-      aria-pressed={armed === label} aria-keyshortcuts={key} disabled={!editable} onClick={() => marking.label(label)}>
+      aria-pressed={armed === label} aria-keyshortcuts={key} disabled={!editable} onClick={firstClick(() => marking.label(label))}>
       <kbd>{key}</kbd>{labelName(label)}
     </button>
   ));

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Draft } from "./draft";
 import { t } from "./messages";
 
 function Modal({ title, onClose, children }: { title: string; onClose: () => void; children: ComponentChildren }) {
@@ -10,12 +11,28 @@ function Modal({ title, onClose, children }: { title: string; onClose: () => voi
 
 const closeDialog = (event: Event) => (event.currentTarget as Element).closest("dialog")?.close();
 
-export function HoldDialog({ onHold, onClose }: { onHold: (reason: string) => void; onClose: () => void }) {
-  const [reason, setReason] = useState("");
+/** Takes the typing that was meant for a replacement box which is not there, and would else run as shortcuts. */
+export function NoBoxDialog({ onClose }: { onClose: () => void }) {
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter") return;
+    event.stopPropagation();
+    closeDialog(event);
+  };
+  return (
+    <Modal title={t("noBoxTitle")} onClose={onClose}>
+      <div class="stack review-hold" tabIndex={-1} autofocus onKeyDown={onKeyDown}>
+        <p>{t("noBoxText")}</p>
+        <div class="row end"><button type="button" onClick={closeDialog}>{t("close")} <kbd>Esc</kbd></button></div>
+      </div>
+    </Modal>
+  );
+}
+
+export function HoldDialog({ draft, onHold, onClose }: { draft: Draft; onHold: () => void; onClose: () => void }) {
   const submit = (event: Event) => {
     event.preventDefault();
     closeDialog(event);
-    onHold(reason.trim());
+    onHold();
   };
   return (
     <Modal title={t("holdTitle")} onClose={onClose}>
@@ -23,7 +40,7 @@ export function HoldDialog({ onHold, onClose }: { onHold: (reason: string) => vo
         <p class="muted">{t("holdText")}</p>
         <label class="form-field">
           <span>{t("holdReason")}</span>
-          <input name="reason" required pattern=".*\S.*" maxLength={500} autocomplete="off" value={reason} onInput={(event) => setReason(event.currentTarget.value)} />
+          <input name="reason" required pattern=".*\S.*" maxLength={500} autocomplete="off" defaultValue={draft.holdReason} onInput={(event) => (draft.holdReason = event.currentTarget.value)} />
         </label>
         <div class="row end">
           <button type="button" onClick={closeDialog}>{t("cancel")}</button>
@@ -39,7 +56,7 @@ type Text = Parameters<typeof t>[0];
 const help: [Text, [string, Text][]][] = [
   ["helpMark", [
     ["1–9 0", "keyIdentifier"], ["Q W E R T", "keyProtected"], ["Delete", "keyRemove"], ["Shift+← Shift+→", "keyEnd"],
-    ["Ctrl+← Ctrl+→", "keyStart"], ["C", "keyReplace"], ["A", "keyPerson"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["Esc", "keyEscape"],
+    ["Ctrl+← Ctrl+→", "keyStart"], ["C", "keyReplace"], ["A", "keyPerson"], ["Z", "keyTakeBack"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["Esc", "keyEscape"],
   ]],
   ["helpMove", [["← →", "keyMarks"], ["N", "keyNearMiss"], ["F", "keyFind"], ["G", "keyMatch"], ["↑ ↓", "keyScroll"], ["L", "keyFilter"], ["V", "keyView"]]],
   ["helpRecord", [["Enter", "keyConfirm"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["O", "keyReopen"], ["P", "keyTable"], ["?", "keyHelp"]]],
@@ -48,7 +65,7 @@ const help: [Text, [string, Text][]][] = [
 export const documentHelp: typeof help = [...help.slice(0, 2), ["helpDocument", [["Enter", "keyTake"], ["?", "keyHelp"]]]];
 
 export const differencesHelp: typeof help = [
-  ["helpDifferences", [["1–5", "keyPick"], ["← →", "keyDifferences"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["M", "keyMend"], ["↑ ↓", "keyScroll"]]],
+  ["helpDifferences", [["1–5", "keyPick"], ["← →", "keyDifferences"], ["Z", "keyTakeBack"], ["Ctrl+Z Ctrl+Y", "keyUndo"], ["M", "keyMend"], ["↑ ↓", "keyScroll"]]],
   ["helpRecord", [["Enter", "keySettled"], ["H", "keyHold"], ["S", "keySkip"], ["B", "keyBack"], ["?", "keyHelp"]]],
 ];
 

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Difference, Result, Version } from "../api/types";
 import { labelName } from "../shared/i18n";
 import { follows } from "./differences";
+import { firstClick } from "./keys";
 import { isProtected } from "./labels";
 import { t } from "./messages";
 import { moveText } from "./moveText";
@@ -20,7 +21,7 @@ export function ChoicePanel({ dispute: { sides, differences }, draft, settled, c
       <h2>{t("differenceOf", { n: current + 1, total: differences.length })}<span><kbd>←</kbd> <kbd>→</kbd></span></h2>
       <p class="review-quote">{slice(chars, difference)}</p>
       {difference.versions.map((version, side) => (
-        <button key={side} type="button" name={`side-${side + 1}`} aria-pressed={taken[side]} aria-keyshortcuts={String(side + 1)} onClick={(event) => event.detail < 2 && onChoose(side)}>
+        <button key={side} type="button" name={`side-${side + 1}`} aria-pressed={taken[side]} aria-keyshortcuts={String(side + 1)} onClick={firstClick(() => onChoose(side))}>
           <kbd>{side + 1}</kbd>
           <span><small>{sideName(sides[side]!)}</small><VersionText texts={draft.texts} result={sides[side]!.result} difference={difference} version={version} /></span>
         </button>

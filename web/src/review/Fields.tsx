@@ -1,18 +1,19 @@
-// A record's fields, as original and as output, and the mouse gestures on them.
+// A record's fields, as original and as output.
 import type { RefObject } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Field, Label, Output, Span } from "../api/types";
 import { labelName, problemText } from "../shared/i18n";
 import type { View } from "./Bars";
 import { endsOutside, lineEnds } from "./blocks";
 import type { Editing } from "./editing";
 import { spanAt } from "./edits";
+import { Exposed } from "./Exposed";
 import { isProtected } from "./labels";
 import { t } from "./messages";
-import { toOriginal, toOutput } from "./outputs";
-import { type Chars, type Place, placeOf, type Range, sameRange, slice, trim } from "./ranges";
-import { placeAt, selectedPlaces, type ViewPlace } from "./selection";
+import { toOutput } from "./outputs";
+import { type Chars, type Range, sameRange, slice } from "./ranges";
 import { type Layer, type Mark, TextView } from "./TextView";
+import { useGestures } from "./useGestures";
 import type { Marking, Shown } from "./useMarking";
 import type { Preview } from "./usePreview";
 
@@ -41,10 +42,11 @@ export function Fields(props: Props) {
     .filter(({ field }) => field.treatment === "text" && field.text.trim()).map(({ field, index }) => (
       <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
         output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
+        justExposed={marking.justExposed[index]!} wasHidden={marking.wasHidden[index]!}
         chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
         filter={filter} view={view} editable={review.editable} />
     ));
-  return (
+  const text = (
     <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
       <div>
         {context(0)}
@@ -62,45 +64,7 @@ export function Fields(props: Props) {
       </div>
     </div>
   );
-}
-
-/** Turns a press and release into a selection or a click. It returns the handler of the press. */
-function useGestures(props: Props) {
-  const latest = useRef(props);
-  latest.current = props;
-
-  const release = (event: MouseEvent, pressed: Element) => {
-    const { scroller, draft, marking, preview, onHint } = latest.current;
-    if (!scroller.current) return;
-    const inOriginal = (place: ViewPlace): Place => {
-      const output = place.side === "output" && preview.outputs[place.field];
-      return placeOf(place.field, output ? toOriginal(output, place) : place);
-    };
-    const selected = selectedPlaces(scroller.current);
-    const visible = selected.filter((place) => place.side === selected[0]?.side).map(inOriginal).filter((place) => trim(draft.texts[place.field]!, place));
-    // Text outside the fields may be selected to copy it.
-    if (selected.length) getSelection()?.removeAllRanges();
-    if (visible[0]) {
-      if (visible.length > 1) onHint(t("oneField"));
-      return marking.select(visible[0], event.detail > 1);
-    }
-    const target = pressed.closest<HTMLElement>("mark, .near-miss");
-    const at = target && placeAt(target);
-    if (!at) return marking.set({ chosen: null });
-    // A deleted span has no place of its own in the output, so marks there carry their original's.
-    const start = at.side === "output" && target.dataset["id"] ? Number(target.dataset["id"]) : inOriginal(at).start;
-    const place = { field: at.field, start, end: start + 1 };
-    if (pressed.matches(".mark-remove") && event.target === pressed) marking.removeAt(place);
-    else marking.click(place);
-  };
-
-  return (event: MouseEvent) => {
-    const pressed = event.target;
-    // A press on the scroller itself is one on its scroll bar.
-    if (event.button !== 0 || !(pressed instanceof Element) || pressed === event.currentTarget) return;
-    // The button may come up anywhere on the page.
-    addEventListener("mouseup", (up) => release(up, pressed), { once: true });
-  };
+  return <>{text}<Exposed scroller={scroller} texts={draft.texts} ranges={marking.justExposed} onTakeBack={() => marking.takeBack()} /></>;
 }
 
 /** The fields that are not free text, and so need no action. */
@@ -145,6 +109,9 @@ interface TextFieldProps {
   output: Output | undefined;
   nearMisses: Span[];
   matches: Range[];
+  /** Readable since the last edit, and since the record was opened. */
+  justExposed: Range[];
+  wasHidden: Range[];
   chosen: Range | null;
   /** Whether chosen is bare text rather than a span. */
   selected: boolean;
@@ -153,12 +120,14 @@ interface TextFieldProps {
   editable: boolean;
 }
 
-function TextField({ field, index, chars, spans, output, nearMisses, matches, chosen, selected, filter, view, editable }: TextFieldProps) {
+function TextField({ field, index, chars, spans, output, nearMisses, matches, justExposed, wasHidden, chosen, selected, filter, view, editable }: TextFieldProps) {
   const lines = useMemo(() => lineEnds(chars), [chars]);
-  const drawing = [spans, nearMisses, matches, chosen, filter, labelName("NAME")];
+  const drawing = [spans, nearMisses, matches, justExposed, wasHidden, chosen, filter, labelName("NAME")];
   const layers: Layer[] = [
     { class: "near-miss", ranges: nearMisses },
     { class: "is-match", ranges: matches },
+    { class: "was-hidden", ranges: wasHidden },
+    { class: "is-exposed", ranges: justExposed },
     { class: "is-selected", ranges: chosen && selected ? [chosen] : [] },
   ];
   const markOf = (span: Span): Mark => ({

@@ -1,5 +1,5 @@
 // The side panel: what is chosen, and what the record holds.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Label, Result, Span } from "../api/types";
 import { versionName } from "../learning/model/messages";
 import { labelName, problemText } from "../shared/i18n";
@@ -9,7 +9,7 @@ import { override, overrideOf, spanAt } from "./edits";
 import { isComposing } from "./keys";
 import { isProtected, labelKeys } from "./labels";
 import { reasonText, t } from "./messages";
-import { sameRange, slice } from "./ranges";
+import { type Place, samePlace, sameRange, slice } from "./ranges";
 import type { Marking } from "./useMarking";
 import type { Preview } from "./usePreview";
 
@@ -36,7 +36,7 @@ export function Inspector({ draft, marking, preview, editable, onDone }: Props) 
       <Why span={span ?? miss} />
       {span && isProtected(span.label) && <p class="muted">{t("staysAsIs")}</p>}
       {span && !isProtected(span.label) && (
-        <ReplacementForm key={`${chosen.field}:${chosen.start}:${chosen.end}`} draft={draft} original={original} shown={shown} editable={editable} onDone={onDone} />
+        <ReplacementForm key={`${chosen.field}:${chosen.start}:${chosen.end}`} draft={draft} place={chosen} original={original} shown={shown} editable={editable} onDone={onDone} />
       )}
     </section>
   );
@@ -53,43 +53,53 @@ function Why({ span }: { span: Span | undefined }) {
   );
 }
 
-interface FormProps { draft: Editing; original: string; shown: string; editable: boolean; onDone: () => void }
+interface FormProps { draft: Editing; place: Place; original: string; shown: string; editable: boolean; onDone: () => void }
 
-function ReplacementForm({ draft, original, shown, editable, onDone }: FormProps) {
-  const [typed, setTyped] = useState<string>();
-  const [error, setError] = useState<unknown>(null);
+const askBeforeClosing = (event: Event) => event.preventDefault();
+
+/** What is typed here is applied however the box is left, except by Esc. */
+function ReplacementForm({ draft, place, original, shown, editable, onDone }: FormProps) {
+  const { typing } = draft;
+  const form = useRef<HTMLFormElement>(null);
+  const typed = typing.typed && samePlace(typing.typed.place, place) ? typing.typed : null;
   const own = overrideOf(draft.result, original);
-  const finish = () => {
-    setTyped(undefined);
-    setError(null);
+  useLayoutEffect(() => () => typing.apply(), []);
+  useLayoutEffect(() => {
+    if (typed) addEventListener("beforeunload", askBeforeClosing);
+    return () => removeEventListener("beforeunload", askBeforeClosing);
+  }, [!typed]);
+
+  const note = (box: HTMLInputElement, composing: boolean) => typing.set({ place, text: box.value, composing });
+  const drop = () => {
+    typing.set(null);
     onDone();
-  };
-  const change = async (replacement: string | null) => {
-    try {
-      // The server refuses a replacement that gives the original away, and must do so before it is in the draft.
-      if (replacement !== null) await draft.outputs(override(draft.result, original, replacement));
-      draft.edit(override(draft.result, original, replacement));
-      finish();
-    } catch (failure) {
-      setError(failure);
-    }
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    if (typed === undefined) finish();
-    else void change(typed);
+    if (typing.typed) typing.apply(() => form.current?.contains(document.activeElement) && onDone());
+    else onDone();
   };
+  // Going to another window to look something up does not end the typing.
+  const leave = (event: FocusEvent) => !form.current?.contains((event.relatedTarget ?? document.activeElement) as Node | null) && typing.apply();
+  const reset = () => {
+    draft.edit(override(draft.result, original, null));
+    drop();
+  };
+  // Preact knows composition events by their lower-case names only.
+  const composition = { oncompositionend: (event: Event) => note(event.currentTarget as HTMLInputElement, false) };
   return (
-    <form class="review-replacement" onSubmit={submit}>
+    <form ref={form} class="review-replacement" onSubmit={submit} onFocusOut={leave}>
       <label for="review-replacement"><b>{t("replacement")}</b> <kbd>C</kbd></label>
       <div>
-        <input id="review-replacement" name="replacement" autocomplete="off" spellcheck={false} disabled={!editable} placeholder={t("deleted")}
-          value={typed ?? own?.replacement ?? shown} onInput={(event) => setTyped(event.currentTarget.value)} onFocus={(event) => event.currentTarget.select()}
-          onKeyDown={(event) => event.key === "Escape" && !isComposing(event) && finish()} />
-        <button disabled={!editable || typed === undefined}>{t("apply")}</button>
+        <input id="review-replacement" name="replacement" autocomplete="off" spellcheck={false} disabled={!editable && !typed} placeholder={t("deleted")}
+          value={typed?.text ?? own?.replacement ?? shown} onInput={(event) => note(event.currentTarget, event.isComposing)} {...composition}
+          onFocus={(event) => typed ?? event.currentTarget.select()} onKeyDown={(event) => event.key === "Escape" && !isComposing(event) && drop()} />
+        <button disabled={!editable || !typed}>{t("apply")}</button>
       </div>
-      {error ? <p class="notice error" role="alert">{problemText(error)}</p> : <small class="muted">{t("replacementHint")}</small>}
-      {own && editable && <button type="button" class="small" name="reset" onClick={() => void change(null)}>{t("reset")}</button>}
+      {typed?.refusal ? <p class="notice error" role="alert">{problemText(typed.refusal)} {t("escDrops")}</p>
+        : typed?.composing && typing.calling ? <p class="notice warning" role="alert">{t("stillComposing")}</p>
+        : <small class="muted">{t("replacementHint")}</small>}
+      {own && editable && <button type="button" class="small" name="reset" onClick={reset}>{t("reset")}</button>}
     </form>
   );
 }

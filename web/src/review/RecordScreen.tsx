@@ -4,13 +4,13 @@ import type { Next, Project, Review, Withheld } from "../api/types";
 import { hasRole } from "../shared/names";
 import { TableEditor } from "../tables/TableEditor";
 import { Footer, KeyButton, LabelBar, RecordBar } from "./Bars";
-import { HelpDialog, HoldDialog } from "./Dialogs";
+import { HelpDialog, HoldDialog, NoBoxDialog } from "./Dialogs";
 import { settledIn } from "./differences";
 import { DifferencesScreen } from "./DifferencesScreen";
 import { Draft } from "./draft";
 import { Fields } from "./Fields";
 import { keepFocus, useShortcuts } from "./keys";
-import { t } from "./messages";
+import { sourceText, t } from "./messages";
 import { Notice } from "./Notice";
 import { Panels } from "./Panels";
 import { WithholdingNote, WithheldNotice } from "./Withheld";
@@ -41,19 +41,20 @@ export function RecordScreen(props: Props) {
 }
 
 function Editor({ project, onProject, review, counts, queue, withheld, draft, toDifferences }: Props & { draft: Draft; toDifferences: (() => void) | undefined }) {
-  const { busy, error, leave, ...decide } = useLeaving(draft, queue);
-  const editable = review.editable && draft.state !== "conflict" && !busy;
-  const { marking, root, scroller, reading, status, toText, find, setView, setHint, ...editor } = useEditor(review, draft, editable);
-  const { focus } = marking;
+  const leaving = useLeaving(draft, queue);
+  const { leave } = leaving;
+  const editable = review.editable && draft.state !== "conflict" && !leaving.busy;
   const [table, setTable] = useState<TableChoice>({});
   const preview = usePreview(draft, draft.result, table, toDifferences ? null : review.outputs);
+  const { marking, root, scroller, reading, glance, status, toText, find, setView, setHint, ...editor } = useEditor(review, draft, editable, preview.outputs);
+  const { focus } = marking;
   const [open, setOpen] = useState<"help" | "hold" | "table" | null>(null);
 
   const unsettled = () => (review.dispute ? settledIn(draft, review.dispute).filter((each) => !each).length : 0);
   const confirm = () => {
     if (editor.stopsToAsk()) return;
     if (unsettled()) toDifferences?.();
-    else if (!reading.readOn()) decide.confirm();
+    else if (!editor.readOn()) leaving.confirm();
   };
   const close = () => {
     if (open === "table") setTable({});
@@ -62,15 +63,14 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
   };
 
   const view = open === "table" ? "output" : editor.view;
-  const decided = review.state === "confirmed" || review.state === "held" || (review.submitted && review.state !== "escalated");
   const mayTakeOver = review.state === "disputed" && hasRole(project, "manager");
   // An open table may hold unsaved typing, so the record stays until it is closed.
   const moves = open === "table" ? {} : {
-    confirm: review.editable && draft.state !== "conflict" ? confirm : undefined,
-    hold: editable ? () => setOpen("hold") : undefined,
-    skip: leave(queue.skip),
-    back: queue.back && leave(queue.back),
-    reopen: decided ? leave(queue.reopen) : undefined,
+    confirm: glance.guard(review.editable && draft.state !== "conflict" ? confirm : undefined),
+    hold: glance.guard(editable ? () => draft.typing.holdsUp() || setOpen("hold") : undefined),
+    skip: glance.guard(leave(queue.skip)),
+    back: glance.guard(queue.back && leave(queue.back)),
+    reopen: glance.guard(review.mayReopen ? leave(queue.reopen) : undefined),
     differences: toDifferences,
   };
   const toggleTable = () => (open === "table" ? close() : setOpen("table"));
@@ -83,14 +83,14 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
 
   const notYet = unsettled() ? t("toDifferences") : reading.seenEnd ? undefined : t("readOn");
   return (
-    <div ref={root} class="review" data-record={review.id} data-state={review.state} data-save={draft.state} data-editable={editable} onMouseDown={keepFocus}>
+    <div ref={root} class="review" data-record={review.id} data-state={review.state} data-save={leaving.saveState} data-fresh={glance.fresh} data-editable={editable} onMouseDown={keepFocus}>
       <LabelBar marking={marking} result={draft.result} editable={review.editable} />
       <div class={`review-body${open === "table" ? " with-table" : ""}`}>
         <section class={`review-card${focus.armed ? ` is-armed label-${focus.armed}` : ""}`}>
-          <RecordBar source={t("source", { file: review.file, line: review.line })} draft={draft} marking={marking} view={view} onView={setView} onFind={find} onDone={toText}>
+          <RecordBar source={sourceText(review)} draft={draft} marking={marking} view={view} onView={setView} onFind={find} onDone={toText}>
             <KeyButton class="quiet small" name="tables" keyName="P" onClick={toggleTable}>{t("table")}</KeyButton>
           </RecordBar>
-          <Notice review={review} draft={draft} error={error} onReload={leave(queue.reload)} onTakeOver={mayTakeOver ? leave(queue.takeOver) : undefined} />
+          <Notice review={review} draft={draft} leaving={leaving} onReload={leave(queue.reload)} onTakeOver={mayTakeOver ? leave(queue.takeOver) : undefined} />
           <WithheldNotice project={project} withheld={withheld} />
           {toDifferences && <p class="notice">{t("mending")} <KeyButton class="small" name="differences" keyName="M" onClick={moves.differences}>{t("toDifferences")}</KeyButton></p>}
           <Fields scroller={scroller} review={review} draft={draft} marking={marking} preview={preview} view={view}
@@ -111,9 +111,10 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
           )}
         </aside>
       </div>
-      <Footer review={review} counts={counts} saveState={draft.state} notYet={notYet} moves={moves} onHelp={() => setOpen("help")} />
+      <Footer review={review} counts={counts} saveState={leaving.saveState} notYet={notYet} moves={moves} onHelp={() => setOpen("help")} />
       {open === "help" && <HelpDialog onClose={close} />}
-      {open === "hold" && <HoldDialog onClose={close} onHold={decide.hold} />}
+      {open === "hold" && <HoldDialog draft={draft} onClose={close} onHold={leaving.hold} />}
+      {editor.closeNoBox && <NoBoxDialog onClose={editor.closeNoBox} />}
     </div>
   );
 }

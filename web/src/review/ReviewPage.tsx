@@ -6,6 +6,7 @@ import { api } from "../api/client";
 import type { Next, Project, Withheld } from "../api/types";
 import { problemText } from "../shared/i18n";
 import { inReview } from "../shared/names";
+import { inTime } from "./connection";
 import { flushDrafts } from "./draft";
 import { useShortcuts } from "./keys";
 import { t } from "./messages";
@@ -27,25 +28,38 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
   const [failure, setFailure] = useState<{ error: unknown; retry: () => void }>();
   // It stays while the empty queue asks again, and goes when the reviewer moves on.
   const [withheld, setWithheld] = useState<Withheld>();
-  const trail = useRef({ visited: [] as number[], skipped: [] as number[], serial: 0, mounted: true }).current;
+  const trail = useRef({ visited: [] as number[], skipped: [] as number[], serial: 0, mounted: true, reserved: 0 }).current;
   const current = shown?.review;
 
+  /** If this fails, the reservation runs out in time. */
+  const free = (record: number) => void api("POST /projects/{project}/records/{record}/leave", { project: project.id, record }, { background: true, keepalive: true }).catch(() => {});
+  /** Notes which record is reserved for the reviewer now, or 0, and frees the one before. */
+  const reserve = (id: number) => {
+    if (trail.reserved && trail.reserved !== id) free(trail.reserved);
+    trail.reserved = id;
+  };
   const show = (next: Next) => {
-    if (!trail.mounted) return;
+    reserve(next.review?.editable ? next.review.id : 0);
+    if (!trail.mounted) return reserve(0);
     setShown({ ...next, serial: ++trail.serial });
     setFailure(undefined);
     setWithheld((last) => (last?.record === next.review?.id ? undefined : last));
     trail.skipped = trail.skipped.filter((id) => id !== next.review?.id);
     history.replaceState(null, "", `#/p/${project.id}/review${next.review ? `/${next.review.id}` : ""}`);
+    // Else the router would take a link to the record that it last knew of for no change.
+    dispatchEvent(new HashChangeEvent("hashchange"));
   };
   const advance = (next: Next) => {
+    // A decision that got through late does not take the place of a record that was asked for since.
+    if (shown?.serial !== trail.serial) return next.review ? free(next.review.id) : undefined;
+    trail.reserved = 0;
     if (current) trail.visited.push(current.id);
     show(next);
     setWithheld(next.verdict);
   };
-  const fetchNext = (background = false) => api("POST /projects/{project}/next", { project: project.id, body: { skip: trail.skipped } }, { background });
+  const fetchNext = (background = false) => api("POST /projects/{project}/next", { project: project.id, body: { skip: trail.skipped } }, { background, ...inTime() });
   const fetchRecord = async (id: number, verb: "open" | "reopen" | "take-over" = "open"): Promise<Next> => {
-    const review = await api(`POST /projects/{project}/records/{record}/${verb}`, { project: project.id, record: id });
+    const review = await api(`POST /projects/{project}/records/{record}/${verb}`, { project: project.id, record: id }, inTime());
     return { review, counts: (await api("GET /projects/{project}", { project: project.id })).counts };
   };
   const load = (fetch: () => Promise<Next>) => {
@@ -61,9 +75,17 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
     return last;
   };
 
-  useEffect(() => () => void (trail.mounted = false), []);
   useEffect(() => {
-    if (recordId === undefined ? !current?.editable : recordId !== current?.id) load(() => (recordId === undefined ? fetchNext() : fetchRecord(recordId)));
+    const end = () => reserve(0);
+    addEventListener("pagehide", end);
+    return () => {
+      removeEventListener("pagehide", end);
+      trail.mounted = false;
+      end();
+    };
+  }, []);
+  useEffect(() => {
+    if (recordId === undefined ? !shown || (current && !current.editable) : recordId !== current?.id) load(() => (recordId === undefined ? fetchNext() : fetchRecord(recordId)));
   }, [recordId]);
 
   const waiting = shown && !current && shown.counts.detecting + inReview(shown.counts) > 0 && !failure;
@@ -95,10 +117,13 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
   }
   const ids = { project: project.id, record: current.id };
   const queue: QueueActions = {
-    confirm: async (body) => advance(await api("POST /projects/{project}/records/{record}/confirm", { ...ids, body: { ...body, skip: trail.skipped } })),
-    hold: async (body, reason) => advance(await api("POST /projects/{project}/records/{record}/hold", { ...ids, body: { ...body, reason, skip: trail.skipped } })),
+    confirm: async (body) => advance(await api("POST /projects/{project}/records/{record}/confirm", { ...ids, body: { ...body, skip: trail.skipped } }, inTime())),
+    hold: async (body, reason) => advance(await api("POST /projects/{project}/records/{record}/hold", { ...ids, body: { ...body, reason, skip: trail.skipped } }, inTime())),
     skip: async () => {
-      if (current.editable) trail.skipped.push(current.id);
+      if (current.editable) {
+        await api("POST /projects/{project}/records/{record}/leave", { ...ids, skipped: true }, inTime());
+        trail.skipped.push(current.id);
+      }
       advance(await fetchNext());
     },
     back: canGoBack ? async () => show(await fetchLast()) : undefined,

@@ -9,7 +9,7 @@ import type { Draft } from "./draft";
 import { ContextStrip } from "./Fields";
 import { t } from "./messages";
 import { moveText } from "./moveText";
-import { overlapping, overlaps } from "./ranges";
+import { overlapping, overlaps, type Range } from "./ranges";
 import { placeAt } from "./selection";
 import { type Layer, type Mark, TextView } from "./TextView";
 
@@ -18,7 +18,9 @@ export interface Settling { dispute: Dispute; draft: Draft; settled: boolean[]; 
 
 export const sideName = (side: Side) => (side.own ? t("you", { name: side.reviewer }) : side.reviewer);
 
-export function Sides({ scroller, review, onGoTo, ...settling }: Settling & { scroller: RefObject<HTMLDivElement>; review: Review; onGoTo: (index: number) => void }) {
+interface Props extends Settling { scroller: RefObject<HTMLDivElement>; review: Review; justExposed: Range[][]; onGoTo: (index: number) => void }
+
+export function Sides({ scroller, review, justExposed, onGoTo, ...settling }: Props) {
   const { dispute: { sides, differences }, current } = settling;
   useLayoutEffect(() => scroller.current?.querySelector(".is-current")?.scrollIntoView({ block: "nearest" }), [current]);
   const onClick = ({ target }: MouseEvent) => {
@@ -34,7 +36,7 @@ export function Sides({ scroller, review, onGoTo, ...settling }: Settling & { sc
         {review.fields.map((field, index) => field.treatment === "text" && field.text.trim() && (
           <section key={index} class={`review-field${field.kind === "key" ? " is-key" : ""}`}>
             {field.column && field.kind !== "key" && <h3>{field.column}</h3>}
-            <FieldSides {...settling} field={index} />
+            <FieldSides {...settling} field={index} justExposed={justExposed[index]!} />
           </section>
         ))}
       </div>
@@ -42,7 +44,7 @@ export function Sides({ scroller, review, onGoTo, ...settling }: Settling & { sc
   );
 }
 
-function FieldSides({ dispute: { sides, differences }, draft, settled, current, field }: Settling & { field: number }) {
+function FieldSides({ dispute: { sides, differences }, draft, settled, current, field, justExposed }: Settling & { field: number; justExposed: Range[] }) {
   const chars = draft.texts[field]!;
   const spansOf = (side: Side) => side.result.spans[field] ?? [];
   const ends = useMemo(() => sides.map(spansOf).reduce(endsOutside, lineEnds(chars)), []);
@@ -55,6 +57,7 @@ function FieldSides({ dispute: { sides, differences }, draft, settled, current, 
         const status = (each: (typeof here)[number]) => (!settled[each.index] ? "is-open" : follows(draft.result, each, each.versions[column]!) ? "is-taken" : "is-dropped");
         const layers: Layer[] = [
           ...kinds.flatMap((list) => ["is-open", "is-taken", "is-dropped"].map((name) => ({ class: `is-difference ${name}`, ranges: list.filter((each) => status(each) === name) }))),
+          { class: "is-exposed", ranges: justExposed },
           { class: "is-current", ranges: here.filter((each) => each.index === current) },
         ];
         const marks = spansOf(side).map((span): Mark => {

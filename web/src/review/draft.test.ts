@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import type { Result, Review } from "../api/types";
+import { retryMs } from "./connection";
 import { Draft } from "./draft";
-import { retryMs } from "./editing";
 import { mark, remove } from "./edits";
 import { slice } from "./ranges";
 

@@ -1,31 +1,29 @@
 // Edits to a result: their undo history, and the answers from the server that some of them wait for.
-import { ApiError } from "../api/client";
 import type { Label, Output, Result, Review } from "../api/types";
+import { isConflict, isTransient, retryMs, slowMs } from "./connection";
 import { mark, markOccurrences, spanAt, withoutStrayOverrides } from "./edits";
 import { withMendedMoves } from "./people";
-import { type Chars, type Place, type Range, samePlace } from "./ranges";
+import { type Chars, overlaps, type Place, type Range, samePlace } from "./ranges";
+import { Typing } from "./typing";
 
-export type SaveState = "saved" | "saving" | "offline" | "conflict" | "failed";
+export type SaveState = "saved" | "saving" | "slow" | "offline" | "conflict" | "failed";
 
 /** resized is the place of a span that took its label from the one it replaced. */
 interface Step { result: Result; picked: number[]; resized?: Place | undefined }
 /** A marked string whose other occurrences have yet to join its step. */
 interface Lookup { step: Step; place: Place; label: Label; former: Label | undefined }
 
-export const retryMs = 1500;
-
-/** Whether the same request may succeed later. */
-export const isTransient = (error: unknown) => error instanceof ApiError && ([0, 401, 429].includes(error.status) || error.status >= 500);
-export const isConflict = (error: unknown) => error instanceof ApiError && error.status === 409;
-
 export abstract class Editing {
   readonly texts: Chars[];
+  readonly typing: Typing = new Typing(this);
   state: SaveState = "saved";
   error: unknown;
   onChange = () => {};
 
   private readonly steps: Step[];
   private at = 0;
+  /** What was on screen before the last edit, undo or redo. */
+  private former: Step | undefined;
   private readonly lookups: Lookup[] = [];
   /** Edits that wait for an answer from the server. */
   private readonly awaited: ((result: Result) => Promise<Result>)[] = [];
@@ -48,6 +46,9 @@ export abstract class Editing {
   within(_field: number, outputs: Output[]): Output[] { return outputs; }
 
   get result(): Result { return this.step.result; }
+  /** The result as it was opened, and as it was before the last change. */
+  get opened(): Result { return this.steps[0]!.result; }
+  get before(): Result { return (this.former ?? this.step).result; }
   /** The differences of a dispute for which a side was picked, in the order of picking. */
   get picked(): number[] { return this.step.picked; }
   get canUndo(): boolean { return this.at > 0; }
@@ -73,22 +74,43 @@ export abstract class Editing {
 
   /** Labels a place and, in the same step, its string's other occurrences. */
   mark(place: Place, label: Label, resizing = false): void {
-    // A label given straight after a resize corrects the guess, at the other occurrences too.
-    if (this.step.resized && samePlace(this.step.resized, place)) this.steps.length = this.at--;
+    // A label or another resize straight after a resize corrects it, at the other occurrences too.
+    const shown = this.step;
+    const { resized } = shown;
+    if (resized && (resizing ? resized.field === place.field && overlaps(resized, place) : samePlace(resized, place))) this.steps.length = this.at--;
     const former = spanAt(this.result, place)?.label;
-    if (this.push(withMendedMoves(this.result, mark(this.result, place, label))) && resizing) this.step.resized = place;
-    this.lookups.push({ step: this.step, place, label, former });
+    const changed = this.push(withMendedMoves(this.result, mark(this.result, place, label)));
+    if (changed && resizing) this.step.resized = place;
+    if (changed || !resizing) this.lookups.push({ step: this.step, place, label, former });
+    this.former = shown;
     void this.flush();
   }
 
-  undo(): void { this.move(!this.awaited.pop() && this.canUndo ? -1 : 0); }
+  /** Returns to what was on screen before the last change, even if that was an undo. */
+  takeBack(): void {
+    if (this.former) this.push(this.former.result, this.former.picked);
+    this.former = undefined;
+    void this.flush();
+  }
+
+  undo(): void {
+    const waiting = this.awaited.pop();
+    if (waiting && this.typing.typed?.sent) this.typing.set(null);
+    this.move(!waiting && this.canUndo ? -1 : 0);
+  }
+
   redo(): void { this.move(this.canRedo ? 1 : 0); }
+
+  /** Applies what was typed, and resolves to whether nothing is left to send or to ask about. */
+  async settle(): Promise<boolean> {
+    return !this.typing.holdsUp() && (await this.flush()) && !this.typing.typed;
+  }
 
   /** Resolves to whether the server has everything. */
   flush(): Promise<boolean> {
     if (this.state === "conflict") return Promise.resolve(false);
     clearTimeout(this.retry);
-    this.setState(this.state === "offline" ? "offline" : "saving");
+    this.setState(this.state === "offline" || this.state === "slow" ? this.state : "saving");
     // Starting a moment later keeps sending set until send has really finished.
     return (this.sending ??= Promise.resolve().then(() => this.send()));
   }
@@ -98,11 +120,13 @@ export abstract class Editing {
 
   private push(result: Result, picked = this.picked): boolean {
     if (result === this.result) return false;
+    this.former = this.step;
     this.steps.splice(++this.at, Infinity, { result: withoutStrayOverrides(result, this.texts), picked });
     return true;
   }
 
   private move(by: number): void {
+    if (by) this.former = this.step;
     this.at += by;
     void this.flush();
   }
@@ -113,6 +137,7 @@ export abstract class Editing {
   }
 
   private async send(): Promise<boolean> {
+    const slow = setTimeout(() => this.state === "saving" && this.setState("slow"), slowMs);
     try {
       for (let work = this.nextWork(); work; work = this.nextWork()) await work;
       this.setState("saved");
@@ -123,6 +148,7 @@ export abstract class Editing {
       if (this.state === "offline") this.retry = setTimeout(() => void this.flush(), retryMs);
       return false;
     } finally {
+      clearTimeout(slow);
       this.sending = null;
     }
   }

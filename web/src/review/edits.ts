@@ -44,6 +44,7 @@ export function remove(result: Result, place: Place): Result {
  */
 export function markOccurrences(result: Result, occurrences: Range[][], label: Label, former?: Label): Result {
   const givesWay = (span: Span, to: Range) => {
+    if (isProtected(label) && !isProtected(span.label)) return false;
     if (sameRange(span, to)) return span.label === former && former !== label && !isProtected(label);
     return contains(to, span) && (span.reason !== "reviewer" || span.label === label);
   };

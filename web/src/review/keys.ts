@@ -25,7 +25,7 @@ export function useShortcuts(shortcuts: Shortcuts): void {
       const name = nameOf(event);
       const action = latest.current[name];
       const owners = `input, textarea, select${name === "Enter" ? ", button, a, summary" : ""}`;
-      if (!action || document.querySelector("dialog[open], .app.covered") || (event.target instanceof Element && event.target.closest(owners))) return;
+      if (!action || event.isComposing || document.querySelector("dialog[open], .app.covered") || (event.target instanceof Element && event.target.closest(owners))) return;
       event.preventDefault();
       if (!event.repeat || mayRepeat.test(name)) action();
     };
@@ -33,6 +33,9 @@ export function useShortcuts(shortcuts: Shortcuts): void {
     return () => document.removeEventListener("keydown", onKeyDown);
   }, []);
 }
+
+/** A click handler that ignores the second half of a double click, which would act on what the first has brought up. */
+export const firstClick = (action: (() => void) | undefined) => (event: MouseEvent) => event.detail < 2 && action?.();
 
 /** A clicked button must not take the focus, or Enter would press it again. */
 export function keepFocus(event: MouseEvent): void {

@@ -74,3 +74,20 @@ export function neighbour(sorted: readonly Place[], from: Place | null, step: 1 
   if (step > 0) return (from && sorted.find((place) => byPosition(place, from) > 0)) ?? sorted[0];
   return (from && sorted.filter((place) => byPosition(place, from) < 0).at(-1)) ?? sorted.at(-1);
 }
+
+/** Sorts ranges, and joins those that touch. */
+export function joined(ranges: readonly Range[]): Range[] {
+  const all: Range[] = [];
+  for (const { start, end } of [...ranges].sort((a, b) => a.start - b.start)) {
+    const last = all.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else all.push({ start, end });
+  }
+  return all;
+}
+
+/** What some sorted, disjoint ranges leave of another. */
+export function without(range: Range, sorted: readonly Range[]): Range[] {
+  const cuts = overlapping(sorted, range);
+  return [...cuts, undefined].map((cut, i) => ({ start: cuts[i - 1]?.end ?? range.start, end: cut?.start ?? range.end })).filter((rest) => rest.start < rest.end);
+}

@@ -1,5 +1,6 @@
 // What every screen that corrects marks has: the marking, the view, the status line and their keys.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Output } from "../api/types";
 import { labelName } from "../shared/i18n";
 import { type View, views } from "./Bars";
 import type { Editing } from "./editing";
@@ -8,7 +9,9 @@ import { labelCounts } from "./Inspector";
 import type { Shortcuts } from "./keys";
 import { labelKeys } from "./labels";
 import { t } from "./messages";
-import type { Place } from "./ranges";
+import { type Place, samePlace, slice } from "./ranges";
+import { marksAround } from "./selection";
+import { useGlance } from "./useGlance";
 import { useHint } from "./useHint";
 import { type Marking, type Shown, useMarking } from "./useMarking";
 import { useReading } from "./useReading";
@@ -24,7 +27,8 @@ export function useEdits(draft: Editing): void {
   }, [draft]);
 }
 
-export function useEditor(shown: Shown, draft: Editing, editable: boolean) {
+/** outputs are those on screen. */
+export function useEditor(shown: Shown, draft: Editing, editable: boolean, outputs: Output[]) {
   const marking = useMarking(shown, draft, editable);
   const { focus } = marking;
   const [view, setShownView] = useState<View>(() => views.find((each) => each === localStorage.getItem(viewKey)) ?? "both");
@@ -33,12 +37,16 @@ export function useEditor(shown: Shown, draft: Editing, editable: boolean) {
   const root = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   const reading = useReading(scroller);
+  const glance = useGlance();
+  const [noBox, setNoBox] = useState(false);
+  const [replacing, setReplacing] = useState<object>();
 
   const toText = () => scroller.current?.focus({ preventScroll: true });
   useLayoutEffect(toText, []);
 
   /** Selected text looks much like a mark, and a filter dims marks, so finishing stops for each once. */
   const stopsToAsk = () => {
+    if (draft.typing.holdsUp()) return true;
     const { chosen } = focus;
     if (chosen && !spanAt(draft.result, chosen) && chosen !== warnedOf.current) {
       warnedOf.current = chosen;
@@ -60,26 +68,54 @@ export function useEditor(shown: Shown, draft: Editing, editable: boolean) {
   };
   const focusBox = (name: string) => root.current?.querySelector<HTMLInputElement>(`input[name=${name}]`)?.focus();
   const find = () => (focus.query === null ? marking.set({ query: "" }) : focusBox("find"));
+  const step = (by: 1 | -1) => marking.step(by, marksAround(scroller.current!, outputs)) || setHint(t(by > 0 ? "noLaterMark" : "noEarlierMark"));
+  // The browser would glide there, and all that flies past would count as seen.
+  const toEnd = () => scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  /** Shows the next unseen page, if there is one. The last gets a glance before Enter means more than paging. */
+  const readOn = () => {
+    const page = reading.readOn();
+    if (page === "last") glance.restart();
+    return page !== false;
+  };
+
+  useLayoutEffect(() => void (replacing && focusBox("replacement")), [replacing]);
+  // A replacement that cannot be applied keeps its mark chosen until it is mended or given up.
+  useLayoutEffect(() => {
+    const { typed, calling } = draft.typing;
+    if (!typed || !calling) return;
+    if (!spanAt(draft.result, typed.place)) return draft.typing.set(null);
+    if (!focus.chosen || !samePlace(focus.chosen, typed.place)) marking.set({ chosen: typed.place });
+    setReplacing({});
+  }, [draft.typing.calling, focus.chosen]);
 
   const shortcuts: Shortcuts = {
     ...markingShortcuts(marking),
     F: find, Slash: find, L: nextFilter,
-    C: () => focusBox("replacement"),
+    ArrowLeft: () => step(-1), ArrowRight: () => step(1), End: toEnd, "Ctrl+End": toEnd,
+    C: () => (marking.chooseIdentifier() ? setReplacing({}) : setNoBox(true)),
     V: () => setView(views[(views.indexOf(view) + 1) % views.length]!),
     Escape: () => {
       marking.clear();
       toText();
     },
   };
-  const status = focus.armed ? t("armed", { label: labelName(focus.armed) }) : (hint ?? (focus.filter && t("filtered", { label: labelName(focus.filter) })));
-  return { marking, root, scroller, reading, view, status, shortcuts, setView, setHint, toText, find, stopsToAsk };
+  const armed = focus.armed && t(focus.resized ? "armedAfterResize" : "armed", {
+    label: labelName(focus.armed), key: labelKeys.find(([label]) => label === focus.armed)![1], text: focus.resized ? slice(draft.texts[focus.resized.field]!, focus.resized) : "",
+  });
+  const status = armed ?? hint ?? (focus.filter && t("filtered", { label: labelName(focus.filter) }));
+  const closeNoBox = noBox && (() => {
+    setNoBox(false);
+    glance.restart();
+    toText();
+  });
+  return { marking, root, scroller, reading, glance, view, status, shortcuts, closeNoBox, readOn, setView, setHint, toText, find, stopsToAsk };
 }
 
 function markingShortcuts(marking: Marking): Shortcuts {
   return {
     ...Object.fromEntries(labelKeys.map(([label, key]) => [key, () => marking.label(label)])),
     Delete: marking.removeChosen, Backspace: marking.removeChosen, N: marking.nextNearMiss, G: marking.nextMatch, A: () => marking.move("next"),
-    ArrowLeft: () => marking.step(-1), ArrowRight: () => marking.step(1),
+    Z: () => marking.takeBack(),
     "Shift+ArrowLeft": () => marking.resize("end", -1), "Shift+ArrowRight": () => marking.resize("end", 1),
     "Ctrl+ArrowLeft": () => marking.resize("start", -1), "Ctrl+ArrowRight": () => marking.resize("start", 1),
     "Ctrl+Z": () => marking.travel("undo"), "Ctrl+Y": () => marking.travel("redo"), "Ctrl+Shift+Z": () => marking.travel("redo"),

@@ -2,7 +2,9 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Label, Review } from "../api/types";
 import type { Editing } from "./editing";
-import { mark, remove, spanAt, spansOver } from "./edits";
+import { remove, spanAt, spansOver } from "./edits";
+import { exposed } from "./exposure";
+import { isProtected } from "./labels";
 import { type Destination, move } from "./people";
 import { byPosition, find, moveEdge, neighbour, overlapping, type Place, placeOf, type Range, trim } from "./ranges";
 
@@ -15,12 +17,17 @@ interface Focus {
   chosen: Place | null;
   /** The label that the next selection or click gets. It is used once, so that a look at a span never relabels it. */
   armed: Label | null;
+  /** The span that was just resized. That gesture is complete, so a protecting label is not taken to be meant for it. */
+  resized: Place | null;
   filter: Label | null;
   /** null while the search box is closed. */
   query: string | null;
 }
 
-const nothing: Focus = { chosen: null, armed: null, filter: null, query: null };
+const nothing: Focus = { chosen: null, armed: null, resized: null, filter: null, query: null };
+
+const placesOf = (ranges: Range[][]) => ranges.flatMap((list, field) => list.map((range) => placeOf(field, range))).sort(byPosition);
+const byStart = (a: Place, b: Place) => a.field - b.field || a.start - b.start;
 
 export function useMarking(review: Shown, draft: Editing, editable: boolean) {
   // Keys can come faster than renders, so actions read and write one object at once.
@@ -29,7 +36,7 @@ export function useMarking(review: Shown, draft: Editing, editable: boolean) {
   // Where the arrow keys go on from, once the chosen place has been dealt with.
   const cursor = useRef<Place | null>(null);
   const set = (change: Partial<Focus>) => {
-    Object.assign(focus, change);
+    Object.assign(focus, "chosen" in change && { resized: null }, change);
     cursor.current = focus.chosen ?? cursor.current;
     setRevision((n) => n + 1);
   };
@@ -38,10 +45,11 @@ export function useMarking(review: Shown, draft: Editing, editable: boolean) {
     (review.nearMisses[field] ?? []).filter((miss) => !spansOver(draft.result, placeOf(field, miss)).length)), [draft.result]);
   const matches = useMemo(() => review.fields.map((field, i) =>
     (focus.query && field.treatment === "text" ? find(draft.texts[i]!, focus.query) : [])), [focus.query]);
+  const justExposed = useMemo(() => exposed(draft.texts, draft.before.spans, draft.result), [draft.before, draft.result]);
+  const wasHidden = useMemo(() => exposed(draft.texts, draft.opened.spans, draft.result), [draft.result]);
 
   const goTo = (ranges: Range[][], step: 1 | -1) => {
-    const places = ranges.flatMap((list, field) => list.map((range) => placeOf(field, range))).sort(byPosition);
-    const chosen = neighbour(places, cursor.current, step);
+    const chosen = neighbour(placesOf(ranges), cursor.current, step);
     if (chosen) set({ chosen });
     return chosen !== undefined;
   };
@@ -64,21 +72,51 @@ export function useMarking(review: Shown, draft: Editing, editable: boolean) {
   };
 
   return {
-    focus, nearMisses, matches, set, click, removeAt,
+    focus, nearMisses, matches, justExposed, wasHidden, set, click, removeAt,
     clear: () => set(nothing),
     removeChosen: () => focus.chosen && spanAt(draft.result, focus.chosen) && removeAt(focus.chosen),
     nextNearMiss: () => goTo(nearMisses, 1),
     nextMatch: () => goTo(matches, 1),
 
-    /** Goes through spans and near misses, or the spans of the filter's label. */
-    step: (step: 1 | -1) => goTo(draft.result.spans.map((spans, field) =>
-      (focus.filter ? spans.filter((span) => span.label === focus.filter) : [...spans, ...nearMisses[field]!])), step),
+    /**
+     * Goes through spans and near misses, or the spans of the filter's label, and stops at either end.
+     * It starts from what is on screen, between the marks above and below, if the last place is not.
+     */
+    step(step: 1 | -1, { above, below }: { above: Place | null; below: Place | null }): boolean {
+      const places = placesOf(draft.result.spans.map((spans, field) =>
+        (focus.filter ? spans.filter((span) => span.label === focus.filter) : [...spans, ...nearMisses[field]!])));
+      const onScreen = (place: Place) => (!above || byStart(above, place) < 0) && (!below || byStart(place, below) < 0);
+      const from = cursor.current && onScreen(cursor.current) ? cursor.current : step > 0 ? above : below;
+      if (step < 0) places.reverse();
+      const next = places.find((place) => !from || byStart(place, from) * step > 0);
+      const chosen = next ?? places.slice(-1).find(onScreen);
+      if (chosen) set({ chosen });
+      return next !== undefined;
+    },
 
-    /** Labels what is chosen, or arms the label for the next gesture. */
+    /** Labels what is chosen, or arms the label for the next gesture. Straight after a resize, protecting takes two presses. */
     label(label: Label) {
       if (!editable) return;
-      if (focus.chosen) apply(focus.chosen, label);
-      else set({ armed: focus.armed === label ? null : label });
+      const { chosen, armed, resized } = focus;
+      const span = resized && spanAt(draft.result, resized);
+      const wouldExpose = span && !isProtected(span.label) && isProtected(label);
+      if (chosen && (!wouldExpose || armed === label)) apply(chosen, label);
+      else set({ armed: armed === label ? null : label });
+    },
+
+    /** Chooses the identifier that was last dealt with, if nothing is chosen, and reports whether one is chosen now. */
+    chooseIdentifier(): boolean {
+      const place = focus.chosen ?? cursor.current;
+      const span = place && spanAt(draft.result, place);
+      if (!editable || !span || isProtected(span.label)) return false;
+      set({ chosen: placeOf(place.field, span), armed: null });
+      return true;
+    },
+
+    takeBack() {
+      if (!editable || !exposed(draft.texts, draft.before.spans, draft.result).flat().length) return;
+      draft.takeBack();
+      set({ chosen: null });
     },
 
     /** Takes selected text. A double or triple click is too rough a gesture to resize a span. */
@@ -89,8 +127,9 @@ export function useMarking(review: Shown, draft: Editing, editable: boolean) {
       const [beneath, ...others] = spansOver(draft.result, place);
       if (beneath && rough) return click(place);
       if (focus.armed) return apply(place, focus.armed);
-      if (editable && beneath && !others.length && !spanAt(draft.result, place)) draft.mark(place, beneath.label, true);
-      set({ chosen: place });
+      const resizes = editable && beneath && !others.length && !spanAt(draft.result, place);
+      if (resizes) draft.mark(place, beneath.label, true);
+      set({ chosen: place, resized: resizes ? place : null });
     },
 
     /** Moves an edge of what is chosen. A span stops at its neighbours. */
@@ -101,8 +140,8 @@ export function useMarking(review: Shown, draft: Editing, editable: boolean) {
       const place = placeOf(chosen.field, range);
       const span = spanAt(draft.result, chosen);
       if (span && spansOver(draft.result, place).length > 1) return;
-      if (span) draft.edit(mark(draft.result, place, span.label));
-      set({ chosen: place });
+      if (span) draft.mark(place, span.label, true);
+      set({ chosen: place, resized: span ? place : null });
     },
 
     /** Gives the chosen name or facility to another person. */

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Output, Result } from "../api/types";
-import { type Editing, isTransient, retryMs } from "./editing";
+import { isTransient, retryMs } from "./connection";
+import type { Editing } from "./editing";
 
 const debounceMs = 60;
 

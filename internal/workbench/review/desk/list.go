@@ -22,6 +22,7 @@ type RecordRow struct {
 	HoldReason string       `json:"holdReason"`
 	Reviewer   string       `json:"reviewer"`
 	UpdatedAt  int64        `json:"updatedAt"`
+	Flagged    bool         `json:"flagged"`
 }
 
 // A RecordPage may be short, or empty, while After says that more is to come.
@@ -39,7 +40,7 @@ func (s *Service) List(ctx context.Context, a store.Actor, project int64, filter
 	}
 	page, key := RecordPage{make([]RecordRow, len(listed)), after}, text.Key(filter.Query)
 	for i, r := range listed {
-		page.Records[i] = RecordRow{r.ID, r.File, r.Record.Line, r.State, excerpt(r.Record, key), r.HoldReason, r.Reviewer, r.UpdatedAt}
+		page.Records[i] = RecordRow{r.ID, r.File, r.Record.Line, r.State, excerpt(r.Record, key), r.HoldReason, r.Reviewer, r.UpdatedAt, r.Flagged}
 	}
 	return page, nil
 }

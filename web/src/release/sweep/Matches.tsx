@@ -2,7 +2,7 @@ import "./sweep.css";
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { MatchGroup, Project, Sweep } from "../../api/types";
-import { mark, spansOver } from "../../review/edits";
+import { reopenMarked } from "../../review/reopenMarked";
 import { useAction, usePaged } from "../../shared/hooks";
 import { labelName } from "../../shared/i18n";
 import { PagedList } from "../../shared/List";
@@ -38,14 +38,8 @@ function counted(figures: SweepFigures, group: MatchGroup, decision: Decision, s
   return { ...figures, open: figures.open + sign * open, [rest]: figures[rest] + sign * (group.hits - open) };
 }
 
-/** Reopens a record with the match marked, together with any identifier that it overlaps. */
-async function reopenMarked(project: Project, { excerpt, field, start, end }: Match): Promise<void> {
-  const { editable, version, result } = await api("POST /projects/{project}/records/{record}/reopen", { project: project.id, record: excerpt.record });
-  if (editable) {
-    const over = spansOver(result, { field, start, end });
-    const place = { field, start: Math.min(start, ...over.map((span) => span.start)), end: Math.max(end, ...over.map((span) => span.end)) };
-    await api("PUT /projects/{project}/records/{record}/draft", { project: project.id, record: excerpt.record, body: { version, result: mark(result, place, excerpt.label) } });
-  }
+async function reopen(project: Project, { excerpt, field, start, end }: Match): Promise<void> {
+  await reopenMarked({ project: project.id, record: excerpt.record }, { field, start, end }, excerpt.label);
   navigate(`/p/${project.id}/review/${excerpt.record}`);
 }
 
@@ -71,7 +65,7 @@ function Groups({ project, unreviewed, changed, settled }: Props & { settled: bo
       <a href={pagePath(project, `review/${match.excerpt.record}`)}>#{match.excerpt.record}</a>
       <span class="grow">{match.excerpt.before}<mark class={`label-${match.excerpt.label}`}>{match.excerpt.text}</mark>{match.excerpt.after}</span>
       {match.kept && <span class="badge">{t("kept")}</span>}
-      {match.markable && open && <button type="button" name="reopen-match" class="small" onClick={() => action.run(() => reopenMarked(project, match))}>{t("reopen")}</button>}
+      {match.markable && open && <button type="button" name="reopen-match" class="small" onClick={() => action.run(() => reopen(project, match))}>{t("reopen")}</button>}
     </div>
   );
   const controls = (group: MatchGroup, decision: Decision) => {
