@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"golang.org/x/text/encoding/japanese"
 
 	"nanashi/internal/server"
@@ -97,7 +98,9 @@ func (s *screen) pasteCorrectCopyAndReveal(name string) {
 	s.click("[name=own-person]")
 	s.waitText("[data-current=true] [data-side=output]", "[氏名1]さんは")
 	s.clickText("original", "090")
-	s.press("c")
+	s.press(kb.Delete)
+	s.waitText(".review-exposed", "090")
+	s.press("zc")
 	s.insert("（電話）")
 	s.click(".review-replacement button")
 	s.waitText("[data-current=true] [data-side=output]", "（電話）")

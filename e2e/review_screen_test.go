@@ -6,7 +6,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -41,6 +40,7 @@ type screen struct {
 	site    *site
 	user    store.User
 	project int64
+	line    *line
 	// first is the id of the record that was shown first.
 	first string
 }
@@ -62,7 +62,7 @@ func (s *site) addNotes(notes ...note) int64 {
 func newScreen(t testing.TB, notes ...note) *screen {
 	t.Helper()
 	site := newSite(t)
-	s := &screen{site: site, user: site.addUser("admin", true), project: site.addNotes(notes...)}
+	s := &screen{site: site, user: site.addUser("admin", true), project: site.addNotes(notes...), line: site.addLine()}
 	s.open()
 	s.wantMarks(strings.TrimSpace(notes[0].marks))
 	return s
@@ -138,58 +138,40 @@ func (s *screen) confirm() {
 	s.want(queueState, "done")
 }
 
-// press types keys. Unlike chromedp.KeyEvent, it types no character for a key whose press the page cancels.
+// press types keys. It gives those that act on a record the time that a reader would.
 func (s *screen) press(keys string, modifiers ...chromedp.Modifier) {
 	s.t.Helper()
 	for _, key := range keys {
 		if strings.ContainsRune("\rhsbo12345", key) {
 			s.glance()
 		}
-		events := kb.Encode(key)
-		down, up := events[0], events[len(events)-1]
-		if len(modifiers) == 0 {
-			down.Text = kb.Keys[key].Text
-		}
-		for _, event := range []*input.DispatchKeyEventParams{down, up} {
-			chromedp.KeyModifiers(modifiers...)(event)
-			s.sendKey(*event)
-		}
+		check(s.t, s.driver.press(key, modifiers...))
 	}
-}
-
-func (s *screen) sendKey(key input.DispatchKeyEventParams) {
-	s.t.Helper()
-	_, err := chromedp.Call(s.ctx, input.DispatchKeyEvent, key)
-	check(s.t, err)
 }
 
 // pressThroughIME sends a key as Windows does while an IME is on.
 func (s *screen) pressThroughIME(code string) {
 	s.t.Helper()
-	s.sendKey(input.DispatchKeyEventParams{Type: "rawKeyDown", Code: code, Key: "Process", WindowsVirtualKeyCode: 229})
+	check(s.t, s.driver.keyDown(code, "Process", 229, false))
 }
 
 func (s *screen) repeatEnter() {
 	s.t.Helper()
-	repeat := true
-	s.sendKey(input.DispatchKeyEventParams{Type: "rawKeyDown", Code: "Enter", Key: "Enter", WindowsVirtualKeyCode: 13, AutoRepeat: &repeat})
+	s.glance()
+	check(s.t, s.driver.keyDown("Enter", "Enter", 13, true))
 }
 
 // compose starts an IME's conversion in the focused box, which insert ends.
 func (s *screen) compose(text string) {
 	s.t.Helper()
-	_, err := chromedp.Call(s.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text})
-	check(s.t, err)
+	check(s.t, s.driver.compose(text))
 }
 
 func (s *screen) insert(text string) {
 	s.t.Helper()
 	s.until(`document.activeElement.matches("input, textarea")`)
-	_, err := chromedp.Call(s.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	check(s.t, err)
+	check(s.t, s.driver.insert(text))
 }
-
-type point = [2]float64
 
 // edges returns the points just inside both ends of a text's first occurrence on a side.
 func (s *screen) edges(side, text string) [2]point {
@@ -220,7 +202,7 @@ func (s *screen) centre(selector string) point {
 func (s *screen) clickText(side, text string) {
 	s.t.Helper()
 	at := s.edges(side, text)[0]
-	s.do(chromedp.MouseClickXY(at[0]+2, at[1]))
+	check(s.t, s.driver.mouse(clickAt(point{at[0] + 2, at[1]}, 1)...))
 }
 
 // drag selects a text with the mouse.
@@ -232,10 +214,6 @@ func (s *screen) drag(side, text string) {
 
 func (s *screen) dragBetween(from, to point) {
 	s.t.Helper()
-	s.do(
-		chromedp.MouseEvent(chromedp.MousePressed, from[0], from[1], chromedp.ButtonLeft, chromedp.ClickCount(1)),
-		chromedp.MouseEvent(chromedp.MouseMoved, (from[0]+to[0])/2, (from[1]+to[1])/2, chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseMoved, to[0], to[1], chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseReleased, to[0], to[1], chromedp.ButtonLeft, chromedp.ClickCount(1)),
-	)
+	halfway := point{(from[0] + to[0]) / 2, (from[1] + to[1]) / 2}
+	check(s.t, s.driver.mouse(mouseStep{"press", from, 1}, mouseStep{"move", halfway, 0}, mouseStep{"move", to, 0}, mouseStep{"release", to, 1}))
 }

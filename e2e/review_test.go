@@ -228,7 +228,7 @@ func TestReviewEnterConfirmsOnlyWhatWasShown(t *testing.T) {
 
 func TestReviewOutlastsALostConnection(t *testing.T) {
 	s := newScreen(t, note{"鈴木先生より。鈴木先生へ返信。", ""})
-	s.setOffline(true)
+	s.line.set(lineCut)
 	s.drag("original", "鈴木")
 	s.press("2\r")
 	s.want(saveState, "offline")
@@ -236,7 +236,7 @@ func TestReviewOutlastsALostConnection(t *testing.T) {
 	s.want(`dispatchEvent(new Event("beforeunload", {cancelable: true}))`, "false")
 	s.want(`JSON.stringify([localStorage, sessionStorage]).includes("鈴木")`, "false")
 
-	s.setOffline(false)
+	s.line.set(lineUp)
 	s.want(saveState, "saved")
 	s.wantOutput("[氏名1]先生より。[氏名1]先生へ返信。")
 	s.wantStored("pending", "鈴木/NAME 鈴木/NAME")

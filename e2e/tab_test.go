@@ -14,7 +14,6 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
@@ -28,15 +27,19 @@ type tab struct {
 	ctx       context.Context
 	origin    string
 	downloads string
+	driver    driver
 }
 
 // newTab opens a page of the site in English, signed out.
 func (s *site) newTab(page string) *tab {
 	s.t.Helper()
+	if firefoxProgram != "" {
+		return s.newFirefoxTab(page)
+	}
 	shared, err := sharedBrowser()
 	check(s.t, err)
 	ctx, closeTab := chromedp.NewContext(shared, chromedp.WithNewBrowserContext())
-	b := &tab{s.t, ctx, s.url, s.t.TempDir()}
+	b := &tab{s.t, ctx, s.url, s.t.TempDir(), chromiumDriver{ctx}}
 	messages := chromedp.Console(ctx)
 	watched := make(chan struct{})
 	go func() {
@@ -88,11 +91,19 @@ func js(value any) string {
 // eval returns the value of a JavaScript expression, or of its promise.
 func eval[T any](b *tab, expression string) T {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	value, err := tryEval[T](b, expression)
 	check(b.t, err)
 	return value
+}
+
+func tryEval[T any](b *tab, expression string) (value T, err error) {
+	if f, ok := b.driver.(*firefox); ok {
+		err = f.evaluate(expression, &value)
+		return value, err
+	}
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	return chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
 // until waits for a JavaScript expression to be true, also across a reload.
@@ -100,7 +111,7 @@ func (b *tab) until(expression string) {
 	b.t.Helper()
 	var err error
 	if !eventually(func() (met bool) {
-		met, err = chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		met, err = tryEval[bool](b, "Boolean("+expression+")")
 		return met
 	}) {
 		b.t.Fatalf("never true: %s (%v)\nThe page says:\n%s", expression, err, eval[string](b, "document.body.innerText"))
@@ -162,7 +173,7 @@ func (b *tab) click(selector string) {
 		const box = e.getClientRects()[0];
 		return [box.x + box.width / 2, box.y + box.height / 2];
 	})(%s)`, element(selector+":not(:disabled)")))
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	check(b.t, b.driver.mouse(clickAt(at, 1)...))
 }
 
 // fill replaces the text of an input.
@@ -170,8 +181,7 @@ func (b *tab) fill(selector, text string) {
 	b.t.Helper()
 	b.wait(selector)
 	b.until(fmt.Sprintf("(e => (e.focus(), e.select(), document.activeElement === e))(%s)", element(selector)))
-	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	check(b.t, err)
+	check(b.t, b.driver.insert(text))
 }
 
 // choose picks the option of a select that has the value.
@@ -257,7 +267,7 @@ func (b *tab) screenshot(name string) {
 	if folder == "" {
 		return
 	}
-	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	picture, err := b.driver.picture()
 	check(b.t, err)
 	check(b.t, os.MkdirAll(folder, 0o750))
 	check(b.t, os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o600))

@@ -15,6 +15,8 @@ export interface Options {
   background?: boolean;
   /** Lets a small request outlive the page. */
   keepalive?: boolean;
+  /** Ends the request, which then fails as if the server could not be reached. */
+  signal?: AbortSignal;
 }
 
 /** Fires "signed-out" when the server answers 401, and "signed-in" when the same user is back. */
@@ -55,7 +57,7 @@ async function request(route: Route, input: AnyInput, options: Options): Promise
   if (body !== undefined) headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
   let response: Response, content: Blob;
   try {
-    response = await fetch(urlOf(route, input), { method: route.split(" ")[0], headers, body: body instanceof Blob ? body : JSON.stringify(body), keepalive: options.keepalive });
+    response = await fetch(urlOf(route, input), { method: route.split(" ")[0], headers, body: body instanceof Blob ? body : JSON.stringify(body), keepalive: options.keepalive, signal: options.signal });
     content = await response.blob();
   } catch {
     throw offline();

@@ -1,6 +1,6 @@
 import "./records.css";
 import { useState } from "preact/hooks";
-import { api, session } from "../api/client";
+import { api } from "../api/client";
 import type { Project, State } from "../api/types";
 import { usePaged, useSettled } from "../shared/hooks";
 import { formatNumber, formatTime, messages } from "../shared/i18n";
@@ -37,7 +37,6 @@ const filters: State[] = ["pending", "confirmed", "held", "disputed", "escalated
 
 // The search is there again after a look at a record. It may be a name, so it is kept out of the address and the history.
 const searches = new Map<number, string>();
-session.addEventListener("signed-out", () => searches.clear());
 
 export function RecordsPage({ project, filter }: { project: Project; filter?: string }) {
   const state = filters.find((each) => each === filter);

@@ -3,7 +3,6 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Output } from "../api/types";
 import { KeyButton } from "./Bars";
 import type { Editing } from "./editing";
-import { firstClick } from "./keys";
 import { t } from "./messages";
 import { type Mention, peopleOf, type Person, personAt } from "./people";
 import { placeOf, samePlace, slice } from "./ranges";
@@ -43,8 +42,8 @@ export function PeoplePanel({ draft, marking, outputs, editable }: { draft: Edit
                   </button>
                 ))}
               </div>
-              {person.label === moving && person !== current && <button type="button" name="move-here" onClick={firstClick(() => marking.move(person.mentions[0]!))}>{t("moveHere")}</button>}
-              {moving && person === current && <button type="button" name="own-person" onClick={firstClick(() => marking.move("own"))}>{t(moving === "NAME" ? "somebodyElse" : "anotherFacility")}</button>}
+              {person.label === moving && person !== current && <button type="button" name="move-here" onClick={() => marking.move(person.mentions[0]!)}>{t("moveHere")}</button>}
+              {moving && person === current && <button type="button" name="own-person" onClick={() => marking.move("own")}>{t(moving === "NAME" ? "somebodyElse" : "anotherFacility")}</button>}
             </li>
           );
         })}
