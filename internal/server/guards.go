@@ -26,8 +26,8 @@ var securityHeaders = map[string]string{
 }
 
 var (
-	problemWrongHost   = &Problem{Status: http.StatusMisdirectedRequest, Code: "wrong-host", Message: "the server does not answer to this name: start it with --host"}
-	problemCrossOrigin = &Problem{Status: http.StatusForbidden, Code: "cross-origin", Message: "requests from other sites are refused"}
+	problemWrongHost   = newProblem(http.StatusMisdirectedRequest, "wrong-host", "the server does not answer to this name: start it with --host")
+	problemCrossOrigin = newProblem(http.StatusForbidden, "cross-origin", "requests from other sites are refused")
 )
 
 // The ID is always the server's own, since a client's could hold anything.

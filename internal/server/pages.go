@@ -13,6 +13,6 @@ func servePages(mux *http.ServeMux, index http.Handler) {
 	mux.Handle("GET /{$}", index)
 	mux.Handle("GET /{file}", pageFiles)
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) {
-		writeProblem(w, &Problem{Status: http.StatusNotFound, Code: "no-route", Message: "there is no such route: /api/openapi.json lists them"})
+		writeProblem(w, newProblem(http.StatusNotFound, "no-route", "there is no such route: /api/openapi.json lists them"))
 	})
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -29,17 +29,26 @@ func (p *Problem) Error() string { return p.Message }
 // GetStatus makes a Problem a huma.StatusError.
 func (p *Problem) GetStatus() int { return p.Status }
 
+func answering(status int, f *fault.Error) *Problem {
+	return &Problem{Status: status, Code: f.Code, Variant: f.Variant, Message: f.Message, Values: f.Values}
+}
+
+// newProblem is fault.New for a status that no kind of fault stands for.
+func newProblem(status int, code, format string, args ...any) *Problem {
+	return answering(status, fault.Of(fault.Errorf(code, format, args...)))
+}
+
 // outagePause is how long a client is asked to wait for a server that cannot serve it now.
 const outagePause = 5 * time.Second
 
-var problemUnavailable = &Problem{Status: http.StatusServiceUnavailable, Code: "unavailable", Message: "the database cannot be reached: try again in a moment"}
+var problemUnavailable = newProblem(http.StatusServiceUnavailable, "unavailable", "the database cannot be reached: try again in a moment")
 
 func internalProblem(request string) *Problem {
-	return &Problem{Status: http.StatusInternalServerError, Code: "internal", Message: "the server failed: its log says where, under request " + request}
+	return newProblem(http.StatusInternalServerError, "internal.logged", "the server failed: its log says where, under request %s", request)
 }
 
 func tooLarge(limit int64) *Problem {
-	return &Problem{Status: http.StatusRequestEntityTooLarge, Code: "too-large", Message: fmt.Sprintf("the request is too large: the limit is %d KB", limit>>10)}
+	return newProblem(http.StatusRequestEntityTooLarge, "too-large.request", "the request is too large: the limit is %d KB", limit>>10)
 }
 
 var statusOfKind = map[fault.Kind]int{
@@ -55,13 +64,13 @@ var statusOfKind = map[fault.Kind]int{
 // problemOf says what a user may know of an error, and logs an unforeseen one.
 func (s *Server) problemOf(ctx context.Context, err error) *Problem {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
-		return &Problem{Status: statusOfKind[f.Kind], Code: f.Code, Variant: f.Variant, Message: f.Message, Values: f.Values}
+		return answering(statusOfKind[f.Kind], f)
 	}
 	if excess, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return tooLarge(excess.Limit)
 	}
 	if ctx.Err() != nil {
-		return &Problem{Status: http.StatusRequestTimeout, Code: "cancelled", Message: "the request was cancelled"}
+		return newProblem(http.StatusRequestTimeout, "cancelled", "the request was cancelled")
 	}
 	call := exchangeOf(ctx)
 	id := call.writer.Header().Get(requestIDHeader)
@@ -88,17 +97,49 @@ var schemaMessage = regexp.MustCompile(`^(expected (required property \w+ to be 
 func refusal(status int, _ string, causes ...error) huma.StatusError {
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
-		return &Problem{Status: status, Code: "too-large", Message: "the request is too large"}
+		return newProblem(status, "too-large", "the request is too large")
 	case status >= http.StatusInternalServerError:
-		return &Problem{Status: status, Code: "internal", Message: "the server failed"}
+		return newProblem(status, "internal", "the server failed")
 	case status == http.StatusRequestTimeout:
-		return &Problem{Status: status, Code: "too-slow", Message: "the request took too long to arrive"}
+		return newProblem(status, "too-slow", "the request took too long to arrive")
 	case status == http.StatusUnsupportedMediaType:
-		return &Problem{Status: status, Code: "bad-request", Message: "send the body with Content-Type: application/json"}
+		return newProblem(status, "bad-request.content-type", "send the body with Content-Type: application/json")
 	}
-	message := "the request does not fit /api/openapi.json"
-	if detail, ok := errors.AsType[*huma.ErrorDetail](errors.Join(causes...)); ok && schemaMessage.MatchString(detail.Message) {
-		message += ": " + detail.Message
+	detail, ok := errors.AsType[*huma.ErrorDetail](errors.Join(causes...))
+	if !ok {
+		return misfit(status, "")
 	}
-	return &Problem{Status: status, Code: "bad-request", Message: message}
+	return misfit(status, detail.Message)
+}
+
+var schemaLimit = regexp.MustCompile(`^expected (length|array length|number) ([<>])= (\d+)$`)
+
+// misfit words what huma found, if it is a limit that a form can break.
+func misfit(status int, found string) *Problem {
+	const unfit = "the request does not fit /api/openapi.json"
+	if parts := schemaLimit.FindStringSubmatch(found); parts != nil {
+		limit, _ := strconv.Atoi(parts[3]) // It is a limit of our own schema.
+		switch parts[1] + parts[2] {
+		case "length<":
+			return newProblem(status, "bad-request.too-long", unfit+": expected length <= %d", limit)
+		case "length>":
+			return newProblem(status, "bad-request.too-short", unfit+": expected length >= %d", limit)
+		case "array length<":
+			return newProblem(status, "bad-request.too-many", unfit+": expected array length <= %d", limit)
+		case "array length>":
+			return newProblem(status, "bad-request.too-few", unfit+": expected array length >= %d", limit)
+		case "number<":
+			return newProblem(status, "bad-request.too-big", unfit+": expected number <= %d", limit)
+		case "number>":
+			return newProblem(status, "bad-request.too-small", unfit+": expected number >= %d", limit)
+		}
+	}
+	if found == "invalid integer" || found == "expected integer" || found == "expected number" {
+		return newProblem(status, "bad-request.not-a-number", unfit+": %s", found)
+	}
+	problem := newProblem(status, "bad-request", unfit)
+	if schemaMessage.MatchString(found) {
+		problem.Message += ": " + found
+	}
+	return problem
 }

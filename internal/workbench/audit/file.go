@@ -129,7 +129,7 @@ func CheckFile(r io.Reader) (entries int64, checkpoint Checkpoint, err error) {
 	heads, tally := map[int64]Head{}, NewTally()
 	number, firstGap, closed := 0, 0, false
 	fail := func(format string, args ...any) (int64, Checkpoint, error) {
-		return 0, Checkpoint{}, fault.New(fault.Invalid, "bad-file", format, args...)
+		return 0, Checkpoint{}, fault.New(fault.Invalid, "bad-audit-export", format, args...)
 	}
 	for lines.Scan() {
 		number++

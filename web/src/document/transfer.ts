@@ -7,7 +7,7 @@ import { tab, update } from "./tab";
 /** The server's limit, checked here too so that a large file is refused at once. */
 export const maxFileMB = 5;
 
-const refusal = (message: string) => new ApiError(400, "page", message);
+const refusal = (message: string) => new ApiError(400, "page", message, [message]);
 
 export async function sourceOf(file: File, encoding: string): Promise<Source> {
   if (file.size > maxFileMB << 20) throw refusal(t("fileTooLarge", { n: maxFileMB }));

@@ -1,7 +1,9 @@
 import { ApiError, type Cause } from "../api/client";
 import type { Label } from "../api/types";
-import { japaneseDocumentProblems } from "./documentProblems";
-import { englishProblems, japaneseProblems } from "./problems";
+import { documentProblems } from "./documentProblems";
+import { fileProblems } from "./fileProblems";
+import { generalProblems } from "./problems";
+import { tableProblems } from "./tableProblems";
 
 export type Language = "en" | "ja";
 
@@ -52,13 +54,13 @@ export const labelName: (label: Label) => string = messages<Label>({
 });
 
 const t = messages({
-  en: { unexpected: "Something went wrong on this page. Reload it and try again." },
-  ja: { unexpected: "画面の処理中に問題が起きました。再読み込みしてやり直してください。" },
+  en: { unexpected: "Something went wrong on this page. Reload it and try again.", unknown: "That did not work ({code}). Reload the page and try again." },
+  ja: { unexpected: "画面の処理中に問題が起きました。再読み込みしてやり直してください。", unknown: "処理できませんでした（{code}）。再読み込みしてやり直してください。" },
 });
 
 export type Problems = Record<string, Record<Language, string>>;
 
-const problems = new Map<string, Record<Language, string>>();
+const problems = new Map<string, Record<Language, string>>(Object.entries({ ...generalProblems, ...fileProblems, ...tableProblems, ...documentProblems }));
 
 /** Words fault codes. In a text, {0} stands for the first argument of fault.New, and {0|one|many} for the word that suits its number. */
 export function registerProblems(worded: Problems): void {
@@ -71,11 +73,10 @@ function valueText(value: unknown): string | number {
 }
 
 /** Words a fault, and the faults within it, in the user's language. */
-export function causeText({ code, variant, message, values }: Cause): string {
+export function causeText({ code, variant, values }: Cause): string {
   const text = problems.get(variant ? `${code}.${variant}` : code)?.[current];
-  if (text) return fill(text, Object.fromEntries((values ?? []).map(valueText).entries()));
-  const worded = current === "ja" ? (japaneseProblems[code] ?? japaneseDocumentProblems[code]) : englishProblems[code];
-  return worded?.replace("{message}", () => message) ?? message.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  // A page that was opened before an upgrade can meet a newer code.
+  return text ? fill(text, Object.fromEntries((values ?? []).map(valueText).entries())) : t("unknown", { code });
 }
 
 /** Says what went wrong, in the user's language. */

@@ -1,0 +1,30 @@
+import type { Problems } from "./i18n";
+
+/** Words for the mistakes in a replacement table. */
+export const tableProblems: Problems = {
+  "bad-table": { en: "The table has a mistake. {0}", ja: "置換表に誤りがあります。{0}" },
+  "table-too-large": { en: "The table is larger than the limit of {0} MB.", ja: "置換表が上限の {0} MB を超えています。" },
+  "table-not-utf8": { en: "Not UTF-8 text; save the table as UTF-8.", ja: "UTF-8 のテキストではありません。UTF-8 で保存してください。" },
+  "table-not-toml": { en: "Not valid TOML; put text, Japanese keys too, in straight double quotes, as in \"山田病院\" = \"甲病院\".", ja: "TOML として読めません。文字列は、\"山田病院\" = \"甲病院\" のように半角の二重引用符で囲んでください。" },
+  "table-unknown-section": { en: "Unknown key or section; everything but standard goes under [labels] or [strings].", ja: "不明なキーかセクションです。standard 以外は、[labels] か [strings] の下に書いてください。" },
+  "table-dotted-key": { en: "Unknown key; a string with dots in it needs double quotes.", ja: "不明なキーです。ピリオドを含む文字列は、二重引用符で囲んでください。" },
+  "table-key-twice": { en: "This key is given twice.", ja: "同じキーが2回あります。" },
+  "table-section-twice": { en: "This section or key is given twice.", ja: "同じセクションかキーが2回あります。" },
+  "table-unknown-key": { en: "Unknown key; the keys here are: {0}.", ja: "不明なキーです。ここで使えるキー：{0}" },
+  "table-label-twice": { en: "{0} is given twice.", ja: "{0} が2回あります。" },
+  "table-no-parameter": { en: "Write {0} = { op = \"{1}\", {2} = \"...\" }.", ja: "{0} = { op = \"{1}\", {2} = \"...\" } の形で書いてください。" },
+  "table-bad-char": { en: "The mask (char) must be one character.", ja: "伏せ字（char）は1文字にしてください。" },
+  "table-bad-width": { en: "The band's width must be a number of years from \"2\" to \"45\".", ja: "年齢階級の幅（width）は、\"2\" から \"45\" までの年数にしてください。" },
+  "table-no-op": { en: "The operation (op) is missing. {0} takes: {1}.", ja: "加工方法（op）がありません。{0} に使えるもの：{1}" },
+  "table-unknown-op": { en: "Unknown operation; {0} takes: {1}.", ja: "不明な加工方法です。{0} に使えるもの：{1}" },
+  "table-empty-string": { en: "The string is empty.", ja: "文字列が空です。" },
+  "table-string-twice": { en: "This string is given twice, counting width, case and spaces as equal.", ja: "同じ文字列が2回あります（全角・半角、大文字・小文字、空白は区別しません）。" },
+  "table-unknown-label": { en: "Unknown label; the labels are {0}.", ja: "不明なラベルです。使えるラベル：{0}" },
+  "table-standard-below": { en: "Put standard at the top, before [labels] and [strings].", ja: "standard は、[labels] や [strings] より前の先頭に書いてください。" },
+  "table-unknown-standard": { en: "Unknown standard; the standards are {0}, {1} and {2}.", ja: "不明な基準です。使える基準：{0}、{1}、{2}" },
+  "table-beyond-safe-harbor": { en: "Safe Harbor does not allow {0}. Choose another operation, or remove the standard.", ja: "セーフハーバーでは {0} を使えません。別の加工方法を選ぶか、基準を外してください。" },
+  "table-double-brackets": { en: "A section has single brackets, as in [strings].", ja: "セクションは、[strings] のように一重の角括弧で書いてください。" },
+  "table-unquoted": { en: "The value must be text in double quotes.", ja: "値は、半角の二重引用符で囲んでください。" },
+  "replacement-holds-original": { en: "The replacement contains its own original.", ja: "置換後の文字列に、元の文字列が含まれています。" },
+  "bad-name.table": { en: "A table's name cannot hold a slash or be only dots.", ja: "置換表の名前は、スラッシュを含めたり、ピリオドだけにしたりできません。" },
+};
