@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 type AuditEntry struct {
 	ID int64 `json:"id"`
 	audit.Entry
+	Named string `json:"named,omitempty" doc:"The name of the user whom the detail gives by number."`
 }
 
 // An AuditFilter narrows the log. A zero field narrows nothing.
@@ -69,9 +72,34 @@ func (s *Store) SearchAudit(ctx context.Context, a Actor, log int64, filter Audi
 				break
 			}
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return t.nameUsers(page.Entries)
 	})
 	return page, err
+}
+
+var userInDetail = regexp.MustCompile(`\buser=(\d+)`)
+
+// nameUsers leaves the details as they are, since they are hashed.
+func (t *tx) nameUsers(entries []AuditEntry) error {
+	names := map[int64]string{}
+	for i, entry := range entries {
+		found := userInDetail.FindStringSubmatch(entry.Detail)
+		if found == nil {
+			continue
+		}
+		id, _ := strconv.ParseInt(found[1], 10, 64) // No user has a number that is too large.
+		name, known := names[id]
+		if !known {
+			if err := t.row(`SELECT COALESCE((SELECT name FROM users WHERE id = $1), '')`, id).scan(&name); err != nil {
+				return err
+			}
+		}
+		names[id], entries[i].Named = name, name
+	}
+	return nil
 }
 
 // Audit is SearchAudit that goes on until its page is full or the log ends.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,6 +31,30 @@ func TestEveryAuditActionHasAName(t *testing.T) {
 		if !regexp.MustCompile(`(?m)^  "?` + regexp.QuoteMeta(action) + `"?: \{ en: ".+", ja: ".+" \}`).Match(names) {
 			t.Errorf("%s has no name in audit/actions.ts", action)
 		}
+	}
+}
+
+func TestEveryKeyOfADetailHasWords(t *testing.T) {
+	words, err := os.ReadFile("../../web/src/audit/details.ts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	keys := 0
+	for _, declaration := range parseStore(t).declarations {
+		for node := range ast.Preorder(declaration) {
+			call, ok := node.(*ast.CallExpr)
+			if !ok || !slices.Contains([]string{"audit", "reviseSetup", "writeCheckpoint"}, nameOf(call.Fun)) {
+				continue
+			}
+			for _, key := range regexp.MustCompile(`[" ](\w+)=`).FindAllStringSubmatch(types.ExprString(call.Args[len(call.Args)-1]), -1) {
+				if keys++; !regexp.MustCompile(`(?m)^  "?` + key[1] + `[:=]`).Match(words) {
+					t.Errorf("%s= has no words in audit/details.ts", key[1])
+				}
+			}
+		}
+	}
+	if keys < 25 {
+		t.Errorf("only %d keys were found", keys)
 	}
 }
 

@@ -7,6 +7,7 @@ import { formatTime } from "../shared/i18n";
 import { PagedList } from "../shared/List";
 import { Empty, ErrorNotice, Page } from "../shared/Page";
 import { actionCodes, actionName } from "./actions";
+import { detailText } from "./details";
 import { t } from "./messages";
 import { Checkpoint, Verify } from "./Verify";
 
@@ -84,7 +85,7 @@ export function AuditPage({ project }: { project?: Project }) {
             <td class="fit" title={entry.action}>{actionName(entry.action)}</td>
             {!project && <td class="fit">{projectName(entry.projectId)}</td>}
             <td class="fit">{entry.recordId > 0 && <a href={`#/p/${entry.projectId}/review/${entry.recordId}`}>#{entry.recordId}</a>}</td>
-            <td class="wide muted"><span class="clip" title={entry.detail}>{entry.detail}</span></td>
+            <td class="wide muted"><span class="clip" title={detailText(entry)}>{detailText(entry)}</span></td>
           </tr>
         )}
       </PagedList>

@@ -1,4 +1,4 @@
-import { language, messages } from "../shared/i18n";
+import { messages } from "../shared/i18n";
 
 export const t = messages({
   en: {
@@ -48,7 +48,7 @@ export const t = messages({
     mappingChanged: "処理中に対応表が変わりました。もう一度お試しください。",
     readThrough: "見落とされた語は、選択してから上のラベルを押します。",
     shifted: "日付は、間隔を保ったままずらしています。",
-    mayMiss: "見落としがありえます。渡す前に出力を読んでください。", moreBelow: "下に続きがあります。最後まで確認してください。",
+    mayMiss: "見逃しがありえます。渡す前に出力を読んでください。", moreBelow: "下に続きがあります。最後まで確認してください。",
     copy: "結果をコピー", download: "ダウンロード", toReveal: "次へ：回答を元に戻す",
     copied: "コピーしました。回答を戻すまでタブを閉じないでください。", downloaded: "ダウンロードしました。回答を戻すまでタブを閉じないでください。",
     noClipboard: "ブラウザーがコピーを許可しませんでした。やり直すか、ダウンロードしてください。",
@@ -79,12 +79,3 @@ const reasonText = messages<(typeof reasons)[number]>({
 });
 
 export const whyUnplaced = (why: string): string => reasonText(reasons.find((each) => each === why) ?? "unknown");
-
-const japaneseParts: Record<string, string> = {
-  image: "画像", thumbnail: "縮小画像", drawing: "図形", chart: "グラフ", diagram: "図表", equation: "数式", macro: "マクロ", signature: "署名",
-  link: "リンク", "link target": "リンク先", "linked file": "リンク先のファイル", "embedded object": "埋め込みオブジェクト", "embedded document": "埋め込み文書",
-  attachment: "添付ファイル", "unreadable attachment": "読めない添付ファイル", "struck-out text": "取り消し線の文字", "unknown content": "不明な内容",
-  "custom XML": "カスタム XML", pdf: "PDF",
-};
-
-export const omittedName = (kind: string): string => (language() === "ja" && japaneseParts[kind]) || kind;

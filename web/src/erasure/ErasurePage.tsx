@@ -31,7 +31,7 @@ const t = messages({
   },
   ja: {
     title: "消去", lead: "消去した内容は、データベースのファイル、学習した辞書、モデルからも取り除かれます。元には戻せません。",
-    people: "患者・顧客の消去", by: "指定の方法", subjects: "患者ID・顧客IDで指定", records: "レコード番号で指定",
+    people: "対象者の消去", by: "指定の方法", subjects: "患者ID・顧客IDで指定", records: "レコード番号で指定",
     list: "1行に1件", listHint: "表計算ソフトの列をそのまま貼り付けられます。その人のレコードはすべて消去されます。", find: "対象を確認…",
     confirm: "{subjects}人分を消去しますか？", found: "{records}件のレコード（うち確認作業済み {reviewed}件）を消去します。",
     id: "ID", name: "氏名", count: "レコード数", file: "最初のファイル",

@@ -1,5 +1,6 @@
 import type { Import } from "../api/types";
-import { messages } from "../shared/i18n";
+import { causeText, messages } from "../shared/i18n";
+import { omittedName } from "../shared/omitted";
 
 const t = messages({
   en: {
@@ -14,13 +15,13 @@ const t = messages({
 
 /** What a file has that its import could not take. */
 export function Gaps({ file: { name, gaps } }: { file: Import["files"][number] }) {
-  const parts = Object.entries(gaps?.omitted ?? {}).map(([kind, count]) => `${kind} (${count})`).join(", ");
+  const parts = Object.entries(gaps?.omitted ?? {}).map(([kind, count]) => `${omittedName(kind)} (${count})`).join(", ");
   return (
     <>
       {!!gaps?.unreadable && (
         <details class="danger">
           <summary>{t("unreadable", { file: name, n: gaps.unreadable })}</summary>
-          {gaps.places?.map((place) => <p>{place}</p>)}
+          {(gaps.causes?.map(causeText) ?? gaps.places)?.map((place) => <p>{place}</p>)}
         </details>
       )}
       {parts && <p class="caution">{t("omitted", { file: name, parts })}</p>}

@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import type { Import, Project } from "../api/types";
 import { Dialog } from "../shared/Form";
 import { useLoad } from "../shared/hooks";
-import { formatNumber, formatTime, messages } from "../shared/i18n";
+import { causeText, formatNumber, formatTime, messages } from "../shared/i18n";
 import { List } from "../shared/List";
 import { pagePath } from "../shared/names";
 import { Await, Page } from "../shared/Page";
@@ -76,7 +76,7 @@ function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
       <td class="fit">{formatTime(entry.createdAt)}<small class="clip muted">{entry.user || t("commandLine")}</small></td>
       <td class="wide">
         <span class="clip">{named.map((file) => file.name).join(", ")} {others > 0 && <span class="muted">{t("others", { n: others })}</span>}</span>
-        {failed.map((file) => <p class="danger">{file.name}: {file.error}</p>)}
+        {failed.map((file) => <p class="danger">{file.name}: {file.cause && causeText(file.cause)}</p>)}
         {entry.files.map((file) => <Gaps file={file} />)}
         {entry.changed > 0 && <p class="caution">{t("changed", { n: entry.changed })}</p>}
         {entry.state === "interrupted" && <p class="caution">{t("resume")}</p>}

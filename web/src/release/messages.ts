@@ -49,10 +49,10 @@ export const t = messages({
     pending: "確認が終わっていない", disputed: "担当者が相違を照合中", escalated: "管理者の判断待ち",
     held: "保留中（常に除外）", flagged: "再確認が必要", detecting: "検出処理中", suppressed: "グループが小さいため除外",
     machine: "誰も確認していないレコードもリリースする",
-    machineWarning: "自動検出には見落としがあります。未確認のレコードには氏名などが残っているおそれがあります。報告書にはその旨を記載しますが、ファイル上では確定済みのレコードと区別できません。",
+    machineWarning: "自動検出には見逃しがあります。未確認のレコードには氏名などが残っているおそれがあります。報告書にはその旨を記載しますが、ファイル上では確定済みのレコードと区別できません。",
     nothing: "確定したレコードがないため、まだリリースできません。",
 
-    table: "置換表", rarity: "希少な情報", groups: "グループの大きさ",
+    table: "置換表", rarity: "希少な語", groups: "グループの大きさ",
     rarityOptional: "この置換表では任意", rarityNotDone: "必須：未集計", rarityUndecided: "必須：未判断 {n}語", rarityDone: "加工 {accepted}語、残す {cleared}語",
     groupsNone: "適用していません", groupsDone: "各{k}人以上（{n}人を除外）", groupsFail: "適用中の設定ではリリースできません",
 
