@@ -19,11 +19,17 @@ func (d *Detector) Resolve(r record.Record, findings record.Findings, known *Kno
 		if search == nil {
 			search = known.search()
 		}
-		p := read(field.Text, findings[i])
-		p.findings = d.withSiteTerms(p.runes, p.findings)
-		spans[i] = p.unfold(p.settle(slices.Concat(search.find(p), d.learned.find(p), d.findPeople(p))))
+		p, repeated := d.prepare(field.Text, findings[i], search)
+		spans[i] = p.unfold(p.settle(repeated))
 	}
 	return spans
+}
+
+// prepare reads a field with the site's dictionaries, and finds the known strings in it.
+func (d *Detector) prepare(field string, findings []record.Span, search *search) (p *passage, repeated []record.Span) {
+	p = read(field, findings)
+	p.findings = d.withSiteTerms(p.runes, p.findings)
+	return p, slices.Concat(search.find(p), d.learned.find(p), d.findPeople(p))
 }
 
 // NearMisses returns what the rules or the model doubted in one field and the

@@ -44,7 +44,7 @@ type listedTerm struct {
 // eachTerm leaves out the protected terms of files: a published list tells nothing of anybody.
 func (e *eraser) eachTerm(visit func(listedTerm)) error {
 	return each(e.tx, func(t *listedTerm) []any { return append(termColumns(&t.Term), &t.fromFile) }, func(term listedTerm) error { visit(term); return nil },
-		`SELECT id, term, label, from_file FROM terms WHERE project_id = $1 AND (dictionary = $2 OR dictionary = $3 AND NOT from_file)`, e.project, Identifiers, Protected)
+		`SELECT id, term, label, from_file FROM terms WHERE project_id = $1 AND (dictionary = $2 OR dictionary IN ($3, $4) AND NOT from_file)`, e.project, Identifiers, Protected, readable)
 }
 
 // spareOthers leaves the traces that only the erased records hold.

@@ -26,6 +26,9 @@ type Examination struct {
 	unread       []int
 }
 
+// ID is the number of the record.
+func (e Examination) ID() int64 { return e.id }
+
 // Unexamined returns the records of a job that still need it.
 func (s *Store) Unexamined(ctx context.Context, job DetectJob) (batch []Examination, err error) {
 	err = s.read(ctx, func(t *tx) error {

@@ -11,6 +11,8 @@ type Setup struct {
 	Revision               int64
 	Table                  Table
 	Protected, Identifiers []lexicon.Entry
+	// Readable has the DoubtKey of each doubtful string that a manager left readable.
+	Readable map[string]bool
 }
 
 // Revision returns a number that rises whenever a project's Setup changes.
@@ -31,6 +33,9 @@ func (s *Store) Setup(ctx context.Context, project int64) (setup Setup, err erro
 			return err
 		}
 		if setup.Protected, err = t.termEntries(project, Protected); err != nil {
+			return err
+		}
+		if setup.Readable, err = t.readableKeys(project); err != nil {
 			return err
 		}
 		setup.Identifiers, err = t.termEntries(project, Identifiers)

@@ -4,7 +4,7 @@ package demo
 import (
 	"context"
 	"crypto/rand"
-	_ "embed"
+	"embed"
 	"io"
 	"strings"
 
@@ -12,31 +12,49 @@ import (
 	"nanashi/internal/workbench/ingest"
 )
 
-//go:embed notes.csv
-var notes string
+//go:embed *.csv
+var files embed.FS
 
-// Access is how to get into a demo.
-type Access struct {
+// A sample is a project, with the mistakes to plant in its first records.
+type sample struct {
+	name, file string
+	mistakes   []mistakes
+}
+
+var samples = []sample{
+	{"サンプル（日本語）", "ja.csv", []mistakes{{"由香里", "バセドウ"}, {"カマド", "Homans"}}},
+	{"Sample (English)", "en.csv", []mistakes{{"Graham", "Raynaud"}, {"Chidi", "Neulasta"}}},
+}
+
+// A Demo is how to get into a filled workspace, and what there is to find in it.
+type Demo struct {
 	Name, Password string
 	// Entry is the secret of a link that signs in once.
 	Entry string
+	// Exercises has those of each project.
+	Exercises map[int64][]Exercise
 }
 
-// Fill adds a project of sample records, which jobs then examine, and an administrator.
-func Fill(ctx context.Context, st *store.Store) (Access, error) {
-	access := Access{Name: "demo", Password: strings.ToLower(rand.Text())}
-	user, err := st.AddUser(ctx, store.Local, access.Name, access.Password, true)
+// Fill adds an administrator, and a project for each language. Jobs then examine the records that have no exercise.
+func Fill(ctx context.Context, st *store.Store) (Demo, error) {
+	demo := Demo{Name: "demo", Password: strings.ToLower(rand.Text()), Exercises: map[int64][]Exercise{}}
+	user, err := st.AddUser(ctx, store.Local, demo.Name, demo.Password, true)
 	if err != nil {
-		return access, err
+		return demo, err
 	}
-	project, err := st.CreateProject(ctx, user.Actor(), "サンプル / Sample")
-	if err != nil {
-		return access, err
+	for _, s := range samples {
+		project, err := st.CreateProject(ctx, user.Actor(), s.name)
+		if err != nil {
+			return demo, err
+		}
+		file := ingest.File{Path: s.file, Open: func() (io.ReadCloser, error) { return files.Open(s.file) }}
+		if _, err := ingest.New(st).Import(ctx, user.Actor(), project.ID, []ingest.File{file}, ingest.Settings{}); err != nil {
+			return demo, err
+		}
+		if demo.Exercises[project.ID], err = plant(ctx, st, project.ID, s.mistakes); err != nil {
+			return demo, err
+		}
 	}
-	file := ingest.File{Path: "notes.csv", Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(notes)), nil }}
-	if _, err := ingest.New(st).Import(ctx, user.Actor(), project.ID, []ingest.File{file}, ingest.Settings{}); err != nil {
-		return access, err
-	}
-	access.Entry, err = st.EntryLink(ctx, user.ID)
-	return access, err
+	demo.Entry, err = st.EntryLink(ctx, user.ID)
+	return demo, err
 }

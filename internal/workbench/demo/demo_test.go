@@ -1,33 +1,55 @@
 package demo
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
-	"nanashi/internal/pipeline"
+	"nanashi/internal/record"
 	"nanashi/internal/store"
+	"nanashi/internal/testkit/storetest"
 	"nanashi/internal/workbench/review"
 )
 
-func TestFillImportsEverySampleAndLetsItsUserIn(t *testing.T) {
-	ctx := t.Context()
-	st, err := (store.Folder{Path: t.TempDir()}).Create(ctx, pipeline.Facts{})
-	if err != nil {
-		t.Fatal(err)
+func TestFillImportsEverySampleAndPlantsItsMistakes(t *testing.T) {
+	ctx, st := t.Context(), storetest.New(t)
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
-	defer st.Close() //nolint:errcheck // A test.
-	access, err := Fill(ctx, st)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := st.SignIn(ctx, access.Name, access.Password); err != nil {
-		t.Error(err)
-	}
-	session, err := st.Enter(ctx, access.Entry)
-	if err != nil {
-		t.Fatal(err)
-	}
+	demo, err := Fill(ctx, st)
+	must(err)
+	_, err = st.SignIn(ctx, demo.Name, demo.Password)
+	must(err)
+	session, err := st.Enter(ctx, demo.Entry)
+	must(err)
 	projects, err := st.Projects(ctx, session.User.Actor())
-	if err != nil || len(projects) != 1 || projects[0].Counts[review.Detecting] != 20 {
-		t.Errorf("got %+v, %v", projects, err)
+	must(err)
+	if len(projects) != len(samples) {
+		t.Fatalf("got %+v", projects)
+	}
+	for _, p := range projects {
+		n := slices.IndexFunc(samples, func(s sample) bool { return s.name == p.Name })
+		if waiting, want := p.Counts[review.Detecting], []int{18, 4}[n]; waiting != want || p.Counts[review.Pending] != 2 {
+			t.Errorf("%s has %v, want %d to examine and 2 to review", p.Name, p.Counts, want)
+		}
+		var stored []store.Stored
+		must(st.View(ctx, store.Local, p.ID, store.Manager, func(v *store.View) error {
+			return v.Records(review.Pending, func(s store.Stored) error { stored = append(stored, s); return nil })
+		}))
+		for i, m := range samples[n].mistakes {
+			x := demo.Exercises[p.ID][i]
+			text, marks := stored[i].Record.Fields[x.Field].Text, stored[i].Preset.Spans[x.Field]
+			for word, span := range map[string]record.Span{m.missed: x.Missed, m.needless: x.Needless} {
+				if strings.Count(text, word) != 1 || string([]rune(text)[span.Start:span.End]) != word {
+					t.Errorf("%s does not stand once, at %v", word, span)
+				}
+			}
+			if x.Record != stored[i].ID || slices.ContainsFunc(marks, x.Missed.Overlaps) || !slices.Contains(marks, x.Needless) || len(marks) < 5 {
+				t.Errorf("%+v is not planted among the machine's marks: %v", x, marks)
+			}
+		}
 	}
 }

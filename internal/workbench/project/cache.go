@@ -18,6 +18,8 @@ type Tools struct {
 	// Model is the live model, nil for the built-in one, and Version its number.
 	Model   *tagger.Model
 	Version int64
+	// Readable is that of store.Setup.
+	Readable map[string]bool
 }
 
 // A Cache builds Tools anew once any process has changed a dictionary, a table or the live model.
@@ -61,7 +63,7 @@ func (c *Cache) Get(ctx context.Context, projectID int64) (*Tools, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.revision, e.tools = setup.Revision, &Tools{Tools: pipeline.NewTools(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers}, table)}
+	e.revision, e.tools = setup.Revision, &Tools{Tools: pipeline.NewTools(detect.Options{Protected: setup.Protected, Identifiers: setup.Identifiers}, table), Readable: setup.Readable}
 	e.learned = store.LearnMark{}
 	return c.follow(ctx, projectID, e)
 }

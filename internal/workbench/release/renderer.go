@@ -20,10 +20,12 @@ type renderer struct {
 	pipeline.Replacer
 	// Version is that of the live model.
 	Version int64
-	project int64
-	view    *store.View
-	rare    *rarity.Accepted
-	key     replace.Key
+	// Readable is that of store.Setup.
+	Readable map[string]bool
+	project  int64
+	view     *store.View
+	rare     *rarity.Accepted
+	key      replace.Key
 	// err is the first failure of Number or Real. No output may be used once it is set.
 	err  error
 	real *surrogate.Real
@@ -123,18 +125,27 @@ func confirmed(spans [][]record.Span) [][]record.Span {
 	return settled
 }
 
-func (r *renderer) candidates(rec record.Record, stored record.Findings) (result review.Result, err error) {
-	known, findings := r.known[rec.Subject], r.findingsOf(rec, stored)
+func (r *renderer) candidates(rec record.Record, stored record.Findings) (review.Result, error) {
+	findings := r.findingsOf(rec, stored)
+	known, err := r.knownOf(rec, findings)
+	if err != nil {
+		return review.Result{}, err
+	}
+	return review.Result{Spans: r.Detector.Resolve(rec, findings, known)}.Fitted(rec), nil
+}
+
+func (r *renderer) knownOf(rec record.Record, findings record.Findings) (*detect.Known, error) {
+	known := r.known[rec.Subject]
 	if known == nil {
 		values, err := r.view.Known(rec.Subject)
 		if err != nil {
-			return result, err
+			return nil, err
 		}
 		known = detect.KnownOf(values)
 		r.keepKnown(rec.Subject, known)
 		known.Learn(rec, findings) // A record without a subject has nothing stored.
 	}
-	return review.Result{Spans: r.Detector.Resolve(rec, findings, known)}.Fitted(rec), nil
+	return known, nil
 }
 
 // keepKnown keeps what is costly to read again, in bounded memory. A subject of very many

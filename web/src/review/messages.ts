@@ -135,6 +135,7 @@ export const sourceText = ({ id, file, line }: Review) => t("source", { id: Stri
 
 const reasons = {
   en: {
+    "planted": "Planted by the demo, for practice",
     "learned": "Marked by a reviewer in another record",
     "model": "The model, from the context", "column": "The column's treatment", "subject": "Known from this person's other data",
     "repetition": "Marked elsewhere in the text", "identifier-dictionary": "In the identifier dictionary", "rare-term": "A manager chose to replace this rare term everywhere",
@@ -148,6 +149,7 @@ const reasons = {
     "rule:initial": "An initial beside a title", "rule:script": "Written in another script", "rule:layout": "Stands under a header or as a speaker",
   },
   ja: {
+    "planted": "デモが練習用に付けたマーク",
     "learned": "ほかのレコードで確認担当者が追加",
     "model": "モデルが文脈から判定", "column": "列の設定", "subject": "同じ対象者のほかのデータと一致",
     "repetition": "本文中のほかのマークと一致", "identifier-dictionary": "識別子辞書に登録済み", "rare-term": "管理者がすべての箇所で置換すると決めた希少な語",

@@ -169,7 +169,7 @@ func (s *Service) present(ctx context.Context, a store.Actor, projectID, id int6
 			r.NearMisses[i] = orEmpty(detect.NearMisses(field, o.Findings[i], whole.Spans[i]))
 		}
 	}
-	return r, nil
+	return r, s.release.WithoutReadable(ctx, projectID, o.Record, o.Findings, r.NearMisses)
 }
 
 // Preview returns what an export would write for a result. tableSource, if any, is
