@@ -97,9 +97,17 @@ func needBrowser(t testing.TB) {
 
 func startSite(t testing.TB) *site {
 	t.Helper()
+	return startFilledSite(t, func(*store.Store, *server.Options) {})
+}
+
+// startFilledSite lets fill write to the workspace before any job runs.
+func startFilledSite(t testing.TB, fill func(*store.Store, *server.Options)) *site {
+	t.Helper()
 	place := storetest.NewPlace(t)
 	st := place.Open(t)
-	handler := server.New(st, server.Options{})
+	var options server.Options
+	fill(st, &options)
+	handler := server.New(st, options)
 	runner, err := jobs.Start(context.Background(), st, handler.Projects, handler.Ingest, 1)
 	check(t, err)
 	t.Cleanup(runner.Stop)
