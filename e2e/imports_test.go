@@ -1,31 +1,6 @@
 package e2e
 
-import (
-	"testing"
-
-	"nanashi/internal/workbench/review"
-)
-
-func TestAFailedUploadHoldsTheImportBack(t *testing.T) {
-	s := newSite(t)
-	project := s.addProject("ward", "a.csv", "患者ID,体重\nP1,60\n")
-	b := s.signIn(s.addUser("kanri", true))
-	b.visit(projectPage(project, "import"))
-	b.upload("#new-import [type=file]", "b.csv", []byte("患者ID,体重\nP2,60\n"))
-	b.wait("[name=import]:enabled")
-	b.setOffline(true)
-	b.upload("#new-import [type=file]", "c.csv", []byte("患者ID,体重\nP3,60\n"))
-	b.waitText("#failed-uploads", "1 file did not arrive")
-	b.wait("[name=import]:disabled")
-	b.screenshot("failed-upload")
-	b.setOffline(false)
-	b.click("[name=retry]")
-	b.waitText("[name=import]:enabled", "2 files")
-	b.click("[name=import]")
-	if !eventually(func() bool { return s.count(project, review.Automatic) == 3 }) {
-		t.Error("a file is missing")
-	}
-}
+import "testing"
 
 func TestARosterIsShownFirstAndCanBeUndone(t *testing.T) {
 	s := newSite(t)
@@ -41,6 +16,7 @@ func TestARosterIsShownFirstAndCanBeUndone(t *testing.T) {
 	b.visit(projectPage(project, "dictionaries/identifiers"))
 	b.upload("[type=file]", "roster.csv", roster)
 	b.waitText("#terms-ahead", "鴨志田 剛")
+	b.waitText("dialog .samples", "外科")
 	b.screenshot("dictionary-import")
 	b.click("dialog [type=submit]")
 	b.waitText("[role=status]", "Added 2 terms")
@@ -49,4 +25,15 @@ func TestARosterIsShownFirstAndCanBeUndone(t *testing.T) {
 	b.waitText("dialog", "2 terms")
 	b.click("dialog [type=submit]")
 	b.waitText(".empty-state", "No terms")
+
+	// Under unknown headers, the columns are a person's to choose.
+	b.upload("[type=file]", "near.csv", cp932(t, "甲,乙\r\n北,ひだまり\r\n南,こもれび\r\n"))
+	b.choose("dialog [name=encoding]", "cp932")
+	b.waitText("dialog .samples", "ひだまり")
+	b.wait("dialog [type=submit]:disabled")
+	b.click("dialog [name=headed]")
+	b.choose(`dialog [aria-label="Label of 乙"]`, "FACILITY")
+	b.waitText("#terms-ahead", "2 terms are new")
+	b.click("dialog [type=submit]")
+	b.waitText("tbody:has(.label-FACILITY)", "こもれび")
 }

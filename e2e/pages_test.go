@@ -104,6 +104,8 @@ func TestDictionaries(t *testing.T) {
 	b.fill("[name=query]", "雲母")
 	b.waitText("thead", "1 term")
 	b.click("[name=remove]")
+	b.waitText("dialog", "Remove “雲母坂”?")
+	b.click("dialog [type=submit]")
 	b.waitText(".empty-state", "Nothing found")
 	if _, file := b.download("[name=export]"); !strings.Contains(string(file), `"髙梨",NAME`) || !strings.Contains(string(file), `"ひだまり",FACILITY`) || strings.Contains(string(file), "雲母坂") {
 		t.Errorf("the exported dictionary is %q", file)

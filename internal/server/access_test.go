@@ -79,6 +79,7 @@ var accessRules = map[string]accessRule{
 	"DELETE P/tables/{name}":                              {lowest: "manager"},
 	"POST P/dictionaries/{dictionary}/terms":              {lowest: "manager", body: `{"term":"橋本病","label":"DISEASE"}`},
 	"DELETE P/dictionaries/{dictionary}/terms/{term}":     {lowest: "manager"},
+	"POST P/dictionaries/{dictionary}/columns":            {lowest: "manager", body: "病名,コード\n橋本病,E063\n"},
 	"POST P/dictionaries/{dictionary}/import":             {lowest: "manager", body: "橋本病\n"},
 	"POST P/uploads":                                      {lowest: "manager", body: uploadBody, header: uploadType},
 	"DELETE P/uploads/{upload}":                           {lowest: "manager"},

@@ -153,7 +153,7 @@ func (w *watch) sendDamagedFiles(t *testing.T, c clinic) {
 				seen[outcome] = true
 				order.Uploads = append(order.Uploads, root.upload(name, content))
 				post(fmt.Sprintf("POST P/uploads/%d/preview", order.Uploads[len(order.Uploads)-1]), `{}`)
-				for _, route := range []string{"labels", "dictionaries/identifiers/import", "dictionaries/protected/import?column=2", "dictionaries/protected/import?list=byomei"} {
+				for _, route := range []string{"labels", "dictionaries/identifiers/import", "dictionaries/identifiers/columns", "dictionaries/identifiers/import?columns=,NAME", "dictionaries/protected/import?column=2", "dictionaries/protected/import?list=byomei"} {
 					post("POST P/"+route, content)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strings"
 
 	"nanashi/internal/format/termlist"
 	"nanashi/internal/lang/lexicon"
@@ -124,11 +125,33 @@ func (s *Server) dictionaryRoutes() {
 		Encoding string `query:"encoding"`
 		List     string `query:"list" doc:"A published list: yakka, byomei, iyakuhin, shinryo or manbyo."`
 		Column   string `query:"column" doc:"The header or number of a table's column."`
+		Columns  string `query:"columns" doc:"A label or nothing for each column that /columns lists, with commas."`
+		Headed   bool   `query:"headed" doc:"With columns: the table has a row of headers."`
 		Label    string `query:"label" doc:"The label of terms that bring none."`
 		DryRun   bool   `query:"dryRun" doc:"Only show what would be added."`
 	}) (*jsonBody[release.TermCounts], error) {
 		source := termlist.Source{List: in.List, Column: in.Column, Encoding: in.Encoding, Label: record.Label(in.Label)}
+		if in.Columns != "" {
+			source.Columns = &termlist.Columns{Headed: in.Headed}
+			for label := range strings.SplitSeq(in.Columns, ",") {
+				source.Columns.Labels = append(source.Columns.Labels, record.Label(label))
+			}
+		}
 		return respond(s.Release.ImportTerms(ctx, actor, in.Project, in.Dictionary, exchangeOf(ctx).request.Body, source, in.DryRun))
+	}, bodyLimit(project.MaxDictionaryBytes), takesFile)
+	route(s, http.MethodPost, dictionary+"/columns", "Show the columns of the file in the body", func(ctx context.Context, actor store.Actor, in *struct {
+		OfDictionary
+		Encoding string `query:"encoding"`
+		Headed   string `query:"headed" enum:"true,false" doc:"Whether the table has a row of headers. Without it, well-known headers decide."`
+	}) (*jsonBody[termlist.Table], error) {
+		if err := s.Store.Require(ctx, actor, in.Project, store.Manager); err != nil {
+			return nil, err
+		}
+		var headed *bool
+		if in.Headed != "" {
+			headed = new(in.Headed == "true")
+		}
+		return respond(project.PreviewTerms(in.Dictionary, exchangeOf(ctx).request.Body, in.Encoding, headed))
 	}, bodyLimit(project.MaxDictionaryBytes), takesFile)
 	route(s, http.MethodGet, dictionary+"/imports", "List the files that were imported", func(ctx context.Context, actor store.Actor, in *OfDictionary) (*jsonBody[[]store.TermImport], error) {
 		return respond(s.Store.TermImports(ctx, actor, in.Project, in.Dictionary))

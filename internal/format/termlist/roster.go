@@ -29,11 +29,7 @@ func ReadAny(file []byte, encoding string, label record.Label) ([]lexicon.Entry,
 
 func readAny(file []byte, s Source) ([]lexicon.Entry, error) {
 	encoding, label := s.Encoding, s.Label
-	var rows []record.Record
-	err := eachRow(file, encoding, column.IsHeader, func(row record.Record) error {
-		rows = append(rows, row)
-		return nil
-	})
+	rows, err := allRows(file, encoding)
 	var c collection
 	switch _, garbled := errors.AsType[*charset.Error](err); {
 	case garbled:
@@ -50,6 +46,11 @@ func readAny(file []byte, s Source) ([]lexicon.Entry, error) {
 	if err != nil || label.IsIdentifier() {
 		return c.entries, err
 	}
+	return withSafeStems(c)
+}
+
+// withSafeStems leaves out the stems that could be names.
+func withSafeStems(c collection) ([]lexicon.Entry, error) {
 	listed := len(c.entries)
 	all, err := withStems(c)
 	if err != nil {

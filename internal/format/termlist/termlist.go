@@ -23,6 +23,8 @@ type Source struct {
 	List string
 	// Column is the header of a table's column, or its number from 1.
 	Column string
+	// Columns, if set, outranks Column.
+	Columns *Columns
 	// Encoding is UTF-8 if empty. The claims masters have their own.
 	Encoding string
 	// Label is given to terms that bring none, and says which dictionary they are for.
@@ -36,6 +38,8 @@ func Read(file []byte, s Source) (entries []lexicon.Entry, skipped int, err erro
 	switch {
 	case isDocument(file):
 		return nil, 0, ErrNoList
+	case s.List == "" && s.Columns != nil:
+		read = readColumns
 	case s.List == "" && s.Column == "":
 		read = readAny
 	case s.List == "":

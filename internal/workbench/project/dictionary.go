@@ -28,7 +28,7 @@ func ReadTerms(d store.Dictionary, file io.Reader, source termlist.Source) (entr
 		if err != nil || len(content) > MaxDictionaryBytes {
 			return nil, err // parseFile reports the size.
 		}
-		if d == store.RareList && source.List+source.Column == "" {
+		if d == store.RareList && source.List+source.Column == "" && source.Columns == nil {
 			return termlist.ReadRare(content, source.Encoding)
 		}
 		entries, skipped, err = termlist.Read(content, source)

@@ -15,7 +15,8 @@ export type Erasure = Answer<"POST /projects/{project}/erase-subjects">;
 export type AuditReport = Answer<"POST /audit/verify">;
 
 export type Import = Answer<"POST /projects/{project}/imports">;
-export type ImportSettings = Body<"POST /projects/{project}/uploads/{upload}/preview">;
+export type ImportOrder = Body<"POST /projects/{project}/imports">;
+export type SurveyedFile = Answer<"POST /projects/{project}/imports/survey">["files"][number];
 export type UploadPreview = Answer<"POST /projects/{project}/uploads/{upload}/preview">;
 export type Column = UploadPreview["columns"][number];
 export type Treatment = Column["treatment"];

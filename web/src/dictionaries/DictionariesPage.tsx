@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api, download } from "../api/client";
 import type { Label, Project, Term } from "../api/types";
-import { FileButton, Select } from "../shared/Form";
+import { Dialog, FileButton, Select } from "../shared/Form";
 import { useAction, usePaged, useSettled } from "../shared/hooks";
 import { labelName, messages } from "../shared/i18n";
 import { PagedList } from "../shared/List";
@@ -19,6 +19,7 @@ const t = messages({
     identifiersLead: "Words that are proposed wherever they occur: staff, nearby clinics, local place names.",
     search: "Search the terms", terms: "{n} {n|term|terms}", label: "Label", newTerm: "New term", add: "Add", remove: "Remove", putBack: "Put it back",
     added: "Added “{term}”.", removed: "Removed “{term}”.", undone: "The import was undone.",
+    removeTitle: "Remove “{term}”?", protectedGoes: "It may then be taken for a name, and replaced.", identifiersGoes: "It is no longer proposed wherever it occurs, so records that nobody has opened may leave it readable.",
     import: "Import a file", export: "Export as CSV",
     none: "No terms of your own yet", noneHint: "The built-in word lists apply in any case.", noMatch: "Nothing found",
   },
@@ -30,6 +31,7 @@ const t = messages({
     identifiersLead: "どこに現れても候補にする語：職員の氏名、近隣の施設、地元の地名など。",
     search: "語を検索", terms: "{n}語", label: "ラベル", newTerm: "追加する語", add: "追加", remove: "削除", putBack: "元に戻す",
     added: "「{term}」を追加しました。", removed: "「{term}」を削除しました。", undone: "取り込みを取り消しました。",
+    removeTitle: "「{term}」を削除しますか？", protectedGoes: "削除すると、人名などとみなされて置き換えられることがあります。", identifiersGoes: "削除すると必ず候補になるとは限らず、まだ誰も開いていないレコードでは読める状態で残ることがあります。",
     import: "ファイルから取り込む", export: "CSV で書き出す",
     none: "独自の語はまだありません", noneHint: "組み込みの語彙リストは常に使われます。", noMatch: "見つかりませんでした",
   },
@@ -71,6 +73,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
   const [term, setTerm] = useState("");
   const [label, setLabel] = useState<Label>(usual);
   const [file, setFile] = useState<File>();
+  const [removing, setRemoving] = useState<Term>();
   const [outcome, setOutcome] = useState<{ text: string; removed?: Term }>();
   const [revision, setRevision] = useState(0);
   const action = useAction();
@@ -116,10 +119,15 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
           <tr key={entry.id}>
             <td class="wide">{entry.term}</td>
             <td class="fit"><span class={`badge label-${entry.label}`}>{labelName(entry.label)}</span></td>
-            <td class="fit">{manages && <button name="remove" class="quiet small danger" onClick={() => action.run(() => remove(entry))}>{t("remove")}</button>}</td>
+            <td class="fit">{manages && <button name="remove" class="quiet small danger" onClick={() => setRemoving(entry)}>{t("remove")}</button>}</td>
           </tr>
         )}
       </PagedList>
+      {removing && (
+        <Dialog title={t("removeTitle", { term: removing.term })} verb={t("remove")} danger submit={() => remove(removing)} close={() => setRemoving(undefined)}>
+          <p>{t(`${kind}Goes`)}</p>
+        </Dialog>
+      )}
       {file && <TermImport file={file} ids={ids} labels={labels} usual={usual} done={report} close={() => setFile(undefined)} />}
     </>
   );

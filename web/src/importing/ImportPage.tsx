@@ -1,4 +1,5 @@
 import "./importing.css";
+import "./problems";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Import, Project } from "../api/types";
@@ -17,8 +18,10 @@ const t = messages({
   en: {
     title: "Import", lead: "Review can start while a large import is still being read.", review: "Start reviewing",
     history: "History", when: "When", files: "Files", added: "Added", present: "Already here", state: "State",
-    reading: "Reading", interrupted: "Interrupted", done: "Done", failed: "Failed", commandLine: "Command line",
+    reading: "Reading", interrupted: "Interrupted", done: "Done", failed: "Failed", partial: "Partly imported", commandLine: "Command line",
     others: "and {n} more", changed: "{n} {n|record was|records were} not taken: the project has the same key with other content.",
+    checking: "Checking the files. You may close this page.", storing: "{read} of {n} records. You may close this page.",
+    leftOut: "{n} {n|file was|files were} left out",
     resume: "Import the same files again to go on where this stopped.",
     undo: "Undo", undoTitle: "Undo this import?", undoText: "{n} {n|record|records} will be deleted from the project.",
     undoStaying: "{n} {n|stays|stay}, since another import has {n|it|them} too.", undoModels: "{n} trained {n|model|models} may have learned from them, and will be destroyed.",
@@ -27,8 +30,10 @@ const t = messages({
   ja: {
     title: "取り込み", lead: "大きなファイルの読み込み中でも、確認を始められます。", review: "確認を始める",
     history: "履歴", when: "日時", files: "ファイル", added: "追加", present: "取り込み済み", state: "状態",
-    reading: "読み込み中", interrupted: "中断", done: "完了", failed: "失敗", commandLine: "コマンドライン",
+    reading: "読み込み中", interrupted: "中断", done: "完了", failed: "失敗", partial: "一部を除き完了", commandLine: "コマンドライン",
     others: "ほか{n}個", changed: "{n}件は、同じキーで内容の異なるレコードがあるため取り込んでいません。",
+    checking: "ファイルを検査しています。このページは閉じても構いません。", storing: "{n}件中{read}件。このページは閉じても構いません。",
+    leftOut: "{n}個のファイルを取り込めませんでした",
     resume: "同じファイルをもう一度取り込むと、続きから再開します。",
     undo: "取り消す", undoTitle: "この取り込みを取り消しますか？", undoText: "{n}件のレコードをプロジェクトから削除します。",
     undoStaying: "{n}件はほかの取り込みにも含まれるため残ります。", undoModels: "これらのレコードで学習した可能性のあるモデルを{n}件破棄します。",
@@ -36,7 +41,7 @@ const t = messages({
   },
 });
 
-const badges: Record<Import["state"], string> = { reading: "state-pending", interrupted: "state-held", done: "state-confirmed", failed: "state-failed" };
+const badges: Record<Import["state"] | "partial", string> = { partial: "state-held", reading: "state-pending", interrupted: "state-held", done: "state-confirmed", failed: "state-failed" };
 const namesShown = 3;
 
 export function ImportPage({ project, changed }: { project: Project; changed: () => void }) {
@@ -67,6 +72,22 @@ export function ImportPage({ project, changed }: { project: Project; changed: ()
   );
 }
 
+/** The server calls an import failed if it left out any file, and done if it left out only records. */
+function outcomeOf({ state, added, present, changed, files }: Import) {
+  if (state === "failed") return added + present + changed > 0 ? "partial" : state;
+  return state === "done" && (changed > 0 || files.some((file) => file.gaps?.unreadable)) ? "partial" : state;
+}
+
+function Reading({ entry: { added, present, changed, expected } }: { entry: Import }) {
+  const read = added + present + changed;
+  return (
+    <label class="import-progress">
+      {expected ? t("storing", { read, n: expected }) : t("checking")}
+      {expected ? <progress key="storing" max={expected} value={read} /> : <progress key="checking" />}
+    </label>
+  );
+}
+
 function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
   const failed = entry.files.filter((file) => file.error);
   const named = entry.files.filter((file) => !file.error).slice(0, namesShown);
@@ -76,14 +97,20 @@ function ImportRow({ entry, undo }: { entry: Import; undo: () => void }) {
       <td class="fit">{formatTime(entry.createdAt)}<small class="clip muted">{entry.user || t("commandLine")}</small></td>
       <td class="wide">
         <span class="clip">{named.map((file) => file.name).join(", ")} {others > 0 && <span class="muted">{t("others", { n: others })}</span>}</span>
-        {failed.map((file) => <p class="danger">{file.name}: {file.cause && causeText(file.cause)}</p>)}
+        {entry.state === "reading" && <Reading entry={entry} />}
+        {failed.length > 0 && (
+          <details open={failed.length <= namesShown}>
+            <summary class="danger">{t("leftOut", { n: failed.length })}</summary>
+            {failed.map((file) => <p class="danger">{file.name}: {file.cause && causeText(file.cause)}</p>)}
+          </details>
+        )}
         {entry.files.map((file) => <Gaps file={file} />)}
         {entry.changed > 0 && <p class="caution">{t("changed", { n: entry.changed })}</p>}
         {entry.state === "interrupted" && <p class="caution">{t("resume")}</p>}
       </td>
       <td class="fit">{formatNumber(entry.added)}</td>
       <td class="fit">{formatNumber(entry.present)}</td>
-      <td class="fit"><span class={`badge ${badges[entry.state]}`}>{t(entry.state)}</span></td>
+      <td class="fit"><span class={`badge ${badges[outcomeOf(entry)]}`}>{t(outcomeOf(entry))}</span></td>
       <td class="fit"><button name="undo" class="quiet small danger" onClick={undo}>{t("undo")}</button></td>
     </tr>
   );

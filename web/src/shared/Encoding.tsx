@@ -8,10 +8,12 @@ const encodings = new Map([
   ["utf-16le", "UTF-16 LE"], ["utf-16be", "UTF-16 BE"], ["windows-1252", "Windows-1252"],
 ]);
 
-export function EncodingField({ value, set }: { value: string; set: (encoding: string) => void }) {
+export const encodingName = (encoding: string) => encodings.get(encoding) ?? encoding;
+
+export function EncodingField({ name = "encoding", label = t("encoding"), hint, value, set }: { name?: string; label?: string; hint?: string; value: string; set: (encoding: string) => void }) {
   return (
-    <Field label={t("encoding")}>
-      <Select name="encoding" label={t("encoding")} value={value} options={[...encodings.keys()]} text={(encoding) => encodings.get(encoding) ?? encoding} set={set} />
+    <Field label={label} hint={hint}>
+      <Select name={name} label={label} value={value} options={[...encodings.keys()]} text={encodingName} set={set} />
     </Field>
   );
 }
