@@ -137,7 +137,7 @@ func (u *unpacker) file(f store.UploadedFile) File {
 			return nil, err
 		case folder == nil:
 			whole := u.store.OpenUpload(u.ctx, f.Upload)
-			return archive.Section(whole), pipeline.CheckNoSecret(io.NewSectionReader(whole, 0, whole.Size()))
+			return archive.Section(whole), checkNoSecret(io.NewSectionReader(whole, 0, whole.Size()))
 		case f.Entry < 1 || f.Entry > len(folder.Files):
 			return nil, errNoSuchFile
 		}
@@ -147,11 +147,19 @@ func (u *unpacker) file(f store.UploadedFile) File {
 			return nil, err
 		}
 		defer start.Close() //nolint:errcheck // Only read.
-		if err := pipeline.CheckNoSecret(start); err != nil {
+		if err := checkNoSecret(start); err != nil {
 			return nil, err
 		}
 		return open()
 	}}
+}
+
+// checkNoSecret keeps out what may lie in one folder with the records.
+func checkNoSecret(file io.Reader) error {
+	if pipeline.CheckNoSecret(file) != nil {
+		return fault.New(fault.Invalid, "secret-as-records", "a mapping or a key file is never imported: keep it apart from the records")
+	}
+	return nil
 }
 
 var errNoSuchFile = fault.New(fault.NotFound, "no-such-entry", "the upload has no such file")

@@ -42,13 +42,13 @@ export const columnHeadings = () => [t("column"), t("treatment"), t("why")];
 
 export const KeptWarning = () => <p class="notice warning">{t("kept")}</p>;
 
-/** The cells below columnHeadings. */
-export function ColumnCells({ column, set }: { column: Column; set: (treatment: Treatment) => void }) {
+/** The cells below columnHeadings. Without set, the treatment is only shown. */
+export function ColumnCells({ column, set }: { column: Column; set?: (treatment: Treatment) => void }) {
   const reason = reasons.find((each) => each === column.why);
   return (
     <>
       <td class="column-name">{column.header}</td>
-      <td class="fit"><Select name="treatment" label={t("of", { header: column.header })} value={column.treatment} options={treatments} text={treatmentName} set={set} /></td>
+      <td class="fit">{set ? <Select name="treatment" label={t("of", { header: column.header })} value={column.treatment} options={treatments} text={treatmentName} set={set} /> : treatmentName(column.treatment)}</td>
       <td class="fit muted">{reason ? t(reason) : column.why}</td>
     </>
   );

@@ -19,7 +19,7 @@ const t = messages({
   en: {
     subject: "Subject column", subjectHint: "Whose record it is, such as a patient ID.", automatic: "Automatic", automaticIs: "Automatic ({header})",
     key: "Key column", keyHint: "Tells records apart, such as a note number.", keptKey: "From an earlier import. Choose “None” to stop using it.", noKey: "None: by content", unnamed: "(no header)",
-    thisFile: "Of the file that is shown.", names: "Encoding of the zip’s file names", forAll: "Use {encoding} for all files",
+    thisFile: "Of the file that is shown.", names: "Encoding of the zip’s file names", forAll: "Use for all files",
     garbled: "{n} {n|file is|files are} in another encoding, and will be left out until you choose it.", forGarbled: "Read {n|it|them} as {encoding}",
     unreadable: "{n} {n|file|files} cannot be read, and will be left out.", next: "Show the next",
     clutter: "{n} hidden or system {n|file is|files are} passed over.", removed: "{n} {n|file was|files were} removed.", putBack: "Put {n|it|them} back",
@@ -29,7 +29,7 @@ const t = messages({
   ja: {
     subject: "対象者の列", subjectHint: "誰の記録かを示す列（患者IDなど）。", automatic: "自動", automaticIs: "自動（{header}）",
     key: "キーの列", keyHint: "レコードを区別する列（記録番号など）。", keptKey: "以前の取り込みでの指定です。「なし」で解除できます。", noKey: "なし（内容で区別）", unnamed: "（列名なし）",
-    thisFile: "表示中のファイルの文字コード。", names: "zip 内のファイル名の文字コード", forAll: "すべてのファイルを {encoding} にする",
+    thisFile: "表示中のファイルの文字コード。", names: "zip 内のファイル名の文字コード", forAll: "すべてのファイルに適用",
     garbled: "{n}個のファイルは文字コードが合っていません。選び直さないと取り込まれません。", forGarbled: "この{n}個を {encoding} で読む",
     unreadable: "{n}個のファイルは読み込めないため、取り込まれません。", next: "該当するファイルを表示",
     clutter: "隠しファイルやシステムのファイル{n}個は対象外です。", removed: "{n}個のファイルを取り除きました。", putBack: "元に戻す",
@@ -124,7 +124,7 @@ function Staging({ project, uploads, started }: { project: Project; uploads: Upl
           <div class="stack">
             <EncodingField value={encodingOf(shown)} hint={files.length > 1 ? t("thisFile") : undefined} set={(encoding) => encode([shown], encoding)} />
             {!shown.problem && files.some((file) => file.encoding !== shown.encoding) && (
-              <button name="for-all" class="small" onClick={() => encode(files, shown.encoding)}>{t("forAll", { encoding: encodingName(shown.encoding) })}</button>
+              <button name="for-all" class="small" onClick={() => encode(files, shown.encoding)}>{t("forAll")}</button>
             )}
           </div>
           {!!shown.entry && <EncodingField name="names-encoding" label={t("names")} value={namesEncoding(shown)} set={(encoding) => encode([{ upload: shown.upload }], encoding)} />}
@@ -154,7 +154,7 @@ function Preview({ preview, rules, set }: { preview: UploadPreview; rules: Recor
     cells: (
       <ColumnCells
         column={{ ...column, header: column.header || t("unnamed"), treatment: own.get(column.header) ?? column.treatment }}
-        set={(treatment) => set({ ...rules, [column.header]: treatment })}
+        set={column.header ? (treatment) => set({ ...rules, [column.header]: treatment }) : undefined}
       />
     ),
   }));

@@ -12,6 +12,7 @@ registerProblems({
   "zip-too-large": { en: "The zip holds more than {0} GiB. Split it.", ja: "展開後の大きさが上限の {0} GiB を超えています。分けてください。" },
   "zip-inner-too-large": { en: "The zips within the zip have more than {0} MiB. Unpack the outer one, and drop the folder.", ja: "zip の中の zip が合計 {0} MiB を超えています。外側の zip を展開してから、フォルダーをドロップしてください。" },
   "import-too-many-files": { en: "An import may have {0} files. Choose “Cancel”, and import them in parts.", ja: "一度に取り込めるファイルは{0}個までです。「キャンセル」を押し、分けて取り込んでください。" },
+  "secret-as-records": { en: "A mapping or a key file is never imported. Keep it apart from the records.", ja: "対応表や鍵ファイルは取り込めません。記録とは別の場所に保管してください。" },
   "no-such-entry": { en: "The zip has no such file.", ja: "zip の中にそのファイルはありません。" },
   "upload-gone": { en: "The files are no longer waiting on the server: they were imported, or deleted, as they are after {0} hours. If the history lacks them, choose “Cancel” and give them again.", ja: "送信したファイルはサーバーに残っていません。取り込みが始まったか、削除されました（{0}時間で削除されます）。履歴になければ、「キャンセル」を押して選び直してください。" },
   "bad-term-column": { en: "Column {0} is missing, or this dictionary does not take its label.", ja: "{0}列目がないか、この辞書では使えないラベルです。" },
