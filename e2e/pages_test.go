@@ -76,8 +76,6 @@ func TestEveryPageInBothLanguages(t *testing.T) {
 	b.wait("#new-import")
 	b.upload("#new-import [type=file]", "看護記録_4月.csv", []byte(wardNotes))
 	look("import-preview", ".samples", map[string]string{"en": "Import", "ja": "取り込み"})
-	b.click("#new-import [name=cancel]")
-	b.waitGone(".staged")
 
 	b.speak("ja")
 	b.click("[name=sign-out]")

@@ -112,7 +112,8 @@ function Frame({ user, switchLanguage, project, sections, current, fallback }: P
   const action = useAction();
   const signOut = async () => {
     await api("POST /sign-out", {});
-    // A fresh page holds no record in its memory.
+    // A fresh page holds no record in its memory, so nothing may hold the old one back.
+    guards.clear();
     history.replaceState(null, "", "#/");
     location.reload();
   };

@@ -12,7 +12,7 @@ const t = messages({
 export function Unsaved({ lost }: { lost?: string }) {
   const [choice, setChoice] = useState<Parameters<Guard>[0]>();
   useLayoutEffect(() => {
-    const warn = (event: Event) => event.preventDefault();
+    const warn = (event: Event) => guards.has(setChoice) && event.preventDefault();
     guards.add(setChoice);
     addEventListener("beforeunload", warn);
     return () => {
