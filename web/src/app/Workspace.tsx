@@ -26,6 +26,7 @@ import { useAction, useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
 import { hasRole, pagePath } from "../shared/names";
 import { Await, Empty, ErrorNotice } from "../shared/Page";
+import { guards } from "../shared/router";
 import { TablesPage } from "../tables/TablesPage";
 
 const t = messages({
