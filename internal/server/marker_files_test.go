@@ -111,7 +111,7 @@ func outcomeOf(name, content string) string {
 	}
 	outcome := err.Error()
 	if len(skipper.Bad) > 0 {
-		outcome += skipper.Bad[0].Cause
+		outcome += skipper.Bad[0].Cause.Error()
 	}
 	return digits.ReplaceAllString(outcome, "")
 }
