@@ -12,7 +12,7 @@ import { navigate } from "../shared/router";
 const t = messages({
   en: {
     title: "Erase", lead: "Erased text leaves the database's files, the learned dictionaries and the model. It cannot be brought back.",
-    people: "Patients or customers", by: "Find them by", subjects: "Their IDs", records: "The numbers of their records",
+    people: "Subjects", by: "Find them by", subjects: "Their IDs", records: "The numbers of their records",
     list: "One on each line", listHint: "You can paste a column from a spreadsheet. All of a person's records are erased.", find: "Find…",
     confirm: "Erase {subjects} {subjects|person|people}?", found: "This erases {records} {records|record|records}, {reviewed} of them reviewed.",
     id: "ID", name: "Name", count: "Records", file: "First file",

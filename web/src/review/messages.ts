@@ -153,7 +153,7 @@ const reasons = {
     "learned": "ほかのレコードで確認担当者が追加",
     "model": "モデルが文脈から判定", "column": "列の設定", "subject": "同じ対象者のほかのデータと一致",
     "repetition": "本文中のほかのマークと一致", "identifier-dictionary": "識別子辞書に登録済み", "rare-term": "管理者がすべての箇所で置換すると決めた希少な語",
-    "protected-dictionary": "保護語辞書に登録済み", "protected-shape": "医学用語の語形",
+    "protected-dictionary": "保護辞書に登録済み", "protected-shape": "医学用語の語形",
     "site-dictionary": "プロジェクトの辞書に登録済み", "imported": "取り込んだラベル", "reviewer": "担当者がマーク",
     "rule:date": "日付の形式", "rule:phone": "電話番号の形式", "rule:postcode": "郵便番号の形式",
     "rule:address": "住所の形式", "rule:coordinates": "緯度経度の形式", "rule:email": "メールアドレスの形式",
