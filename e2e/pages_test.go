@@ -127,6 +127,7 @@ func TestTableIsPreviewedSavedAndUsed(t *testing.T) {
 	b.waitText(".tried", "🎉AさんはB病院へ転院。")
 	b.waitText("mark.label-FACILITY", "B病院")
 
+	b.click("[name=toml-tab]")
 	b.fill("[name=source]", "[labels]\nNAME = \n")
 	b.waitText("[role=alert]", "2")
 	b.fill("[name=source]", "[labels]\nNAME = { op = \"fixed\", text = \"○○\" }\n")
@@ -180,7 +181,7 @@ func TestNewReviewerIsShownOnlyWhatTheyMayDo(t *testing.T) {
 	b.click("dialog [type=submit]")
 	b.waitText("tbody", "ukai")
 	b.visit(projectPage(project, "members"))
-	b.fill("[name=name]", "ukai")
+	b.choose("[name=name]", "ukai")
 	b.click("form [type=submit]")
 	b.waitText("tbody", "ukai")
 

@@ -100,6 +100,7 @@ func TestReviewEditsInThePreview(t *testing.T) {
 func TestReviewTriesATable(t *testing.T) {
 	s := newScreen(t, note{"佐藤一さんが来院。", "佐藤一/NAME"})
 	s.press("p")
+	s.click(`[name=toml-tab]`)
 	s.click(`.table-editor textarea`)
 	s.press("a", chromedp.ModifierCtrl)
 	s.insert("[strings]\n\"佐藤一\" = \"某\"\n")

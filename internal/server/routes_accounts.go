@@ -120,6 +120,15 @@ func (s *Server) memberRoutes() {
 	}) (*jsonBody[[]store.Member], error) {
 		return respond(s.Store.Members(ctx, actor, in.Project))
 	})
+	route(s, http.MethodGet, "/projects/{project}/non-members", "List the names of the users who could be added", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[[]string], error) {
+		return respond(s.Store.NonMembers(ctx, actor, in.Project))
+	})
+	route(s, http.MethodPost, "/projects/{project}/members", "Add a user who is not yet a member", func(ctx context.Context, actor store.Actor, in *struct {
+		OfProject
+		Body membership
+	}) (*struct{}, error) {
+		return nil, s.Store.AddMember(ctx, actor, in.Project, in.Body.Name, in.Body.Role)
+	})
 	route(s, http.MethodPut, "/projects/{project}/members", "Add a member or change their role", func(ctx context.Context, actor store.Actor, in *struct {
 		Project int64 `path:"project"`
 		Body    membership

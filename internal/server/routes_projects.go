@@ -78,7 +78,8 @@ func (s *Server) projectRoutes() {
 func (s *Server) tableRoutes() {
 	const tables = "/projects/{project}/tables"
 	route(s, http.MethodGet, tables, "List replacement tables", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[[]store.Table], error) {
-		return respond(s.Tables.List(ctx, actor, in.Project))
+		tables, err := s.Tables.List(ctx, actor, in.Project)
+		return respond(project.WithoutGuides(tables), err)
 	})
 	route(s, http.MethodPut, tables, "Save a replacement table", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject

@@ -92,6 +92,7 @@ func New(st *store.Store, options Options) *Server {
 	s.importRoutes()
 	s.projectRoutes()
 	s.tableRoutes()
+	s.tableFormRoutes()
 	s.dictionaryRoutes()
 	s.groupRoutes()
 	s.exportRoutes()

@@ -14,6 +14,8 @@ type Member struct {
 	UserID int64  `json:"userId"`
 	Name   string `json:"name"`
 	Role   Role   `json:"role"`
+	// Disabled is set if the user cannot sign in.
+	Disabled bool `json:"disabled"`
 	// Role is the higher of what a person granted and what the identity provider's groups give.
 	GrantedRole Role `json:"grantedRole,omitempty"`
 	GroupRole   Role `json:"groupRole,omitempty"`
@@ -51,13 +53,40 @@ func (t *tx) saveMembership(m membership) error {
 // Members lists a project's members by name, for its admins.
 func (s *Store) Members(ctx context.Context, a Actor, project int64) ([]Member, error) {
 	return valueAs(ctx, s, a, project, Admin, func(t *tx) ([]Member, error) {
-		return list(t, func(m *Member) []any { return []any{&m.UserID, &m.Name, &m.Role, &m.GrantedRole, &m.GroupRole} },
-			`SELECT u.id, u.name, m.role, m.granted_role, m.group_role FROM members m JOIN users u ON u.id = m.user_id WHERE m.project_id = $1 ORDER BY u.name`, project)
+		return list(t, func(m *Member) []any { return []any{&m.UserID, &m.Name, &m.Role, &m.Disabled, &m.GrantedRole, &m.GroupRole} },
+			`SELECT u.id, u.name, m.role, u.disabled, m.granted_role, m.group_role FROM members m JOIN users u ON u.id = m.user_id WHERE m.project_id = $1 ORDER BY u.name`, project)
 	})
+}
+
+// NonMembers lists by name the users who can sign in and are no members, for a project's admins.
+func (s *Store) NonMembers(ctx context.Context, a Actor, project int64) ([]string, error) {
+	return valueAs(ctx, s, a, project, Admin, func(t *tx) ([]string, error) {
+		return list(t, func(name *string) []any { return []any{name} },
+			`SELECT name FROM users WHERE NOT disabled AND id NOT IN (SELECT user_id FROM members WHERE project_id = $1) ORDER BY name`, project)
+	})
+}
+
+// requireMembers refuses a number of reviews that the members who can sign in could never give a record.
+func (t *tx) requireMembers(project int64, needed int) error {
+	var members int
+	err := t.row(`SELECT COUNT(*) FROM members m JOIN users u ON u.id = m.user_id WHERE m.project_id = $1 AND NOT u.disabled`, project).scan(&members)
+	if err == nil && members < needed {
+		return fault.New(fault.Conflict, "too-few-members", "%d reviews of a record need as many members who can sign in, and the project has %d: add members first", needed, members)
+	}
+	return err
+}
+
+// AddMember is SetMember for somebody who is not yet a member, and so never lowers a role.
+func (s *Store) AddMember(ctx context.Context, a Actor, project int64, name string, role Role) error {
+	return s.putMember(ctx, a, project, name, role, false)
 }
 
 // SetMember adds a user to a project or changes their role, for its admins. It cannot lower what their groups give.
 func (s *Store) SetMember(ctx context.Context, a Actor, project int64, name string, role Role) error {
+	return s.putMember(ctx, a, project, name, role, true)
+}
+
+func (s *Store) putMember(ctx context.Context, a Actor, project int64, name string, role Role, mayChange bool) error {
 	return s.writeAs(ctx, a, project, Admin, func(t *tx) error {
 		if !slices.Contains(roles, role) {
 			return fault.New(fault.Invalid, "bad-role", "the roles are reviewer, manager and admin")
@@ -69,6 +98,9 @@ func (s *Store) SetMember(ctx context.Context, a Actor, project int64, name stri
 		m, err := t.membership(project, user.ID)
 		if err != nil && !errors.Is(err, errNotFound) {
 			return err
+		}
+		if err == nil && !mayChange {
+			return fault.New(fault.Conflict, "already-member", "that user is a member already, and keeps their role")
 		}
 		if m.granted = role; !role.Includes(m.byGroup) {
 			return errFromProvider

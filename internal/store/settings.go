@@ -19,6 +19,14 @@ func (t *tx) settings(project int64) (s review.Settings, err error) {
 	return s, err
 }
 
+// mostReviews is the largest number of people that any record needs.
+func mostReviews(s review.Settings) int {
+	if s.SecondShare > 0 {
+		return max(s.Reviewers, 2)
+	}
+	return s.Reviewers
+}
+
 // SetSettings changes how a project is reviewed, for its managers. Records that
 // now have enough reviews are confirmed or compared.
 func (s *Store) SetSettings(ctx context.Context, a Actor, project int64, to review.Settings) error {
@@ -29,6 +37,12 @@ func (s *Store) SetSettings(ctx context.Context, a Actor, project int64, to revi
 		from, err := t.settings(project)
 		if err != nil {
 			return err
+		}
+		// The command line sets a project up before it has members.
+		if most := mostReviews(to); a != Local && most > mostReviews(from) {
+			if err := t.requireMembers(project, most); err != nil {
+				return err
+			}
 		}
 		if to.Reviewers < from.Reviewers || to.SecondShare < from.SecondShare || to.MaxRounds < from.MaxRounds {
 			t.exec(`UPDATE cases SET due = 0 WHERE record_id IN (SELECT id FROM records

@@ -7,6 +7,7 @@ import { useAction, useLoad } from "../shared/hooks";
 import { formatTime, messages } from "../shared/i18n";
 import { List } from "../shared/List";
 import { Await, ErrorNotice, Page } from "../shared/Page";
+import { Unsaved } from "../shared/Unsaved";
 
 const t = messages({
   en: {
@@ -48,12 +49,15 @@ function PasswordForm({ done }: { done: () => void }) {
   const [password, setPassword] = useState("");
   const action = useAction();
   return (
-    <form class="stack" onSubmit={action.submit(() => api("PUT /me/password", { body: { current, password } }).then(done))}>
-      <TextField label={t("current")} name="current" type="password" autocomplete="current-password" value={current} set={setCurrent} />
-      <NewPassword label={t("next")} value={password} set={setPassword} />
-      <ErrorNotice error={action.error} />
-      <div><button type="submit" disabled={action.busy}>{t("change")}</button></div>
-    </form>
+    <>
+      <form class="stack" onSubmit={action.submit(() => api("PUT /me/password", { body: { current, password } }).then(done))}>
+        <TextField label={t("current")} name="current" type="password" autocomplete="current-password" value={current} set={setCurrent} />
+        <NewPassword label={t("next")} value={password} set={setPassword} />
+        <ErrorNotice error={action.error} />
+        <div><button type="submit" disabled={action.busy}>{t("change")}</button></div>
+      </form>
+      {password && <Unsaved />}
+    </>
   );
 }
 
@@ -100,6 +104,7 @@ function Tokens() {
           </List>
         )}
       </Await>
+      {name && <Unsaved />}
       {revoking && (
         <Dialog title={t("revokeTitle", { name: revoking.name })} verb={t("revoke")} danger submit={() => revoke(revoking)} close={() => setRevoking(undefined)}>
           <p>{t("revokeText")}</p>

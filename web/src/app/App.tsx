@@ -7,7 +7,7 @@ import type { User } from "../api/types";
 import { startAfresh } from "../document/tab";
 import { language, setLanguage } from "../shared/i18n";
 import { ErrorNotice } from "../shared/Page";
-import { useRoute } from "../shared/router";
+import { reloadUnasked, useRoute } from "../shared/router";
 import { Workspace } from "./Workspace";
 
 const sessionCheckMs = 30_000;
@@ -29,7 +29,7 @@ export function App() {
     if (link) location.replace(`#/${page}`);
     if (user && user.id !== next.id) {
       startAfresh(); // Or the warning about an unsaved mapping would let the next user keep it.
-      return location.reload();
+      return reloadUnasked();
     }
     setUser(next);
     setSignedOut(false);

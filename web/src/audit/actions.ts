@@ -23,6 +23,7 @@ const names: Record<string, { en: string; ja: string }> = {
   "create-project": { en: "Created the project", ja: "プロジェクトを作成" },
   "delete-table": { en: "Deleted a table", ja: "置換表を削除" },
   dispute: { en: "Returned with differences", ja: "相違により差し戻し" },
+  "restore-flag": { en: "Brought back a dismissed flag", ja: "問題なしの判断を取り消し" },
   "dismiss-flag": { en: "Dismissed a flag", ja: "再確認を問題なしと判断" },
   edit: { en: "Edited", ja: "編集" },
   erase: { en: "Erased", ja: "消去" },

@@ -1,4 +1,5 @@
 import "./settings.css";
+import "../projects/problems";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project, Settings } from "../api/types";
@@ -6,6 +7,7 @@ import { Field } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
 import { Await, ErrorNotice, Page } from "../shared/Page";
+import { Unsaved } from "../shared/Unsaved";
 
 const t = messages({
   en: {
@@ -60,7 +62,7 @@ function SettingsForm({ project, initial }: { project: Project; initial: Setting
       <small>{t(`${name}Hint`)}</small>
     </div>
   );
-  return (
+  const form = (
     <form class="card stack settings" onSubmit={action.submit(save)}>
       <div class="halves">
         <section class="stack">
@@ -85,4 +87,5 @@ function SettingsForm({ project, initial }: { project: Project; initial: Setting
       </div>
     </form>
   );
+  return <>{form}{JSON.stringify(settings) !== JSON.stringify(saved ?? initial) && <Unsaved />}</>;
 }

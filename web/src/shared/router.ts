@@ -7,6 +7,19 @@ export type Guard = (choice: { leave: () => void; stay: () => void }) => void;
 
 export const guards = new Set<Guard>();
 
+/** Leaves by some other way than the address, such as signing out, once the page agrees. */
+export function askToLeave(leave: () => void): void {
+  const [guard] = guards;
+  if (guard) guard({ leave, stay: () => undefined });
+  else leave();
+}
+
+/** Loads the page anew without asking: what one user typed must not be there for the next. */
+export function reloadUnasked(): void {
+  guards.clear();
+  location.reload();
+}
+
 /** The parts of the address after "#/". They stay as they were while a guard asks. */
 export function useRoute(): string[] {
   const [route, setRoute] = useState(segments);

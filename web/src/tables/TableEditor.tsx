@@ -1,36 +1,33 @@
 import "./tables.css";
-import { useEffect, useState } from "preact/hooks";
-import { api, saveFile } from "../api/client";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { api, ApiError, saveFile } from "../api/client";
 import type { Project, Table } from "../api/types";
 import { useAction, useLoad, useSettled } from "../shared/hooks";
-import { messages } from "../shared/i18n";
+import { language } from "../shared/i18n";
 import { hasRole } from "../shared/names";
-import { Await, ErrorNotice } from "../shared/Page";
-
-const t = messages({
-  en: {
-    table: "Table", inUse: "{name} (in use)", use: "Use for this project", source: "Rules of the table, in TOML",
-    name: "Save as", saveAndUse: "Save and use", save: "Save", remove: "Delete", download: "Download",
-    builtin: "A built-in table stays as it is. Your changes are saved under a new name.",
-    replaces: "Saving replaces the table “{name}”.",
-    readOnly: "You can try a table here. Only a manager can change the project's.",
-  },
-  ja: {
-    table: "置換表", inUse: "{name}（使用中）", use: "このプロジェクトで使う", source: "置換表の規則（TOML）",
-    name: "保存名", saveAndUse: "保存して使う", save: "保存", remove: "削除", download: "ダウンロード",
-    builtin: "組み込みの置換表は変更されません。編集内容は別の名前で保存します。",
-    replaces: "保存すると置換表「{name}」を上書きします。",
-    readOnly: "ここでは置換表を試せます。プロジェクトの置換表を変更できるのはデータ管理者だけです。",
-  },
-});
+import { Await, ErrorNotice, Loading } from "../shared/Page";
+import { Unsaved } from "../shared/Unsaved";
+import { useAsk } from "../shared/useAsk";
+import { type Changes, type Draft, formOf, type Particular } from "./draft";
+import { t } from "./messages";
+import { RuleRows } from "./RuleRows";
+import { Strings } from "./Strings";
+import { Guide, Toml } from "./Toml";
 
 interface Props {
   project: Project;
-  /** Gets the source on show: at first, on a switch, and whenever typing pauses. */
+  /** Gets the source on show, if it is a valid table: at first, on a switch, and whenever typing pauses. */
   preview: (source: string) => void;
   /** Gets the project after its table was switched or saved. */
   onChange: (project: Project) => void;
+  /** Set on a page of its own, which asks before it is left. A panel closes unasked, and keeps its edits for the next time. */
+  asks?: boolean;
 }
+
+/** The edits of closed panels, by project. */
+const setAside = new Map<number, ReadonlyMap<string, Draft>>();
+
+const blank: Particular = { term: "", label: "FACILITY" };
 
 /** Switches a project's replacement table, or edits one and saves it under a name. */
 export function TableEditor(props: Props) {
@@ -38,67 +35,126 @@ export function TableEditor(props: Props) {
   return <Await loaded={tables}>{(list) => <Editor {...props} tables={list} reload={tables.reload} />}</Await>;
 }
 
-function Editor({ project, preview, onChange, tables, reload }: Props & { tables: Table[]; reload: () => void }) {
+function Editor({ project, preview, onChange, asks, tables, reload }: Props & { tables: Table[]; reload: () => void }) {
   const inUse = project.table;
   const [chosen = inUse, setChosen] = useState<string>();
   // Edits are kept by table, so that a look at another one loses nothing.
-  const [drafts, setDrafts] = useState(new Map<string, string>());
+  const [drafts, setDrafts] = useState(setAside.get(project.id) ?? new Map<string, Draft>());
+  useLayoutEffect(() => void (asks ? setAside.delete(project.id) : setAside.set(project.id, drafts)), [drafts]);
+  const [tab, setTab] = useState<"form" | "toml">("form");
+  const [typed, setTyped] = useState(blank);
   const [typedName, setTypedName] = useState<string>();
   const action = useAction();
-  const table = tables.find((each) => each.name === chosen);
-  const source = drafts.get(chosen) ?? table?.source ?? "";
-  const edited = source !== table?.source;
-  const name = typedName ?? (table?.builtin ? `my-${chosen}` : chosen);
-  const settled = useSettled(source);
-  useEffect(() => preview(settled), [settled]);
+  const [ask, question] = useAsk();
 
+  const named = (name: string) => tables.find((each) => each.name === name);
+  const table = named(chosen);
+  const draft = drafts.get(chosen) ?? { source: table?.source ?? "", rules: [] };
+  const unsaved = [...drafts].filter(([name, { source, rules }]) => rules.length > 0 || source !== named(name)?.source).map(([name]) => name);
+  if (typed.term && !unsaved.includes(chosen)) unsaved.push(chosen);
+  const edited = unsaved.includes(chosen);
+  const name = (typedName ?? (table?.builtin ? `my-${chosen}` : chosen)).trim();
+
+  const asked = JSON.stringify(draft);
+  const settled = useSettled(asked);
+  const form = useLoad(() => formOf(project.id, JSON.parse(settled) as Draft), [settled, language()]);
+  const stale = settled !== asked || form.loading;
+  useEffect(() => void (form.data && preview(form.data.source)), [form.data?.source]);
+
+  const latest = useRef(drafts);
+  latest.current = drafts;
+  const edit = (next: Draft) => setDrafts((last) => new Map(last).set(chosen, next));
+  const forget = (which: string) => setDrafts((last) => new Map([...last].filter(([key]) => key !== which)));
+  /** Writes all that the form holds into the TOML, the string that is still being typed included. */
+  const written = async (more: Changes = { add: typed.term ? [typed] : [] }): Promise<string> => {
+    if (!draft.rules.length && !more.add?.length && !more.remove) return draft.source;
+    const { source } = await formOf(project.id, draft, more);
+    edit({ source, rules: latest.current.get(chosen)?.rules.filter((rule) => !draft.rules.includes(rule)) ?? [] });
+    if (more.add?.length) setTyped(blank);
+    return source;
+  };
   const choose = (next: string) => {
     setChosen(next);
     setTypedName(undefined);
   };
   const use = async (next: string) => onChange(await api("PATCH /projects/{project}", { project: project.id, body: { table: next } }));
-  const save = async (andUse: boolean) => {
-    const saved = name.trim();
-    await api("PUT /projects/{project}/tables", { project: project.id, body: { name: saved, source } });
-    setDrafts(new Map([...drafts].filter(([key]) => key !== chosen)).set(saved, source));
-    choose(saved);
+  const store = async (andUse: boolean) => {
+    const source = await written();
+    await api("PUT /projects/{project}/tables", { project: project.id, body: { name, source } });
+    forget(chosen);
+    setDrafts((last) => new Map(last).set(name, { source, rules: [] }));
+    choose(name);
     reload();
-    if (andUse || saved === inUse) await use(saved);
+    if (andUse || name === inUse) await use(name);
   };
-  const remove = async () => {
+  const save = (andUse: boolean) => {
+    if (name === chosen || named(name)?.builtin !== false) action.run(() => store(andUse));
+    else ask({ title: t("replaceTitle", { name }), text: t("replaceText"), verb: t("replace"), work: () => store(andUse) });
+  };
+  const remove = () => ask({ title: t("removeTitle", { name: chosen }), text: t("removeText"), verb: t("remove"), work: async () => {
     await api("DELETE /projects/{project}/tables/{name}", { project: project.id, name: chosen });
+    forget(chosen);
     choose(inUse);
     reload();
-  };
+  } });
+  const discard = () => ask({ title: t("discardTitle", { name: chosen }), text: t("discardText"), verb: t("discard"), work: () => {
+    forget(chosen);
+    setTyped(blank);
+    return Promise.resolve();
+  } });
+  const toToml = () => action.run(() => written().then(() => setTab("toml")));
 
   const manages = hasRole(project, "manager");
-  const replaces = name.trim() !== chosen && tables.some((each) => !each.builtin && each.name === name.trim());
+  // The form would show some earlier table, if the TOML itself is at fault.
+  const unreadable = !!form.error && !draft.rules.length && !stale;
   return (
-    <form class="table-editor" onSubmit={action.submit(() => save(true))}>
+    <div class="table-editor">
       <div class="row">
         <select name="table" aria-label={t("table")} value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
-          {tables.map((each) => <option key={each.name} value={each.name}>{each.name === inUse ? t("inUse", { name: each.name }) : each.name}</option>)}
+          {tables.map((each) => <option key={each.name} value={each.name}>{each.name === inUse ? t("inUse", { name: each.name }) : each.name}{unsaved.includes(each.name) && " *"}</option>)}
         </select>
-        {manages && chosen !== inUse && !edited && <button type="button" name="use" class="primary" disabled={action.busy} onClick={() => action.run(() => use(chosen))}>{t("use")}</button>}
-        <span class="grow" />
-        <button type="button" class="quiet" onClick={() => saveFile(`${chosen}.toml`, new Blob([source]))}>{t("download")}</button>
-        {manages && table && !table.builtin && chosen !== inUse && <button type="button" class="quiet danger" onClick={() => action.run(remove)}>{t("remove")}</button>}
-      </div>
-      <textarea name="source" aria-label={t("source")} wrap="off" value={source} onInput={(event) => setDrafts(new Map(drafts).set(chosen, event.currentTarget.value))} />
-      <ErrorNotice error={action.error} />
-      {manages && edited && (
-        <div class="row">
-          <label class="check grow">
-            {t("name")}
-            <input name="name" class="grow" required autocomplete="off" value={name} onInput={(event) => setTypedName(event.currentTarget.value)} />
-          </label>
-          {name.trim() !== inUse && <button type="button" disabled={action.busy} onClick={() => action.run(() => save(false))}>{t("save")}</button>}
-          <button class="primary" disabled={action.busy}>{t("saveAndUse")}</button>
+        <div class="tabs">
+          <button name="form-tab" aria-pressed={tab === "form"} onClick={() => setTab("form")}>{t("formTab")}</button>
+          <button name="toml-tab" aria-pressed={tab === "toml"} onClick={toToml}>{t("tomlTab")}</button>
         </div>
-      )}
-      {!manages && <p class="muted">{t("readOnly")}</p>}
-      {manages && edited && replaces && <p class="notice warning">{t("replaces", { name })}</p>}
-      {manages && table?.builtin && <p class="muted">{t("builtin")}</p>}
-    </form>
+        {manages && chosen !== inUse && !edited && <button name="use" class="primary" disabled={action.busy} onClick={() => action.run(() => use(chosen))}>{t("use")}</button>}
+        <span class="grow" />
+        {edited && <button name="discard" class="quiet" onClick={discard}>{t("discard")}</button>}
+        <button name="download-table" class="quiet" onClick={() => action.run(async () => saveFile(`${chosen}.toml`, new Blob([await written()])))}>{t("download")}</button>
+        {manages && table && !table.builtin && chosen !== inUse && <button name="delete" class="quiet danger" onClick={remove}>{t("remove")}</button>}
+      </div>
+      <div key={tab} class="table-body">
+        {tab === "toml" ? (
+          <>
+            <Toml source={draft.source} set={(source) => edit({ source, rules: [] })} />
+            {form.data && <Guide rows={form.data.rows} />}
+          </>
+        ) : unreadable ? <p><button name="mend" onClick={toToml}>{t("mend")}</button></p> : !form.data ? <Loading /> : (
+          <>
+            {form.data.standard && <p class="muted">{t("standard", { name: form.data.standard })}</p>}
+            <RuleRows rows={form.data.rows} chosen={draft.rules} stale={stale || !!form.error} set={(rule) => edit({ ...draft, rules: [...draft.rules.filter(({ label }) => label !== rule.label), rule] })} />
+            <Strings strings={form.data.strings} typed={typed} type={setTyped} add={action.submit(() => written())} remove={(term) => action.run(() => written({ remove: [term] }))} />
+          </>
+        )}
+      </div>
+      <div class="table-foot stack">
+        <ErrorNotice error={action.error ?? form.error} retry={!action.error && isOffline(form.error) ? form.reload : undefined} />
+        {manages && edited && (
+          <form class="row" onSubmit={(event) => (event.preventDefault(), save(true))}>
+            <label class="check grow">
+              {t("name")}
+              <input name="name" class="grow" required autocomplete="off" value={typedName ?? name} onInput={(event) => setTypedName(event.currentTarget.value)} />
+            </label>
+            {name !== inUse && <button type="button" name="save" disabled={action.busy} onClick={() => save(false)}>{t("save")}</button>}
+            <button name="save-and-use" class="primary" disabled={action.busy}>{t("saveAndUse")}</button>
+          </form>
+        )}
+        {!manages ? <p class="muted">{t("readOnly")}</p> : edited && table?.builtin && <p class="muted">{t("builtin")}</p>}
+      </div>
+      {question}
+      {asks && unsaved.length > 0 && <Unsaved lost={t("lost", { names: unsaved.join(", ") })} />}
+    </div>
   );
 }
+
+const isOffline = (error: unknown) => error instanceof ApiError && error.status === 0;

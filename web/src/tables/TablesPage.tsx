@@ -28,12 +28,12 @@ export function TablesPage({ project, changed }: { project: Project; changed: ()
   return (
     <Page title={t("title")} lead={t("lead")}>
       <div class="tables-page">
-        <div class="card"><TableEditor project={project} preview={setSource} onChange={changed} /></div>
+        <div class="card"><TableEditor project={project} preview={setSource} onChange={changed} asks /></div>
         <div class="card stack">
           <Field label={t("text")}>
             <textarea name="sample" rows={5} value={typed ?? t("sample")} onInput={(event) => setTyped(event.currentTarget.value)} />
           </Field>
-          <h3>{t("result")}</h3>
+          <h2>{t("result")}</h2>
           <Await loaded={output}>{(data) => data && <Replaced output={data} stale={!!output.error} />}</Await>
         </div>
       </div>

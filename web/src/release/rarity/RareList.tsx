@@ -1,12 +1,14 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Project } from "../../api/types";
+import type { Project, Term } from "../../api/types";
 import { EncodingField } from "../../shared/Encoding";
 import { Dialog, FileButton } from "../../shared/Form";
 import { useAction, usePaged, useSettled } from "../../shared/hooks";
 import { PagedList } from "../../shared/List";
 import { pagePath } from "../../shared/names";
 import { Empty, ErrorNotice, Page } from "../../shared/Page";
+import { Unsaved } from "../../shared/Unsaved";
+import { useAsk } from "../../shared/useAsk";
 import { t } from "./messages";
 
 /** The terms that count as rare however many people have them. */
@@ -31,6 +33,11 @@ export function RareList({ project }: { project: Project }) {
     setTerm("");
     paged.reload();
   };
+  const [ask, question] = useAsk();
+  const remove = (entry: Term) => ask({
+    title: t("removeTitle", { term: entry.term }), text: t("removeText"), verb: t("remove"),
+    work: () => api("DELETE /projects/{project}/dictionaries/{dictionary}/terms/{term}", { ...ids, term: entry.id }).then(paged.reload),
+  });
   const read = async (picked: File) => {
     const { added, present } = await api("POST /projects/{project}/dictionaries/{dictionary}/import", { ...ids, encoding, body: picked });
     setOutcome(t("imported", { added, present }));
@@ -52,10 +59,12 @@ export function RareList({ project }: { project: Project }) {
         {(entry) => (
           <tr key={entry.id}>
             <td class="wide">{entry.term}</td>
-            <td class="fit"><button name="remove" class="quiet small danger" onClick={() => action.run(() => api("DELETE /projects/{project}/dictionaries/{dictionary}/terms/{term}", { ...ids, term: entry.id }).then(paged.reload))}>{t("remove")}</button></td>
+            <td class="fit"><button name="remove" class="quiet small danger" onClick={() => remove(entry)}>{t("remove")}</button></td>
           </tr>
         )}
       </PagedList>
+      {question}
+      {term && <Unsaved />}
       {file && (
         <Dialog title={t("importTitle", { file: file.name })} verb={t("importVerb")} submit={() => read(file)} close={() => setFile(undefined)}>
           <p>{t("importHint")}</p>

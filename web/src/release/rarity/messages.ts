@@ -28,6 +28,7 @@ export const t = messages({
     terms: "{n} {n|term|terms}", newTerm: "New term", add: "Add", remove: "Remove", import: "Import a file", importTitle: "Import {file}", importVerb: "Import",
     importHint: "One term a line, the list of designated intractable diseases (指定難病) as CSV or Excel, or NANDO's JSON.",
     imported: "Added {added} {added|term|terms}; {present} {present|was|were} already here.", emptyList: "The rare list is empty",
+    removeTitle: "Remove “{term}” from the rare list?", removeText: "From the next count it is listed only if few people have it.",
   },
   ja: {
     title: "希少な語", lead: "該当する人が少ない病名・薬剤・施設・商品は、本人の特定につながります。置換するかどうかを決めてください。",
@@ -56,5 +57,6 @@ export const t = messages({
     terms: "{n}語", newTerm: "追加する語", add: "追加", remove: "削除", import: "ファイルから取り込む", importTitle: "{file} を取り込む", importVerb: "取り込む",
     importHint: "1行に1語の一覧、指定難病の一覧（CSV・Excel）、NANDO の JSON を取り込めます。",
     imported: "{added}語を追加しました（登録済み {present}語）。", emptyList: "希少語リストは空です",
+    removeTitle: "「{term}」を希少語リストから削除しますか？", removeText: "次の集計からは、該当者が少ないときだけ判断の対象になります。",
   },
 });

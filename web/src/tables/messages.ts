@@ -1,0 +1,60 @@
+import { language, messages } from "../shared/i18n";
+
+export const t = messages({
+  en: {
+    table: "Table", inUse: "{name} (in use)", use: "Use for this project", source: "Rules of the table, in TOML", formTab: "Form", tomlTab: "TOML",
+    name: "Save as", saveAndUse: "Save and use", save: "Save", remove: "Delete", download: "Download", discard: "Discard changes", discardTitle: "Discard your changes to “{name}”?", discardText: "The table goes back to how it was saved.",
+    builtin: "A built-in table stays as it is. Your changes are saved under a new name.",
+    replaceTitle: "Replace the table “{name}”?", replaceText: "Its present rules and strings are lost.", replace: "Replace",
+    removeTitle: "Delete the table “{name}”?", removeText: "Its rules and strings cannot be brought back. To keep a copy, download it first.",
+    readOnly: "You can try a table here. Only a manager can change the project's.", lost: "Your changes to {names} are not saved, and will be lost.",
+    label: "Label", operation: "Replace with", example: "Example", nothing: "(nothing)", operationOf: "{label}: replace with", mend: "Mend it on the TOML tab",
+    prefix: "Letters before the number", text: "Text", char: "Character", width: "Years in a band", from: "Column of day 0 (optional)",
+    standard: "This table supports the standard {name}.",
+    strings: "Particular strings", stringsLead: "These count as identifiers wherever they occur.", term: "String", own: "Its replacement (optional)", add: "Add", asLabel: "as its label is", takeOut: "Remove",
+    guide: "How to write a table", guideLabels: "Under [labels], give each label one line. A label that is left out gets a tag. Text goes in straight double quotes, and # starts a comment.",
+    guideStrings: "Under [strings], list particular strings, each with a replacement, a label or both.", guideStandard: "To name the standard that the table supports (kamei, tokumei or safe-harbor), put this at the top.",
+    guideUnread: "An operation gives a tag for what it cannot read. ID columns get tokens under every table.", anyLabel: "Any",
+  },
+  ja: {
+    table: "置換表", inUse: "{name}（使用中）", use: "このプロジェクトで使う", source: "置換表の規則（TOML）", formTab: "フォーム", tomlTab: "TOML",
+    name: "保存名", saveAndUse: "保存して使う", save: "保存", remove: "削除", download: "ダウンロード", discard: "変更を破棄", discardTitle: "「{name}」への変更を破棄しますか？", discardText: "保存されている内容に戻ります。",
+    builtin: "組み込みの置換表は変更されません。編集内容は別の名前で保存します。",
+    replaceTitle: "置換表「{name}」を上書きしますか？", replaceText: "今の規則と個別の語は失われます。", replace: "上書き",
+    removeTitle: "置換表「{name}」を削除しますか？", removeText: "規則と個別の語は元に戻せません。控えが必要なら、先にダウンロードしてください。",
+    readOnly: "ここでは置換表を試せます。プロジェクトの置換表を変更できるのはデータ管理者だけです。", lost: "{names} への変更は保存されておらず、失われます。",
+    label: "ラベル", operation: "置き換え方", example: "例", nothing: "（何も残しません）", operationOf: "{label}の置き換え方", mend: "TOML タブで直す",
+    prefix: "番号の前の文字", text: "文字列", char: "伏せ字", width: "幅（年）", from: "基準日の列名（省略可）",
+    standard: "この置換表は基準 {name} に対応しています。",
+    strings: "個別の語", stringsLead: "どこに現れても識別子として扱う語です。", term: "語", own: "置換後の文字列（省略可）", add: "追加", asLabel: "ラベルの規則どおり", takeOut: "外す",
+    guide: "置換表の書き方", guideLabels: "[labels] の下に、ラベルごとに1行ずつ書きます。書かなかったラベルはタグになります。文字列は半角の \" で囲みます。# から後はコメントです。",
+    guideStrings: "[strings] の下には個別の語を並べ、置換後の文字列かラベル、またはその両方を指定します。", guideStandard: "対応する基準（kamei、tokumei、safe-harbor）を示すには、先頭に次のように書きます。",
+    guideUnread: "読み取れない値はタグになります。ID の列は、どの置換表でもトークンになります。", anyLabel: "すべて",
+  },
+});
+
+const operations: Record<string, { en: string; ja: string } | undefined> = {
+  tag: { en: "A numbered tag", ja: "番号付きのタグ" },
+  letter: { en: "A letter", ja: "アルファベット" },
+  number: { en: "Letters and a number", ja: "文字と連番" },
+  fixed: { en: "Fixed text", ja: "決まった文字列" },
+  mask: { en: "A mask for each character", ja: "1文字ずつ伏せ字" },
+  token: { en: "A code, equal across subjects", ja: "対象者をまたいで同じ符号" },
+  surrogate: { en: "An invented value", ja: "架空の値" },
+  delete: { en: "Delete", ja: "削除" },
+  municipality: { en: "The municipality (Japan)", ja: "市区町村まで" },
+  prefecture: { en: "The prefecture (Japan)", ja: "都道府県まで" },
+  state: { en: "The state (US)", ja: "州まで（米国）" },
+  region: { en: "The region", ja: "地方まで" },
+  "area-code": { en: "The area code", ja: "市外局番まで" },
+  "year-month": { en: "The year and month", ja: "年月まで" },
+  year: { en: "The year", ja: "年まで" },
+  shift: { en: "A date shifted for each subject", ja: "対象者ごとに日付をずらす" },
+  days: { en: "Days from day 0", ja: "基準日からの日数" },
+  "top-code": { en: "One band from 90", ja: "90歳以上だけまとめる" },
+  "age-band": { en: "An age band", ja: "年齢層" },
+  describe: { en: "Age band, sex and a letter", ja: "年代・性別とアルファベット" },
+  role: { en: "The person's role", ja: "役割（患者・医師など）" },
+};
+
+export const operationName = (op: string): string => operations[op]?.[language()] ?? op;
