@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"nanashi/internal/record"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/review"
 )
@@ -233,7 +234,7 @@ func TestReviewLeavesRecordsToColleagues(t *testing.T) {
 	site := newSite(t)
 	project := site.addNotes(note{"夜間は雲母坂さんと巡視。", ""}, note{"雲母坂さんが来院。", ""}, note{"経過は良好。", ""})
 	ann := site.member(project, "ann", store.Reviewer)
-	bob := store.Actor{UserID: site.addUser("bob", true).ID}
+	bob := store.Actor{UserID: site.addUser("bob", true).ID, Admin: true}
 	confirmAsBob := func(id int64) {
 		t.Helper()
 		var draft review.Draft
@@ -285,4 +286,21 @@ func TestReviewLeavesRecordsToColleagues(t *testing.T) {
 	ann.visit(projectPage(project, "records"))
 	ann.fill("[name=query]", "巡視")
 	ann.waitText("tbody .badge", "Flagged")
+}
+
+func TestReviewReopensWithEveryHitMarked(t *testing.T) {
+	site := newSite(t)
+	project := site.addProject("notes", "notes.csv", "患者ID,氏名,経過記録\nP1,勅使河原 篤,発熱はない。\n"+
+		"P2,高野 花子,同室の勅使河原篤と口論。勅使河原篤は謝罪し、夜は勅使河原篤と将棋を指す。\n")
+	ann := site.member(project, "ann", store.Manager)
+	actor := store.Actor{UserID: ann.user.ID}
+	for id := int64(1); id <= 2; id++ {
+		opened, err := site.Desk.Open(t.Context(), actor, project, id)
+		check(t, err)
+		opened.Result.Spans[2] = []record.Span{}
+		check(t, site.Store.Confirm(t.Context(), actor, project, id, review.Draft{Version: opened.Version, Result: opened.Result}))
+	}
+	ann.visit(projectPage(project, "export"))
+	ann.click("[name=reopen-match]")
+	ann.wantMarks("勅使河原篤/NAME 勅使河原篤/NAME 勅使河原篤/NAME")
 }

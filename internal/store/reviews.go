@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 
 	"nanashi/internal/fault"
 	"nanashi/internal/record"
@@ -32,6 +31,8 @@ type Opened struct {
 	Editable bool
 	// Submitted is set while the actor's result waits for those of others.
 	Submitted bool
+	// Flagged is set while a confirmed record waits for another look, and MayReopen if the actor can take it back into review.
+	Flagged, MayReopen bool
 	// Dispute is set only if the actor is to settle it now.
 	Dispute *Dispute
 	// Withheld is what Result lacks. Nothing that is shown may point to it.
@@ -132,8 +133,15 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 	if s.Work.Lacking {
 		opened.Withheld = s.Withheld
 	}
-	if d.State == review.Held && s.Decision != nil {
+	// The reason outlasts a reopening, until the record is confirmed.
+	if s.Decision != nil {
 		opened.HoldReason = s.Decision.HoldReason
+	}
+	opened.MayReopen = d.MayReopen(a.UserID, s.Manager)
+	if d.State == review.Confirmed {
+		if err := t.row(`SELECT `+flagged+` FROM records r WHERE r.id = $1`, d.id).scan(&opened.Flagged); err != nil {
+			return err
+		}
 	}
 	if opened.Editable {
 		opened.Version, opened.Carried = s.Work.Version, s.Work.Carried
@@ -182,7 +190,7 @@ func (t *tx) reopenReview(a Actor, d *docket) error {
 		return nil
 	case !state.Decided():
 		return fault.New(fault.Conflict, "not-decided", "only a confirmed or held record can be reopened")
-	case state == review.Confirmed && !slices.Contains(d.Parties, a.UserID):
+	case !d.MayReopen(a.UserID, false):
 		if err := t.require(a, d.project, Manager); err != nil {
 			return err
 		}

@@ -74,6 +74,11 @@ func (c *Case) Submitted(user int64) bool {
 	return (c.State == Pending || c.State == Disputed) && c.seatOf(user) >= 0 && !c.Asks(user, false)
 }
 
+// MayReopen reports whether the user can take the record, or their own result, back into review.
+func (c *Case) MayReopen(user int64, manager bool) bool {
+	return c.Submitted(user) || c.State == Held || c.State == Confirmed && (manager || slices.Contains(c.Parties, user))
+}
+
 // Reviewers lists the people whose reviews are in.
 func (c *Case) Reviewers() (users []int64) {
 	for _, seat := range c.Seats {

@@ -22,14 +22,14 @@ export function Notice({ review, draft, leaving: { saveState, error, unconfirmed
     );
   }
   if (saveState === "offline") return <p class="notice warning" role="alert">{undecided} {t("offlineText")} {cancel}</p>;
-  if (saveState === "slow") return <p class="notice warning" role="alert">{undecided} {t("slowText")}</p>;
+  if (saveState === "slow") return <p class="notice warning is-passing" role="alert">{undecided} {t("slowText")}</p>;
   if (error) return <p class="notice error" role="alert">{undecided} {problemText(error)}</p>;
   if (unconfirmed) return <p class="notice warning" role="alert">{undecided}</p>;
   if (review.editable) return review.holdReason ? <p class="notice">{t("wasHeld", { reason: review.holdReason })}</p> : null;
-  const state = review.submitted && review.state !== "escalated" ? "submitted" : review.state;
+  const state = review.flagged ? "flagged" : review.submitted && review.state !== "escalated" ? "submitted" : review.state;
   return (
-    <p class={`notice ${state === "held" ? "warning" : state === "confirmed" ? "ok" : ""}`}>
-      {t(state, { reason: review.holdReason })} {review.state === "confirmed" && t("reopenToChange")}
+    <p class={`notice ${state === "held" || state === "flagged" ? "warning" : state === "confirmed" ? "ok" : ""}`}>
+      {t(state, { reason: review.holdReason })}{review.state === "confirmed" && " " + t(review.mayReopen ? "reopenToChange" : "othersReopen")}
       {onTakeOver && <button type="button" class="small" name="take-over" onClick={onTakeOver}>{t("takeOver")}</button>}
     </p>
   );

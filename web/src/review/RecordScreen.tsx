@@ -70,7 +70,7 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
     hold: glance.guard(editable ? () => draft.typing.holdsUp() || setOpen("hold") : undefined),
     skip: glance.guard(leave(queue.skip)),
     back: glance.guard(queue.back && leave(queue.back)),
-    reopen: glance.guard(review.state === "confirmed" || review.state === "held" || (review.submitted && review.state !== "escalated") ? leave(queue.reopen) : undefined),
+    reopen: glance.guard(review.mayReopen ? leave(queue.reopen) : undefined),
     differences: toDifferences,
   };
   const toggleTable = () => (open === "table" ? close() : setOpen("table"));

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import type { Result, Review } from "../api/types";
-import { retryMs } from "./connection";
+import { retryMs, slowMs } from "./connection";
 import { Draft } from "./draft";
 import { mark, remove } from "./edits";
 import { slice } from "./ranges";
@@ -52,6 +52,21 @@ test("late occurrences join the later steps that still have the mark", async () 
   expect(marks()).toBe("😀/ID");
   draft.undo();
   expect([await draft.flush(), marks()]).toEqual([true, "😀/ID 𠮷田/NAME 𠮷田/NAME"]);
+});
+
+test("a save that hangs is called slow, given up and sent again", async () => {
+  const { server, draft, marks } = open();
+  const [answering, deadline] = [fetch, new AbortController()];
+  vi.spyOn(AbortSignal, "timeout").mockReturnValueOnce(deadline.signal);
+  vi.stubGlobal("fetch", (_: string, { signal }: RequestInit) => new Promise((_, fail) => signal?.addEventListener("abort", () => fail(new Error("aborted")))));
+  draft.edit(mark(draft.result, at(1, 3), "NAME"));
+  await vi.advanceTimersByTimeAsync(slowMs);
+  expect(draft.state).toBe("slow");
+  vi.stubGlobal("fetch", answering);
+  deadline.abort();
+  await vi.advanceTimersByTimeAsync(retryMs);
+  await vi.waitUntil(() => draft.state === "saved");
+  expect(marks(server.result)).toBe("𠮷田/NAME");
 });
 
 test("a label given straight after a resize replaces that step", async () => {

@@ -48,6 +48,9 @@ type Review struct {
 	// Submitted is set while the caller's result waits for those of others.
 	Submitted bool           `json:"submitted"`
 	Dispute   *store.Dispute `json:"dispute,omitempty"`
+	// Flagged is set while a confirmed record waits for another look.
+	Flagged   bool `json:"flagged"`
+	MayReopen bool `json:"mayReopen"`
 	// Withholding is set if the project withholds candidates. It says nothing of this record.
 	Withholding bool `json:"trials"`
 	// Carried has, for each field, the text that the caller has confirmed word for word in the subject's other records.
@@ -159,7 +162,7 @@ func (s *Service) present(ctx context.Context, a store.Actor, projectID, id int6
 		ID: id, File: o.File, Line: o.Record.Line, State: o.State, HoldReason: o.HoldReason, Editable: o.Editable,
 		Fields: orEmpty(slices.Clone(o.Record.Fields)), Version: o.Version, Result: o.Result, Outputs: outputs,
 		NearMisses: review.Empty(o.Record).Spans, Submitted: o.Submitted, Dispute: o.Dispute, Withholding: o.Withholding,
-		Carried: review.Stretches(o.Record, o.Carried),
+		Carried: review.Stretches(o.Record, o.Carried), Flagged: o.Flagged, MayReopen: o.MayReopen,
 	}
 	// A withheld candidate would otherwise be underlined as a near miss.
 	whole := o.Withheld.Restored(o.Record, o.Result)
