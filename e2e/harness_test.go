@@ -70,9 +70,10 @@ var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 // A site is a server with its background jobs, on loopback, over an empty workspace.
 type site struct {
 	*server.Server
-	t     testing.TB
-	url   string
-	place storetest.Place
+	t      testing.TB
+	url    string
+	place  storetest.Place
+	runner *jobs.Runner
 }
 
 func newSite(t testing.TB) *site {
@@ -113,7 +114,7 @@ func startFilledSite(t testing.TB, fill func(*store.Store, *server.Options)) *si
 	t.Cleanup(runner.Stop)
 	listening := httptest.NewServer(handler)
 	t.Cleanup(listening.Close)
-	return &site{handler, t, listening.URL, place}
+	return &site{handler, t, listening.URL, place, runner}
 }
 
 func check(t testing.TB, err error) {

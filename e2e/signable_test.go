@@ -56,6 +56,8 @@ func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
 	b.wait("[name=level-0]")
 	b.choose("[name=add-column]", "住所")
 	b.wait("[name=level-1]")
+	// The table has cut the addresses to the prefecture already, so neither that step nor the one before changes a cell.
+	b.until(`[...document.querySelector("[name=level-1]").options].map(o => o.value).join() === "exact,region,hidden"`)
 	b.choose("[name=level-1]", "exact")
 	b.waitText("[name=suppressed-subjects]", "1")
 	b.click("[name=apply]:enabled")
@@ -74,8 +76,8 @@ func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
 
 	b.click(`.sub-bar [href$="/export"]`)
 	b.waitText(".sweep", "真壁")
-	b.click("[name=download]:enabled")
-	b.waitText(".notice.error", "sweep")
+	b.waitText("#release-reason", "open match")
+	b.wait("[name=download]:disabled")
 	look("blocked")
 	b.click("[name=mask-matches]")
 	b.waitText(".sweep [role=status]", "0 open")

@@ -3,9 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"nanashi/internal/record"
 	"nanashi/internal/store"
-	"nanashi/internal/workbench/review"
 )
 
 func TestMatchesOfTheLastSweepAreSettled(t *testing.T) {
@@ -15,13 +13,7 @@ func TestMatchesOfTheLastSweepAreSettled(t *testing.T) {
 		"P2,高野 花子,1961-07-08,夕食後に同室の勅使河原篤と口論になり、看護師が間に入った。\n"+
 		"P3,山田 一郎,1972-10-11,デイルームで勅使河原篤と将棋を指す。昼は高野豆腐を残した。\n")
 	ann := site.member(project, "ann", store.Manager)
-	actor := store.Actor{UserID: ann.user.ID}
-	for id := int64(1); id <= 3; id++ {
-		opened, err := site.Desk.Open(t.Context(), actor, project, id)
-		check(t, err)
-		opened.Result.Spans[3] = []record.Span{}
-		check(t, site.Store.Confirm(t.Context(), actor, project, id, review.Draft{Version: opened.Version, Result: opened.Result}))
-	}
+	site.confirmUnmarked(ann.user, project, 1, 2, 3)
 
 	ann.visit(projectPage(project, "export"))
 	ann.waitText(".sweep [role=status]", "4 open")
@@ -33,7 +25,12 @@ func TestMatchesOfTheLastSweepAreSettled(t *testing.T) {
 	ann.click("[name=matches-view]")
 	ann.click("[name=undo-matches]")
 	ann.waitText(".sweep [role=status]", "3 open, 0 masked, 1 cleared")
-	ann.click("[name=reopen-match]")
+	ann.wait("[name=download]:disabled")
+
+	// The match that was kept as no identifier is brought back too.
+	ann.click(".sweep tr:nth-child(2) [name=undo-matches]")
+	ann.waitText(".sweep [role=status]", "4 open, 0 masked, 0 cleared")
+	ann.click(".sweep tr:nth-child(2) [name=reopen-match]")
 	ann.wait(".review[data-state=pending]")
-	ann.wantMarks("勅使河原篤/NAME")
+	ann.wantMarks("勅使河原篤/NAME 高野/NAME")
 }

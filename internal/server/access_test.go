@@ -123,14 +123,23 @@ var accessRules = map[string]accessRule{
 	"POST P/models":               {lowest: "manager"},
 	"GET P/models/{model}/misses": {lowest: "manager"},
 
-	"POST P/lessons/search": {lowest: "reviewer", body: `{}`},
-	"GET P/lessons/waiting": {lowest: "manager"},
-	"POST P/lessons/accept": {lowest: "manager", body: `{"lesson":1}`},
-	"POST P/lessons/remove": {lowest: "manager", body: `{"lesson":1}`},
-	"GET P/sweep":           {lowest: "manager"},
-	"POST P/sweep/verdict":  {lowest: "manager", body: `{"groups":[],"verdict":"none"}`},
-	"GET P/flags":           {lowest: "manager"},
-	"POST P/flags/dismiss":  {lowest: "manager", body: `{"flag":1}`},
+	"POST P/lessons/search":           {lowest: "reviewer", body: `{}`},
+	"GET P/lessons/waiting":           {lowest: "manager"},
+	"POST P/lessons/accept":           {lowest: "manager", body: `{"lesson":1}`},
+	"POST P/lessons/remove":           {lowest: "manager", body: `{"lesson":1}`},
+	"GET P/sweep":                     {lowest: "manager"},
+	"POST P/sweep/verdict":            {lowest: "manager", body: `{"groups":[],"verdict":"none"}`},
+	"POST P/sweep/task":               {lowest: "manager"},
+	"GET P/sweep/task":                {lowest: "manager"},
+	"GET P/sweep/stored":              {lowest: "manager"},
+	"GET P/sweep/stored/{record}":     {lowest: "manager"},
+	"GET P/outlook":                  {lowest: "reviewer"},
+	"POST P/release-task":             {lowest: "manager", body: `{}`},
+	"GET P/release-task":              {lowest: "manager"},
+	"GET P/releases/{release}/zip":    {lowest: "manager"},
+	"DELETE P/releases/{release}/zip": {lowest: "manager"},
+	"GET P/flags":                     {lowest: "manager"},
+	"POST P/flags/dismiss":            {lowest: "manager", body: `{"flag":1}`},
 
 	"POST P/erase-subjects": {lowest: "admin", body: `{"subjects":["1"],"dryRun":true}`},
 	"POST P/erase":          {lowest: "admin", body: `{"name":"ours"}`},
@@ -225,7 +234,8 @@ func newClinic(t *testing.T) clinic {
 	if err := s.Store.SaveModel(t.Context(), store.TrainJob{Project: project.ID, Version: 1}, store.Trained{}); err != nil {
 		t.Fatal(err)
 	}
-	root("POST P/releases", `{"newKey":true}`).want(http.StatusOK)
+	root("POST P/release-task", `{"newKey":true}`).want(http.StatusOK)
+	runJobs(s)
 	c.values["{release}"] = "1"
 	c.values["{labels}"] = root("GET P/labels", "").want(http.StatusOK).Body.String()
 	if err := s.Store.Close(); err != nil {

@@ -135,6 +135,7 @@ var heavyRoutes = map[string]weight{
 	"GET /audit/export":                                    writesProject,
 	"GET /projects/{project}/audit/export":                 writesProject,
 	"GET /projects/{project}/export":                       writesProject,
+	"GET /projects/{project}/releases/{release}/zip":       writesProject,
 	"GET /projects/{project}/labels":                       writesProject,
 	"POST /projects/{project}/releases":                    writesProject,
 	"POST /projects/{project}/releases/{release}/download": writesProject,

@@ -70,6 +70,7 @@ func releaseFile(id int64, extension string) string {
 func (s *Server) releaseRoutes() {
 	const releases, one = "/projects/{project}/releases", "/projects/{project}/releases/{release}"
 	s.wayBackRoutes(one)
+	s.taskRoutes()
 	route(s, http.MethodGet, releases, "List the releases, newest first", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[[]store.Release], error) {
 		return respond(s.Store.Releases(ctx, actor, in.Project))
 	})

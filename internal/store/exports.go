@@ -135,9 +135,9 @@ const (
 
 const exportedPerWrite = 1000
 
-// write runs work for a manager outside the view, which does not see its changes.
+// write runs work for a manager outside the view, which does not see its changes. They must be none that a sweep reads.
 func (v *View) write(work func(*tx) error) error {
-	return v.store.writeAs(v.t.ctx, v.actor, v.project, Manager, work)
+	return v.store.writeAside(v.t.ctx, v.actor, v.project, work)
 }
 
 // RecordLabelExport notes that the original text of the records is about to leave the workspace.

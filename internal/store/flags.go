@@ -148,13 +148,18 @@ type Excerpt struct {
 }
 
 func (t *tx) excerpt(p Place) (Excerpt, error) {
-	const around = 24
 	var rec record.Record
 	if err := t.row(`SELECT body FROM contents WHERE record_id = $1`, p.Record).scan(asJSON(&rec)); err != nil {
 		return Excerpt{}, err
 	}
-	runes, start, end := []rune(rec.Fields[p.Field].Text), p.Span.Start, p.Span.End
-	return Excerpt{p.Record, string(runes[max(0, start-around):start]), string(runes[start:end]), string(runes[end:min(len(runes), end+around)]), p.Span.Label}, nil
+	return p.ExcerptOf([]rune(rec.Fields[p.Field].Text)), nil
+}
+
+// ExcerptOf shows the place in the text of its field.
+func (p Place) ExcerptOf(field []rune) Excerpt {
+	const around = 24
+	start, end := p.Span.Start, p.Span.End
+	return Excerpt{p.Record, string(field[max(0, start-around):start]), string(field[start:end]), string(field[end:min(len(field), end+around)]), p.Span.Label}
 }
 
 func (s *Store) auditExcerpts(ctx context.Context, a Actor, project int64, excerpts []Excerpt) error {

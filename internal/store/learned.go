@@ -37,6 +37,7 @@ func (t *tx) enqueueLearnJob(project int64) error {
 // BeginLearnJob makes whatever happens from now on enqueue another.
 func (s *Store) BeginLearnJob(ctx context.Context, job LearnJob) error {
 	return s.writeIn(ctx, job.Project, func(t *tx) error {
+		t.keepsSweep = true
 		return t.exec(`UPDATE projects SET lessons_queued = FALSE WHERE id = $1`, job.Project)
 	})
 }

@@ -175,6 +175,9 @@ func (t *tx) finalise(a Actor, project, id, at int64) error {
 	for _, table := range []string{"export_keys", "exported_records"} {
 		t.exec(`DELETE FROM `+table+` WHERE export_id = $1`, id)
 	}
+	if err := t.deleteZip(project, id); err != nil {
+		return err
+	}
 	t.exec(`UPDATE exports SET finalised_at = $2, recipe = NULL WHERE id = $1`, id, at)
 	return t.audit(a, "finalise-release", project, 0, exportNumber(id))
 }

@@ -45,9 +45,17 @@ func (s *Store) DecideMatches(ctx context.Context, a Actor, project int64, diges
 				return err
 			}
 			changed += n
+			t.listDecision(project, digest, decision)
 		}
-		if changed == 0 {
+		if t.keepsSweep = true; changed == 0 {
 			return nil
+		}
+		if decision == Undecided {
+			// A decision also covered the places of dismissed flags, which are now no matches.
+			t.exec(`UPDATE sweeps SET changes = changes + 1 WHERE project_id = $1 AND EXISTS (SELECT 1 FROM flags WHERE project_id = $1 AND dismissed)`, project)
+		}
+		if err := t.countMatches(project); err != nil {
+			return err
 		}
 		return t.audit(a, action, project, 0, strconv.FormatInt(changed, 10))
 	})
@@ -63,18 +71,6 @@ func (v *View) MatchDecisions() (map[string]MatchDecision, error) {
 	return decisions, viewEach(v, func(r *row) []any { return []any{&r.digest, &r.decision} },
 		func(r row) error { decisions[r.digest] = r.decision; return nil },
 		`SELECT digest, verdict FROM sweep_verdicts WHERE project_id = $1`, v.project)
-}
-
-// Excerpts shows places of the project's records, and writes the audit log.
-func (v *View) Excerpts(places []Place) ([]Excerpt, error) {
-	excerpts := make([]Excerpt, len(places))
-	for i, place := range places {
-		var err error
-		if excerpts[i], err = v.t.excerpt(place); err != nil {
-			return nil, err
-		}
-	}
-	return excerpts, v.store.auditExcerpts(v.t.ctx, v.actor, v.project, excerpts)
 }
 
 // A KeptMatch is a place where the sweep once found a known identifier.

@@ -29,6 +29,8 @@ type tx struct {
 	failed error
 	// recentReviews is set by giveWay.
 	recentReviews int
+	// keepsSweep is set by work that changes nothing that a sweep reads.
+	keepsSweep bool
 }
 
 // A writeLock says which other writers a transaction excludes: a positive one those
@@ -91,6 +93,11 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, lock writeLock, work f
 		return t.failed
 	} else if err != nil {
 		return err
+	}
+	if lock > wholeWorkspace && !t.keepsSweep {
+		if err := t.outdateSweeps(int64(lock)); err != nil {
+			return err
+		}
 	}
 	if _, err := t.writeAudit(); err != nil {
 		return err

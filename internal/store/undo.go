@@ -93,6 +93,9 @@ func (t *tx) lossOf(project int64, records []int64) (Loss, error) {
 func (t *tx) forgetRemoved(project int64, loss Loss) error {
 	t.exec(`DELETE FROM id_numbers WHERE project_id = $1 AND number IN (SELECT number FROM id_numbers WHERE project_id = $1
 		EXCEPT SELECT u.number FROM id_uses u JOIN records r ON r.id = u.record_id WHERE r.project_id = $1)`, project)
+	if err := t.dropTaskResults(project); err != nil {
+		return err
+	}
 	if err := t.enqueueLearnJob(project); err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
 // Package jobs does a workspace's background work: reading uploads, examining
-// records and training. Several processes may run it on one workspace. A job's arguments are
+// records, training, sweeps and releases. Several processes may run it on one workspace. A job's arguments are
 // ids only, and every job can safely run twice.
 package jobs
 
@@ -16,6 +16,7 @@ import (
 	"nanashi/internal/workbench/learning/flagging"
 	"nanashi/internal/workbench/ops"
 	"nanashi/internal/workbench/project"
+	"nanashi/internal/workbench/release"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 	turnDelay = 500 * time.Millisecond
 )
 
-func (r *Runner) takeJobs(cache *project.Cache, reader *ingest.Service, workers int) error {
+func (r *Runner) takeJobs(cache *project.Cache, reader *ingest.Service, share store.Share) error {
 	all := river.NewWorkers()
 	addWorker(all, r.process, examiner{r.store, cache}.work)
 	addWorker(all, r.process, examiner{r.store, cache}.refresh)
@@ -36,12 +37,20 @@ func (r *Runner) takeJobs(cache *project.Cache, reader *ingest.Service, workers 
 		return err
 	})
 	addWorker(all, r.process, flagging.Checker{Store: r.store, Projects: cache}.Work)
+	releases := release.New(r.store, cache)
+	addWorker(all, r.process, releases.WorkSweep)
+	addWorker(all, r.process, releases.WorkRelease)
+	queues := map[string]river.QueueConfig{
+		store.DetectQueue: {MaxWorkers: share.Jobs}, store.ReadQueue: {MaxWorkers: 1}, store.LearnQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1},
+	}
+	// A command would break these off when its own work ends.
+	if share.Lasting {
+		queues[store.SweepQueue], queues[store.ReleaseQueue] = river.QueueConfig{MaxWorkers: 1}, river.QueueConfig{MaxWorkers: 1}
+	}
 	client, err := r.store.JobClient(&river.Config{
-		ID:      r.process.ID,
-		Workers: all,
-		Queues: map[string]river.QueueConfig{
-			store.DetectQueue: {MaxWorkers: workers}, store.ReadQueue: {MaxWorkers: 1}, store.LearnQueue: {MaxWorkers: 1}, store.TrainQueue: {MaxWorkers: 1},
-		},
+		ID:            r.process.ID,
+		Workers:       all,
+		Queues:        queues,
 		Logger:        slog.New(slog.DiscardHandler),
 		FetchCooldown: 5 * time.Millisecond,
 		// A large file takes as long as it takes. Process.Tend frees the jobs of a dead process.

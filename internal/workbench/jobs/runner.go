@@ -57,7 +57,7 @@ func start(ctx context.Context, st *store.Store, cache *project.Cache, reader *i
 	r.process = st.NewProcess(share)
 	err := r.join()
 	if err == nil && share.Jobs > 0 {
-		err = r.takeJobs(cache, reader, share.Jobs)
+		err = r.takeJobs(cache, reader, share)
 	}
 	if err != nil {
 		r.Stop()
@@ -72,6 +72,7 @@ func start(ctx context.Context, st *store.Store, cache *project.Cache, reader *i
 	})
 	r.every(time.Minute, cache.ForgetErased)
 	r.whileLeading(sweepInterval, st.DeleteAbandonedUploads)
+	r.whileLeading(sweepInterval, st.DeleteOldTasks)
 	r.whileLeading(time.Minute, st.AdvanceCases)
 	r.whileLeading(time.Minute, func(ctx context.Context) error {
 		_, err := st.Scrub(ctx)

@@ -94,6 +94,7 @@ func (e *exporter) eachRecord(visit func(store.Stored) error) error {
 
 // eachOutput is eachRecord with what would be written for each.
 func (e *exporter) eachOutput(visit func(store.Stored, []record.Output) error) error {
+	e.meter.begin("checking", e.records.Len())
 	e.Restart()
 	defer e.Restart()
 	return e.eachRecord(func(s store.Stored) error {
@@ -122,6 +123,7 @@ func (e *exporter) recordOutputs(s store.Stored) ([]record.Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.meter.step()
 	subject := s.Record.Subject
 	scope, err := e.scopeOf(subject, e.last.Has(s.ID) && !e.sharing[store.Indexable(subject)], 0)
 	if err != nil {

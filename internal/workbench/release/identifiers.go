@@ -50,6 +50,7 @@ func (r *renderer) eachSource(visit func(identifier)) (removals, error) {
 	// A guess that was removed here and confirmed there is visited as a decision.
 	removed := removals{maphash.MakeSeed(), map[uint64]bool{}}
 	err := r.view.AllRecords(func(s store.Stored) error {
+		r.meter.step()
 		for _, v := range detect.Marked(s.Record, marksOf(s)) {
 			visit(identifier{v, s.Record.Subject, s.ID, trustOf(v, detect.ByStatement)})
 		}

@@ -64,7 +64,7 @@ type maker struct {
 }
 
 func (m *maker) make() (err error) {
-	if m.table, err = m.useTableOfView(); err != nil {
+	if m.table, m.Table, err = tableOf(m.view); err != nil {
 		return err
 	}
 	if err := m.chooseKey(); err != nil {
@@ -102,14 +102,13 @@ func (m *maker) make() (err error) {
 	return err
 }
 
-// useTableOfView takes the table from the view, since the cache may be a moment behind it.
-func (e *exporter) useTableOfView() (store.Table, error) {
-	table, err := e.view.TableInUse()
-	if err == nil {
-		table.Source = project.Source(table)
-		e.Table, err = project.ParseTable(table.Source)
+// tableOf takes the table from a view, since the cache may be a moment behind it.
+func tableOf(view *store.View) (stored store.Table, table *replace.Table, err error) {
+	if stored, err = view.TableInUse(); err == nil {
+		stored.Source = project.Source(stored)
+		table, err = project.ParseTable(stored.Source)
 	}
-	return table, err
+	return stored, table, err
 }
 
 func (m *maker) chooseKey() error {
@@ -166,6 +165,7 @@ func (m *maker) recipe() (r store.Recipe, err error) {
 
 func (m *maker) finish(paths []string) error {
 	m.inventory = newInventory()
+	m.meter.begin("writing", m.records.Len())
 	err := m.write(checksummed{m.to, func(f manifest.File) error {
 		m.manifest.Files = append(m.manifest.Files, f)
 		return nil

@@ -3,133 +3,123 @@ package release
 import (
 	"cmp"
 	"context"
-	"maps"
+	"errors"
 	"slices"
 	"strings"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/record"
 	"nanashi/internal/store"
 	"nanashi/internal/text"
+	"nanashi/internal/workbench/release/manifest"
 )
 
-// A MatchGroup is all the sweep's matches on one string or, for a date, on one string in one subject's records.
-type MatchGroup struct {
-	// ID names the group in a decision.
-	ID    string       `json:"id"`
-	Text  string       `json:"text"`
-	Label record.Label `json:"label"`
-	// Decision is "none" until a manager gives one.
-	Decision store.MatchDecision `json:"verdict" enum:"none,cleared,masked"`
-	Matches  int                 `json:"hits"`
-	// Decided counts the matches in confirmed records and kept columns, which block a release
-	// for want of a decision. The others are then masked.
-	Decided int `json:"decided"`
-	// Examples has the first few matches in records. Headings and file names give none.
-	Examples []MatchExample `json:"examples" nullable:"false"`
+// The list of matches is kept in the store.
+type (
+	// A MatchGroup is all the matches on one string.
+	MatchGroup = store.MatchGroup
+	// A MatchQuery chooses among the groups.
+	MatchQuery = store.MatchQuery
+	// A MatchPage is part of the list.
+	MatchPage = store.MatchPage
+)
 
-	places []match
+// Matches lists those in what an export would hold now. It sweeps if the project has
+// changed since the last sweep, but not for a later page, which continues the stored list.
+func (s *Service) Matches(ctx context.Context, actor store.Actor, projectID int64, q MatchQuery) (MatchPage, error) {
+	if q.After <= 0 {
+		if err := s.bringSweepUpToDate(ctx, actor, projectID, q.Unreviewed); err != nil {
+			return MatchPage{}, err
+		}
+	}
+	return s.StoredMatches(ctx, actor, projectID, q)
 }
 
-// IsOpen reports whether the group blocks a release.
-func (g *MatchGroup) IsOpen() bool { return g.Decision == store.Undecided && g.Decided > 0 }
-
-// A MatchExample shows one match, and says where it is.
-type MatchExample struct {
-	Excerpt store.Excerpt `json:"excerpt"`
-	Field   int           `json:"field"`
-	Start   int           `json:"start"`
-	End     int           `json:"end"`
-	// Markable is set in the free text of a confirmed record, and Kept in a kept column.
-	Markable bool `json:"markable"`
-	Kept     bool `json:"kept"`
+// StoredMatches is Matches that never sweeps. The page says whether it is current.
+func (s *Service) StoredMatches(ctx context.Context, actor store.Actor, projectID int64, q MatchQuery) (MatchPage, error) {
+	return s.store.StoredMatches(ctx, actor, projectID, s.detectorName(), q)
 }
 
-// A MatchQuery chooses among the groups, of which those with the most matches come first.
-type MatchQuery struct {
-	// Unreviewed is as for an export.
-	Unreviewed bool
-	// Settled asks for the groups that do not block a release, in place of those that do.
-	Settled bool
-	// After is that of the page before, and a Limit of 0 is none.
-	After, Limit int
+// A SweepState is the stored list's status, with the latest task that was to renew it.
+type SweepState struct {
+	store.SweepStatus
+	Task store.Task `json:"task"`
 }
 
-// A MatchPage is part of the sweep's matches.
-type MatchPage struct {
-	Figures SweepFigures `json:"figures"`
-	Groups  []MatchGroup `json:"groups" nullable:"false"`
-	// After asks for the next page, whatever decisions are given meanwhile. It is 0 on the last.
-	After int `json:"after"`
+// SweepState never sweeps.
+func (s *Service) SweepState(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (state SweepState, err error) {
+	// In this order, a task that is done never comes with the list from before it.
+	if state.Task, err = s.store.Task(ctx, actor, projectID, store.Sweeping(unreviewed)); err == nil {
+		state.SweepStatus, err = s.store.SweepStatus(ctx, actor, projectID, unreviewed, s.detectorName())
+	}
+	return state, err
 }
 
-// Matches sweeps what an export would hold now.
-func (s *Service) Matches(ctx context.Context, actor store.Actor, projectID int64, q MatchQuery) (page MatchPage, err error) {
-	page.Groups = []MatchGroup{}
-	err = s.planned(ctx, actor, projectID, q.Unreviewed, func(e *exporter) error {
-		groups, figures, err := e.matchGroups()
-		if page.Figures = figures; err != nil {
+// detectorName names what a sweep depends on besides the workspace.
+func (s *Service) detectorName() string {
+	return manifest.Program() + " with " + s.projects.Base().String()
+}
+
+func (s *Service) bringSweepUpToDate(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) error {
+	for {
+		if status, err := s.store.SweepStatus(ctx, actor, projectID, unreviewed, s.detectorName()); err != nil || status.Current {
 			return err
 		}
-		for rank := max(q.After, 0); rank < len(groups) && page.After == 0; rank++ {
-			switch {
-			case groups[rank].IsOpen() == q.Settled:
-			case q.Limit > 0 && len(page.Groups) == q.Limit:
-				page.After = rank
-			default:
-				page.Groups = append(page.Groups, *groups[rank])
-			}
+		if err := s.store.WatchForSweep(ctx, actor, projectID, unreviewed); err != nil {
+			return err
 		}
-		return e.addExamples(page.Groups)
-	})
-	return page, err
+		err := s.planned(ctx, actor, projectID, unreviewed, func(e *exporter) error {
+			found, err := e.listMatches()
+			if found.Detector = s.detectorName(); err != nil {
+				return err
+			}
+			return e.view.SaveSweep(found)
+		})
+		if !errors.Is(err, store.ErrRecordsRemoved) {
+			return err
+		}
+	}
 }
 
-func (e *exporter) matchGroups() ([]*MatchGroup, SweepFigures, error) {
+// listMatches sweeps, and groups the matches by string and by record.
+func (e *exporter) listMatches() (found store.Sweep, err error) {
 	const examples = 3
 	if err := e.prepareSweep(); err != nil {
-		return nil, SweepFigures{}, err
+		return found, err
 	}
 	groups := map[string]*MatchGroup{}
 	figures, err := e.eachMatch(func(m match) {
 		g := groups[m.digest]
 		if g == nil {
-			g = &MatchGroup{ID: m.digest, Text: m.text, Label: m.Span.Label, Decision: m.decision, Examples: []MatchExample{}}
+			g = &MatchGroup{ID: m.digest, Text: m.text, Label: m.Span.Label, Decision: m.decision, Examples: []store.MatchExample{}}
 			groups[m.digest] = g
 		}
 		if g.Matches++; m.decided {
 			// The matches that block are the ones to show.
 			if g.Decided++; g.Decided == 1 {
-				g.places = nil
+				g.Examples = g.Examples[:0]
 			}
 		}
-		if m.Record != 0 && len(g.places) < examples && m.decided == (g.Decided > 0) {
-			g.places = append(g.places, m)
+		markable := m.decided && !m.kept
+		if m.Record != 0 && len(g.Examples) < examples && m.decided == (g.Decided > 0) {
+			g.Examples = append(g.Examples, store.MatchExample{Excerpt: m.ExcerptOf(m.field), Field: m.Field, Start: m.Span.Start, End: m.Span.End, Markable: markable, Kept: m.kept})
+		}
+		if markable {
+			// A record's matches come together.
+			if n := len(found.Records); n == 0 || found.Records[n-1].Record != m.Record {
+				found.Records = append(found.Records, store.RecordMatches{Record: m.Record, Digest: m.content})
+			}
+			in := &found.Records[len(found.Records)-1]
+			in.Places = append(in.Places, store.MatchPlace{Group: m.digest, Field: m.Field, Start: m.Span.Start, End: m.Span.End, Label: m.Span.Label})
 		}
 	})
-	return slices.SortedFunc(maps.Values(groups), func(a, b *MatchGroup) int {
-		return cmp.Or(b.Matches-a.Matches, strings.Compare(a.Text, b.Text), strings.Compare(a.ID, b.ID))
-	}), figures, err
-}
-
-func (e *exporter) addExamples(groups []MatchGroup) error {
-	var places []store.Place
 	for _, g := range groups {
-		for _, m := range g.places {
-			places = append(places, m.Place)
-		}
+		found.Groups = append(found.Groups, *g)
 	}
-	excerpts, err := e.view.Excerpts(places)
-	if err != nil {
-		return err
-	}
-	for i, g := range groups {
-		for _, m := range g.places {
-			groups[i].Examples = append(groups[i].Examples, MatchExample{excerpts[0], m.Field, m.Span.Start, m.Span.End, m.decided && !m.kept, m.kept})
-			excerpts = excerpts[1:]
-		}
-	}
-	return nil
+	slices.SortFunc(found.Groups, func(a, b MatchGroup) int {
+		return cmp.Or(b.Matches-a.Matches, strings.Compare(a.Text, b.Text), strings.Compare(a.ID, b.ID))
+	})
+	found.Unreviewed, found.Sought = e.unreviewed, figures.Sought
+	return found, err
 }
 
 // Judge gives a decision to the groups that names stand for, each a group's string or its ID,
@@ -138,8 +128,8 @@ func (s *Service) Judge(ctx context.Context, actor store.Actor, projectID int64,
 	var chosen []string
 	byName := map[string][]string{}
 	err := s.planned(ctx, actor, projectID, unreviewed, func(e *exporter) error {
-		groups, _, err := e.matchGroups()
-		for _, g := range groups {
+		found, err := e.listMatches()
+		for _, g := range found.Groups {
 			if len(names) == 0 && g.IsOpen() {
 				chosen = append(chosen, g.ID)
 			}

@@ -46,7 +46,7 @@ func (s *Service) render(ctx context.Context, actor store.Actor, projectID int64
 			return err
 		}
 		key := replace.Key{Secret: view.Secret, Tokens: replace.Numbered, Today: s.store.Now()}
-		r := &renderer{Version: tools.Version, Readable: tools.Readable, project: projectID, view: view, rare: rare, key: key, known: map[string]*detect.Known{}}
+		r := &renderer{Version: tools.Version, Readable: tools.Readable, project: projectID, view: view, rare: rare, key: key, meter: meterOf(ctx), known: map[string]*detect.Known{}}
 		r.Replacer = pipeline.Replacer{Tools: tools.Tools, Tokens: r, Mark: rare.Mark}
 		return work(r)
 	})

@@ -17,6 +17,7 @@ import (
 
 // A renderer makes output from one view of a project.
 type renderer struct {
+	meter *meter
 	pipeline.Replacer
 	// Version is that of the live model.
 	Version int64

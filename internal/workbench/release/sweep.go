@@ -22,14 +22,7 @@ import (
 
 // SweepFigures counts what the last sweep looked for, and its matches.
 type SweepFigures struct {
-	// Sought counts distinct identifiers, and the others count places.
-	Sought int `json:"sought"`
-	// Masked matches are replaced: at a manager's word, or in text that no person reviewed.
-	Masked int `json:"masked"`
-	// Cleared matches are no identifiers, says a manager.
-	Cleared int `json:"cleared"`
-	// Open matches block the release.
-	Open int `json:"open"`
+	store.MatchCounts
 
 	// blocked has the first few records with an open match.
 	blocked []int64
@@ -66,6 +59,9 @@ type match struct {
 	decision     store.MatchDecision
 	// decided is set where a person chose to leave the text: in a confirmed record or a kept column.
 	decided, kept bool
+	// field is the text that it stands in, and content the digest of its record.
+	field   []rune
+	content string
 }
 
 func (m match) isMasked() bool {
@@ -84,7 +80,8 @@ func ownerOf(subject string, recordID int64) string {
 func (e *exporter) sweep() (SweepFigures, error) { return e.eachMatch(func(match) {}) }
 
 func (e *exporter) eachMatch(visit func(match)) (SweepFigures, error) {
-	figures := SweepFigures{Sought: e.sweeper.sought}
+	figures := SweepFigures{MatchCounts: store.MatchCounts{Sought: e.sweeper.sought}}
+	e.meter.begin("checking", 0)
 	for _, source := range slices.Concat(e.sources, e.storages) {
 		err := e.eachMatchOf(source, func(m match) {
 			figures.count(m)
@@ -167,7 +164,7 @@ func (e *exporter) matchesIn(s store.Stored, marks [][]record.Span) (matches []m
 		}
 		runes, kept := []rune(s.Record.Fields[field].Text), s.Record.Fields[field].Treatment == record.Keep
 		for _, span := range spans {
-			m := match{Place: store.Place{Record: s.ID, Field: field, Span: span}, text: string(runes[span.Start:span.End]), kept: kept}
+			m := match{Place: store.Place{Record: s.ID, Field: field, Span: span}, text: string(runes[span.Start:span.End]), kept: kept, field: runes, content: s.Digest}
 			m.decided = s.State == review.Confirmed || kept && s.ID != 0
 			m.digest = e.digestOf(m, owner)
 			m.decision = cmp.Or(e.sweeper.decisions[m.digest], store.Undecided)

@@ -61,6 +61,7 @@ func (e *exporter) gatherIdentifiers() (err error) {
 	}
 	s.masksReviewed = slices.Contains(slices.Collect(maps.Values(s.decisions)), store.Masked)
 	e.sweeper = s
+	e.meter.begin("gathering", e.inProject())
 	s.removed, err = e.eachSource(func(id identifier) {
 		if id.subject == "" && id.record == 0 {
 			s.index.AddListed(id.Value, id.trust, detect.LastRank)
@@ -74,7 +75,9 @@ func (e *exporter) gatherIdentifiers() (err error) {
 
 // search finds the matches in the wanted records of the plan.
 func (e *exporter) search(wanted func(store.Stored) bool) error {
+	e.meter.begin("searching", e.inProject())
 	return e.eachWithOwner(func(owner *detect.Owner, in store.Stored) error {
+		e.meter.step()
 		if !e.holds(in.ID) || !wanted(in) {
 			return nil
 		}

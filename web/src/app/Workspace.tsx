@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { AccountPage } from "../account/AccountPage";
 import { UsersPage } from "../account/UsersPage";
 import { api } from "../api/client";
@@ -28,6 +28,7 @@ import { hasRole, pagePath } from "../shared/names";
 import { Await, Empty, ErrorNotice } from "../shared/Page";
 import { guards } from "../shared/router";
 import { TablesPage } from "../tables/TablesPage";
+import { NextStepBar } from "./NextStepBar";
 
 const t = messages({
   en: {
@@ -78,9 +79,14 @@ function ProjectArea(props: Props) {
   const busy = (project: Project) => current !== "review" && project.counts.detecting > 0 && 1500;
   const loaded = useLoad((options) => api("GET /projects/{project}", { project: Number(id) }, options), [current], busy);
   const project = loaded.data;
-  const sections = project ? projectSections(project, detail, loaded.reload) : [];
+  const [changes, setChanges] = useState(0);
+  const changed = () => {
+    loaded.reload();
+    setChanges((n) => n + 1);
+  };
+  const sections = project ? projectSections(project, detail, changed) : [];
   const fallback = project ? <Missing /> : <div class="page"><Await loaded={loaded}>{() => null}</Await></div>;
-  return <Frame {...props} project={project} sections={sections} current={current} fallback={fallback} />;
+  return <Frame {...props} project={project} changes={changes} sections={sections} current={current} fallback={fallback} />;
 }
 
 function projectSections(project: Project, detail: string | undefined, changed: () => void): Section[] {
@@ -96,7 +102,7 @@ function projectSections(project: Project, detail: string | undefined, changed: 
     ...section("model", "manager", <ModelPage project={project} />),
     ...section("rarity", "manager", <RarityPage project={project} tab={detail} />),
     ...section("groups", "manager", <GroupsPage project={project} />),
-    ...section("export", "manager", <ReleasePage project={project} changed={changed} />),
+    ...section("export", "manager", <ReleasePage project={project} part={detail} changed={changed} />),
     ...section("settings", "manager", <SettingsPage project={project} />),
     ...section("members", "admin", <MembersPage project={project} changed={changed} />),
     ...section("audit", "admin", <AuditPage project={project} />),
@@ -104,7 +110,7 @@ function projectSections(project: Project, detail: string | undefined, changed: 
   ];
 }
 
-function Frame({ user, switchLanguage, project, sections, current, fallback }: Props & { project?: Project; sections: Section[]; current: string; fallback: ComponentChildren }) {
+function Frame({ user, switchLanguage, project, changes, sections, current, fallback }: Props & { project?: Project; changes?: number; sections: Section[]; current: string; fallback: ComponentChildren }) {
   const shown = sections.find((section) => section.name === current);
   const tabs = tabsOf(sections, !!project);
   const open = tabs.find((tab) => shown && tab.pages.includes(shown));
@@ -129,6 +135,7 @@ function Frame({ user, switchLanguage, project, sections, current, fallback }: P
         <button name="sign-out" class="quiet" onClick={() => action.run(signOut)}>{t("signOut")}</button>
       </header>
       <main key={current}>
+        {project && current !== "review" && <NextStepBar project={project} changes={changes} />}
         {open && open.pages.length > 1 && (
           <nav class="sub-bar">{open.pages.map(({ name, href }) => <a key={name} href={href} aria-current={name === current ? "page" : undefined}>{t(name)}</a>)}</nav>
         )}

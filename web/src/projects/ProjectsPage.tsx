@@ -2,6 +2,7 @@ import "./projects.css";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project, User } from "../api/types";
+import { NextStepBar } from "../app/NextStepBar";
 import { Dialog, TextField } from "../shared/Form";
 import { useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
@@ -57,6 +58,7 @@ function ProjectCard({ project }: { project: Project }) {
       </div>
       <p class="muted">{total ? t("done", { done, total }) : t("noRecords")}</p>
       <Progress project={project} />
+      <NextStepBar project={project} />
       <div class="row">
         {waiting && link("review", true)}
         {total > 0 && link("records", false)}

@@ -1,5 +1,6 @@
 import "./release.css";
-import { useState } from "preact/hooks";
+import "./problems";
+import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project, Readiness, ReportLanguage } from "../api/types";
 import { Gaps } from "../importing/Gaps";
@@ -11,19 +12,30 @@ import { Estimate } from "./estimate/Estimate";
 import { Labels } from "./Labels";
 import { Make, rarityBlocks, recordsIn } from "./Make";
 import { t } from "./messages";
+import { Purpose } from "./Purpose";
 import { mustBeFinalised, Releases } from "./Releases";
 import { Matches } from "./sweep/Matches";
+import { useSweep } from "./sweep/useSweep";
 
-export function ReleasePage({ project, changed }: { project: Project; changed: () => void }) {
+/** part is the id of the section that a link leads to. */
+export function ReleasePage({ project, part, changed }: { project: Project; part?: string; changed: () => void }) {
   const [unreviewed, setUnreviewed] = useState(false);
   const [language, setLanguage] = useState<ReportLanguage>();
   // The project is polled while records are examined. This costs more, and is read again when that has ended.
-  const readiness = useLoad(() => api("GET /projects/{project}/export/readiness", { project: project.id, unreviewed }), [unreviewed, project.counts.detecting > 0]);
+  const readiness = useLoad(() => api("GET /projects/{project}/export/readiness", { project: project.id, unreviewed }), [unreviewed, project.table, project.counts.detecting > 0]);
+  const sweep = useSweep(project, unreviewed);
   const releases = useLoad(() => api("GET /projects/{project}/releases", { project: project.id }), []);
+  useEffect(changed, [sweep.data?.at]);
+  useEffect(() => {
+    const section = document.getElementById(part ?? "");
+    section?.scrollIntoView();
+    section?.focus({ preventScroll: true });
+  }, [part, !readiness.data]);
   const waiting = releases.data?.filter(mustBeFinalised).length ?? 0;
   return (
     <Page title={t("title")} lead={t("lead")}>
       {waiting > 0 && <p class="notice warning" id="unfinalised" role="alert">{t("waiting", { n: waiting })}</p>}
+      <Purpose project={project} changed={changed} />
       <Await loaded={readiness}>
         {(ready) => (
           <>
@@ -35,9 +47,9 @@ export function ReleasePage({ project, changed }: { project: Project; changed: (
               {!recordsIn(ready) && <p class="notice">{t("nothing")}</p>}
             </section>
             <Steps project={project} ready={ready} />
-            {recordsIn(ready) > 0 && <Matches project={project} unreviewed={unreviewed} changed={changed} />}
+            {recordsIn(ready) > 0 && <Matches project={project} sweep={sweep} unreviewed={unreviewed} changed={changed} />}
             {ready.confirmed > 0 && <div class="card"><Estimate result={ready.estimate} /></div>}
-            <Make project={project} ready={ready} stale={readiness.loading} unreviewed={unreviewed} language={language} setLanguage={setLanguage} recorded={releases.reload} />
+            <Make project={project} ready={ready} stale={readiness.loading} sweep={sweep} unreviewed={unreviewed} language={language} setLanguage={setLanguage} recorded={() => { releases.reload(); changed(); }} />
           </>
         )}
       </Await>

@@ -54,7 +54,7 @@ export function Releases(props: Props & { releases: Loaded<Release[]> }) {
     );
   };
   return (
-    <section class="stack section" id="releases">
+    <section class="stack section" id="releases" tabIndex={-1}>
       <div class="row"><h2 class="grow">{t("releases")}</h2>{action.busy && <span class="muted" role="status">{t("preparing")}</span>}</div>
       <ErrorNotice error={action.error} />
       <Await loaded={releases}>

@@ -21,7 +21,10 @@ export const t = messages({
     fileKeyHint: "Links with other output made with the same file, which is not stored.",
     keyFile: "Key file", language: "Language of the report", records: "As the records", ja: "日本語", en: "English",
     download: "Release and download {n} {n|record|records}", preparing: "Preparing the download…", zip: "A zip with {n} {n|file|files}, the report and checksums",
-    blocked: "Settle the points marked above first.", saved: "Release #{id} was handed to your browser's downloads.",
+    blockedByRarity: "First decide on the rare terms, which this table requires.", blockedByGroups: "First mend or withdraw the plan on the Groups page.",
+    blockedByHits: "First settle the {n} open {n|match|matches} of the last sweep, above.", blockedSweeping: "Wait for the last sweep to end.", blockedUnswept: "The result of the last sweep could not be read.",
+    ready: "Release #{id} is ready. It waits here for four days.", collect: "Download", lastFailed: "The last attempt gave no release to download.",
+    saved: "Release #{id} was handed to your browser's downloads.",
 
     releases: "Releases", none: "Nothing has been released yet.", number: "No.", made: "Made", count: "Records", state: "State", commandLine: "Command line",
     machineOnly: "{n} machine-only", written: "Written", failed: "Failed half-way", started: "Unfinished",
@@ -62,7 +65,10 @@ export const t = messages({
     fileKeyHint: "同じ鍵で作成したデータと連結できます。鍵は保存しません。",
     keyFile: "鍵ファイル", language: "報告書の言語", records: "レコードに合わせる", ja: "日本語", en: "English",
     download: "{n}件をリリースしてダウンロード", preparing: "ダウンロードを準備中…", zip: "{n}個のファイルと報告書、チェックサムを zip にまとめます",
-    blocked: "先に、上の未完了の項目を済ませてください。", saved: "リリース #{id} を作成しました。ブラウザーのダウンロードを確認してください。",
+    blockedByRarity: "この置換表では、先に希少な語の判断が必要です。", blockedByGroups: "先に「グループ」の設定を直すか、取り下げてください。",
+    blockedByHits: "先に、上の最終点検で未対応の{n}か所に対応してください。", blockedSweeping: "最終点検が終わるまでお待ちください。", blockedUnswept: "最終点検の結果を読み込めませんでした。",
+    ready: "リリース #{id} ができました。4日間ここからダウンロードできます。", collect: "ダウンロード", lastFailed: "前回のリリースは完了しませんでした。",
+    saved: "リリース #{id} を作成しました。ブラウザーのダウンロードを確認してください。",
 
     releases: "リリースの履歴", none: "リリースはまだありません。", number: "番号", made: "作成", count: "レコード", state: "状態", commandLine: "コマンドライン",
     machineOnly: "未確認 {n}件", written: "作成済み", failed: "途中で失敗", started: "未完了",

@@ -11,11 +11,12 @@ function cover(result: Result, place: Place, label: Label): Result {
   return mark(result, { field: place.field, start: Math.min(place.start, over[0]?.start ?? Infinity), end: Math.max(place.end, over.at(-1)?.end ?? 0) }, label);
 }
 
-/** Reopens a record with a string marked, at a place and wherever else it stands there. */
-export async function reopenMarked(ids: { project: number; record: number }, place: Place, label: Label): Promise<void> {
+/** Reopens a record with a string marked, at a place and wherever else it stands there, and with any other places. */
+export async function reopenMarked(ids: { project: number; record: number }, place: Place, label: Label, others: (Place & { label: Label })[] = []): Promise<void> {
   const { editable, version, result } = await api("POST /projects/{project}/records/{record}/reopen", ids);
   if (!editable) return;
   const { spans } = await api("POST /projects/{project}/records/{record}/occurrences", { ...ids, body: { ...place, label } });
   const places = [place, ...spans.flatMap((list, field) => list.map((span) => placeOf(field, span)))];
-  await api("PUT /projects/{project}/records/{record}/draft", { ...ids, body: { version, result: places.reduce((marked, each) => cover(marked, each, label), result) } });
+  const marks = [...places.map((each) => ({ ...each, label })), ...others];
+  await api("PUT /projects/{project}/records/{record}/draft", { ...ids, body: { version, result: marks.reduce((marked, each) => cover(marked, each, each.label), result) } });
 }

@@ -63,6 +63,22 @@ func (d *Data) ladder(at, k int) []Level {
 	return slices.Concat([]Level{Exact}, between, []Level{Hidden})
 }
 
+// offered is the ladder with the chosen level, and without the others that write every cell as the step before does.
+func (d *Data) offered(at, k int, chosen Level) (levels []Level) {
+	ladder := d.ladder(at, k)
+	if !slices.Contains(ladder, chosen) {
+		ladder = slices.Insert(ladder, len(ladder)-1, chosen)
+	}
+	var before []string
+	for i, level := range ladder {
+		written := d.generalise(at, level, k, nil)
+		if i == 0 || level == chosen || !slices.Equal(written, before) {
+			levels, before = append(levels, level), written
+		}
+	}
+	return levels
+}
+
 // bands scales the widths 5, 10 and 20 to the spread of the numbers, outliers aside.
 func bands(values []value, isAge bool) []Level {
 	var numbers []float64

@@ -203,9 +203,7 @@ func (o *Outcome) Report() Report {
 	r := Report{Figures: o.Figures(), Plan: Plan{K: o.plan.K}}
 	for at, choice := range o.plan.Columns {
 		c := o.columnReport(at)
-		if c.Ladder = o.data.ladder(at, o.plan.K); !slices.Contains(c.Ladder, choice.Level) {
-			c.Ladder = slices.Insert(c.Ladder, len(c.Ladder)-1, choice.Level)
-		}
+		c.Ladder = o.data.offered(at, o.plan.K, choice.Level)
 		r.Plan.Columns, r.Columns = append(r.Plan.Columns, choice), append(r.Columns, c)
 	}
 	return r

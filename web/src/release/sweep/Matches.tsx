@@ -1,63 +1,77 @@
 import "./sweep.css";
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { MatchGroup, Project, Sweep } from "../../api/types";
+import type { MatchGroup, Project } from "../../api/types";
 import { reopenMarked } from "../../review/reopenMarked";
 import { useAction, usePaged } from "../../shared/hooks";
-import { labelName } from "../../shared/i18n";
+import { causeText, formatTime, labelName } from "../../shared/i18n";
 import { PagedList } from "../../shared/List";
 import { pagePath } from "../../shared/names";
-import { ErrorNotice } from "../../shared/Page";
+import { Await, ErrorNotice } from "../../shared/Page";
 import { navigate } from "../../shared/router";
+import { isUnderWay, TaskProgress } from "../TaskProgress";
 import { t } from "./messages";
+import type { Sweeping } from "./useSweep";
 
-type SweepFigures = Sweep["figures"];
 type Decision = MatchGroup["verdict"];
 type Match = MatchGroup["examples"][number];
 
-interface Props { project: Project; unreviewed: boolean; changed: () => void }
+interface Props { project: Project; unreviewed: boolean; sweep: Sweeping; changed: () => void }
 
 /** The matches of the last sweep, by string. changed is called after each decision. */
 export function Matches(props: Props) {
+  const { sweep, unreviewed } = props;
   const [settled, setSettled] = useState(false);
   return (
-    <section class="stack section sweep" id="sweep">
+    <section class="stack section sweep" id="sweep" tabIndex={-1}>
       <div class="row">
         <div class="grow"><h2>{t("title")}</h2><p class="muted">{t("lead")}</p></div>
         <button type="button" name="matches-view" class="small" onClick={() => setSettled(!settled)}>{t(settled ? "showOpen" : "showSettled")}</button>
       </div>
-      <Groups key={`${props.project.id} ${props.unreviewed} ${settled}`} {...props} settled={settled} />
+      <Await loaded={sweep}>
+        {(state) => (
+          <>
+            {isUnderWay(state.task) ? <TaskProgress task={state.task} /> : !state.current && (
+              <div class="notice warning row" id="sweep-outdated">
+                <span class="grow">{state.task.cause ? causeText(state.task.cause) : t(state.at ? "outdated" : "never")}</span>
+                <button type="button" name="sweep-again" class="small" onClick={sweep.renew}>{t("again")}</button>
+              </div>
+            )}
+            {state.at > 0 && (
+              <>
+                <p role="status" class={state.figures.open > 0 ? "caution" : undefined}>
+                  {state.current ? t("figures", { ...state.figures }) : t("oldFigures", { at: formatTime(state.at) })}
+                </p>
+                <Groups key={`${unreviewed} ${settled} ${state.at}`} {...props} settled={settled} current={state.current} />
+              </>
+            )}
+          </>
+        )}
+      </Await>
     </section>
   );
 }
 
-/** Adds a group's matches to the figures, or with a sign of -1 takes them out. */
-function counted(figures: SweepFigures, group: MatchGroup, decision: Decision, sign: 1 | -1): SweepFigures {
-  const open = decision === "none" ? group.decided : 0;
-  const rest = decision === "cleared" ? "cleared" : "masked";
-  return { ...figures, open: figures.open + sign * open, [rest]: figures[rest] + sign * (group.hits - open) };
-}
-
-async function reopen(project: Project, { excerpt, field, start, end }: Match): Promise<void> {
-  await reopenMarked({ project: project.id, record: excerpt.record }, { field, start, end }, excerpt.label);
+/** Reopens a match's record with all its open matches marked, those on other strings too. */
+async function reopen(project: Project, { excerpt, field, start, end }: Match, unreviewed: boolean): Promise<void> {
+  const ids = { project: project.id, record: excerpt.record };
+  await reopenMarked(ids, { field, start, end }, excerpt.label, await api("GET /projects/{project}/sweep/stored/{record}", { ...ids, unreviewed }));
   navigate(`/p/${project.id}/review/${excerpt.record}`);
 }
 
-function Groups({ project, unreviewed, changed, settled }: Props & { settled: boolean }) {
-  const [figures, setFigures] = useState<SweepFigures>();
-  // A sweep reads the whole project, so a decision changes its row in place.
+function Groups({ project, unreviewed, sweep, changed, settled, current }: Props & { settled: boolean; current: boolean }) {
+  // A decision changes its row in place, so that no other slides under the pointer.
   const [given, setGiven] = useState<Record<string, Decision>>({});
   const paged = usePaged(async (after) => {
-    const page = await api("GET /projects/{project}/sweep", { project: project.id, unreviewed, settled, after });
-    setFigures(page.figures);
+    const page = await api("GET /projects/{project}/sweep/stored", { project: project.id, unreviewed, settled, after });
     return { rows: page.groups, next: page.after };
   }, []);
   const action = useAction();
   const decisionOf = (group: MatchGroup) => given[group.id] ?? group.verdict;
   const give = (group: MatchGroup, decision: Decision) => action.run(async () => {
     await api("POST /projects/{project}/sweep/verdict", { project: project.id, body: { groups: [group.id], verdict: decision } });
-    setFigures((last) => last && counted(counted(last, group, decisionOf(group), -1), group, decision, 1));
     setGiven({ ...given, [group.id]: decision });
+    sweep.reload();
     changed();
   });
   const example = (match: Match, open: boolean) => (
@@ -65,7 +79,7 @@ function Groups({ project, unreviewed, changed, settled }: Props & { settled: bo
       <a href={pagePath(project, `review/${match.excerpt.record}`)}>#{match.excerpt.record}</a>
       <span class="grow">{match.excerpt.before}<mark class={`label-${match.excerpt.label}`}>{match.excerpt.text}</mark>{match.excerpt.after}</span>
       {match.kept && <span class="badge">{t("kept")}</span>}
-      {match.markable && open && <button type="button" name="reopen-match" class="small" onClick={() => action.run(() => reopen(project, match))}>{t("reopen")}</button>}
+      {match.markable && open && <button type="button" name="reopen-match" class="small" onClick={() => action.run(() => reopen(project, match, unreviewed))}>{t("reopen")}</button>}
     </div>
   );
   const controls = (group: MatchGroup, decision: Decision) => {
@@ -81,9 +95,8 @@ function Groups({ project, unreviewed, changed, settled }: Props & { settled: bo
   };
   return (
     <>
-      {figures && <p role="status" class={figures.open > 0 ? "caution" : undefined}>{t("figures", { ...figures })}</p>}
       <ErrorNotice error={action.error} />
-      <PagedList paged={paged} headings={[t("string"), t("where"), ""]} empty={<p class="muted">{t(settled ? "noneSettled" : "noneOpen")}</p>}>
+      <PagedList paged={paged} headings={[t("string"), t("where"), ""]} empty={current && <p class="muted">{t(settled ? "noneSettled" : "noneOpen")}</p>}>
         {(group) => (
           <tr key={group.id}>
             <td class="sweep-string">
