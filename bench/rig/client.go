@@ -44,6 +44,8 @@ func (c Client) Call(method, path string, body, answer any) (time.Duration, erro
 		return took, err
 	case response.StatusCode == http.StatusTooManyRequests:
 		return took, ErrTooFast
+	case response.StatusCode == http.StatusNoContent:
+		return took, nil
 	case response.StatusCode != http.StatusOK:
 		return took, fmt.Errorf("%s %s: %s", method, path, received)
 	}

@@ -42,6 +42,34 @@ type Workspace struct{ Binary, Folder, Database string }
 
 func (w Workspace) path() string { return filepath.Join(w.Folder, "nanashi-workspace") }
 
+// InNewWorkspace builds the binary and runs work in a temporary folder, which it then removes unless told to keep it.
+func InNewWorkspace(keep bool, work func(Workspace) error) error {
+	folder, err := os.MkdirTemp("", "nanashi-bench-")
+	if err != nil {
+		return err
+	}
+	if keep {
+		fmt.Println("kept:", folder)
+	} else {
+		defer os.RemoveAll(folder) //nolint:errcheck // Nothing depends on it.
+	}
+	binary, err := Build(folder)
+	if err != nil {
+		return err
+	}
+	fmt.Println(Machine())
+	return work(Workspace{Binary: binary, Folder: folder})
+}
+
+// Import writes a file, and imports and examines it with --fast.
+func (w Workspace) Import(name, content string) error {
+	if err := os.WriteFile(filepath.Join(w.Folder, name), []byte(content), 0o600); err != nil {
+		return err
+	}
+	_, err := w.Run("import " + name + " --project bench --fast")
+	return err
+}
+
 // Command returns a command of nanashi, whose arguments are separated by spaces.
 func (w Workspace) Command(line string) *exec.Cmd {
 	command := exec.Command(w.Binary, strings.Fields(line)...) //nolint:gosec // Our own binary.
@@ -139,13 +167,18 @@ func (w Workspace) SQL() (*sql.DB, error) {
 
 // AddReviewers adds people to the project, and returns an API token for each.
 func (w Workspace) AddReviewers(ctx context.Context, count int) (tokens []string, err error) {
+	return w.AddMembers(ctx, count, store.Reviewer)
+}
+
+// AddMembers is AddReviewers for any role.
+func (w Workspace) AddMembers(ctx context.Context, count int, role store.Role) (tokens []string, err error) {
 	err = w.WithStore(ctx, func(st *store.Store) error {
 		for i := range count {
-			user, err := st.AddUser(ctx, store.Local, fmt.Sprint("reviewer", i), rand.Text(), false)
+			user, err := st.AddUser(ctx, store.Local, fmt.Sprint(role, i), rand.Text(), false)
 			if err != nil {
 				return err
 			}
-			if err := st.SetMember(ctx, store.Local, Project, user.Name, store.Reviewer); err != nil {
+			if err := st.SetMember(ctx, store.Local, Project, user.Name, role); err != nil {
 				return err
 			}
 			made, err := st.AddToken(ctx, store.Actor{UserID: user.ID}, "bench", 0)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"nanashi/bench/rig"
@@ -15,12 +16,15 @@ import (
 const (
 	mostConfirmations = 1000
 	repeats           = 20
+	targetMs          = 200
 )
 
 // A client calls one project's API and times each call.
 type client struct {
 	rig.Client
 	times []time.Duration
+	// slow lists the reports of repeated calls that miss the target.
+	slow []string
 	// err is the first failure, after which no call is made.
 	err error
 }
@@ -40,12 +44,15 @@ func (c *client) report(what string) {
 	}
 	at := func(percent int) float64 { return rig.Percentile(c.times, percent) }
 	fmt.Printf("%6d %8.1f %8.1f %8.1f  %s\n", len(c.times), at(50), at(95), at(100), what)
+	if len(c.times) > 1 && at(95) > targetMs {
+		c.slow = append(c.slow, what)
+	}
 	c.times = nil
 }
 
 func (c *client) measure(records int) error {
 	fmt.Printf("%6s %8s %8s %8s\n", "calls", "p50 ms", "p95 ms", "max ms")
-	c.measureQueue(min(mostConfirmations, records/2))
+	c.measureQueue(min(mostConfirmations, records/20))
 	for _, state := range []review.State{"", review.Pending, review.Confirmed, review.Held} {
 		for range repeats {
 			c.call(http.MethodPost, "/records/search", store.RecordFilter{State: state}, new(desk.RecordPage))
@@ -62,6 +69,10 @@ func (c *client) measure(records int) error {
 	c.report("search, a common name")
 	c.measureRareSearch()
 	c.measureLongRecord(int64(records + 1))
+	c.measurePages()
+	if c.err == nil {
+		fmt.Printf("%d above %d ms at the 95th percentile: %s\n", len(c.slow), targetMs, strings.Join(c.slow, "; "))
+	}
 	return c.err
 }
 

@@ -5,6 +5,7 @@ import type { Field, Label, Output, Span } from "../api/types";
 import { labelName, problemText } from "../shared/i18n";
 import type { View } from "./Bars";
 import { endsOutside, lineEnds } from "./blocks";
+import { carriedLayers, CarriedNote } from "./Carried";
 import type { Editing } from "./editing";
 import { spanAt } from "./edits";
 import { Exposed } from "./Exposed";
@@ -36,13 +37,14 @@ export function Fields(props: Props) {
     if (chosen) scroller.current?.querySelector(".is-chosen, .is-selected")?.scrollIntoView({ block: "nearest" });
   }, [chosen, view]);
 
+  const carried = review.carried?.some((stretches) => stretches.length) ? review.carried : undefined;
   const records = review.records ?? [0];
   const context = (n: number) => <ContextStrip key={`context ${n}`} fields={review.fields.slice(records[n], records[n + 1])} outputs={preview.outputs.slice(records[n], records[n + 1])} />;
   const texts = (n: number) => review.fields.slice(records[n], records[n + 1]).map((field, i) => ({ field, index: records[n]! + i }))
     .filter(({ field }) => field.treatment === "text" && field.text.trim()).map(({ field, index }) => (
       <TextField key={index} field={field} index={index} chars={draft.texts[index]!} spans={draft.result.spans[index]!}
         output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
-        justExposed={marking.justExposed[index]!} wasHidden={marking.wasHidden[index]!}
+        justExposed={marking.justExposed[index]!} wasHidden={marking.wasHidden[index]!} carried={carried?.[index]}
         chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
         filter={filter} view={view} editable={review.editable} />
     ));
@@ -50,6 +52,7 @@ export function Fields(props: Props) {
     <div ref={scroller} class={`review-text view-${view}`} tabIndex={0} role="region" aria-label={t("text")} data-current={preview.current} onMouseDown={onMouseDown}>
       <div>
         {context(0)}
+        {carried && <CarriedNote texts={draft.texts.map((chars, i) => (review.fields[i]!.treatment === "text" ? chars : []))} carried={carried} />}
         <div class={`review-columns view-${view}`}>
           {view !== "output" && <h2>{t("original")}</h2>}
           {view !== "original" && (
@@ -108,6 +111,8 @@ interface TextFieldProps {
   spans: Span[];
   output: Output | undefined;
   nearMisses: Span[];
+  /** Set if anything is carried in the record. */
+  carried: Range[] | undefined;
   matches: Range[];
   /** Readable since the last edit, and since the record was opened. */
   justExposed: Range[];
@@ -120,10 +125,11 @@ interface TextFieldProps {
   editable: boolean;
 }
 
-function TextField({ field, index, chars, spans, output, nearMisses, matches, justExposed, wasHidden, chosen, selected, filter, view, editable }: TextFieldProps) {
+function TextField({ field, index, chars, spans, output, nearMisses, matches, justExposed, wasHidden, carried, chosen, selected, filter, view, editable }: TextFieldProps) {
   const lines = useMemo(() => lineEnds(chars), [chars]);
-  const drawing = [spans, nearMisses, matches, justExposed, wasHidden, chosen, filter, labelName("NAME")];
+  const drawing = [spans, nearMisses, matches, justExposed, wasHidden, carried, chosen, filter, labelName("NAME")];
   const layers: Layer[] = [
+    ...(carried ? carriedLayers(chars, carried) : []),
     { class: "near-miss", ranges: nearMisses },
     { class: "is-match", ranges: matches },
     { class: "was-hidden", ranges: wasHidden },

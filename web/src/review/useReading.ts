@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { carriedShares } from "./Carried";
 import { joined, type Range, without } from "./ranges";
 
 // Less than this holds no line of text, like the padding below the last.
@@ -7,7 +8,7 @@ const slackPx = 12;
 // A page keeps this much of the one before, so that no line is skipped.
 const pageOverlapPx = 90;
 
-/** Tracks whether all of a scrolling element has been on screen. What a jump passes over has not. */
+/** Tracks whether all of a scrolling element has been on screen, but for carried text. What a jump passes over has not. */
 export function useReading(scroller: RefObject<HTMLElement>) {
   // In shares of the whole height, which changes with the view and the window.
   const seen = useRef<Range[]>([]);
@@ -17,7 +18,7 @@ export function useReading(scroller: RefObject<HTMLElement>) {
     if (!scroller.current?.scrollHeight) return 0;
     const { scrollTop, clientHeight, scrollHeight } = scroller.current;
     seen.current = joined([...seen.current, { start: scrollTop / scrollHeight, end: (scrollTop + clientHeight) / scrollHeight }]);
-    const unseen = without({ start: 0, end: 1 }, seen.current).find(({ start, end }) => (end - start) * scrollHeight > slackPx);
+    const unseen = without({ start: 0, end: 1 }, joined([...seen.current, ...carriedShares(scroller.current)])).find(({ start, end }) => (end - start) * scrollHeight > slackPx);
     if (unseen) return unseen.start * scrollHeight;
     seen.current = [{ start: 0, end: 1 }];
     setSeenEnd(true);

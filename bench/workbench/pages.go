@@ -1,0 +1,70 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// pages has the requests that a manager's pages make on opening, below the project's address.
+// A POST searches, with no conditions.
+var pages = []struct{ name, requests string }{
+	{"every page", " /outlook /jobs"},
+	{"import", "/imports /columns"},
+	{"dashboard", "/dashboard /estimate"},
+	{"settings", "/settings /members"},
+	{"tables", "/tables"},
+	{"dictionaries", "POST/dictionaries/identifiers/search POST/dictionaries/protected/search /dictionaries/identifiers/imports POST/lessons/search /lessons/waiting /flags"},
+	{"doubtful strings", "/doubts/count /doubts /doubts/settled"},
+	{"model", "/model /models"},
+	{"rare terms", "/rarity POST/rarity/search"},
+	{"groups", "/groups /groups/columns"},
+	{"release", "/export/readiness /releases /release-task"},
+	{"sweep", "/sweep/task /sweep/stored /sweep/stored?after=25 /sweep/stored?settled=true"},
+	{"audit log", "/audit /audit/search?action=hold"},
+}
+
+func (c *client) measurePages() {
+	c.await("/sweep/task", func(answer string) bool { return strings.Contains(answer, `"state":"done"`) })
+	c.await("/doubts/count", func(answer string) bool { return strings.Contains(answer, `"running":false`) })
+	began := time.Now()
+	c.call(http.MethodPost, "/rarity/count", struct{}{}, new(json.RawMessage))
+	c.finished("/rarity/count", began)
+	for _, page := range pages {
+		for request := range strings.SplitSeq(page.requests, " ") {
+			method, body := http.MethodGet, any(nil)
+			path, searches := strings.CutPrefix(request, "POST")
+			if searches {
+				method, body = http.MethodPost, struct{}{}
+			}
+			var answer json.RawMessage
+			for range repeats {
+				c.call(method, path, body, &answer)
+			}
+			c.report(fmt.Sprintf("%s: %s (%d bytes)", page.name, "."+path, len(answer)))
+		}
+	}
+}
+
+// await starts long work, whose result a page then lists.
+func (c *client) await(path string, done func(answer string) bool) {
+	const longest = 30 * time.Minute
+	began := time.Now()
+	var answer json.RawMessage
+	c.call(http.MethodPost, path, nil, &answer)
+	for answer = nil; c.err == nil && !done(string(answer)); time.Sleep(100 * time.Millisecond) {
+		if c.call(http.MethodGet, path, nil, &answer); time.Since(began) > longest || strings.Contains(string(answer), `"state":"failed"`) {
+			c.err = errors.New(path + " does not finish: " + string(answer))
+		}
+	}
+	c.finished(path, began)
+}
+
+func (c *client) finished(path string, began time.Time) {
+	if c.times = nil; c.err == nil {
+		fmt.Printf("%33s  (.%s took %.1f s)\n", "", path, time.Since(began).Seconds())
+	}
+}
