@@ -76,9 +76,9 @@ func seedReviews(ctx context.Context, w rig.Workspace) error {
 		return err
 	}
 	_, err = db.ExecContext(ctx, `UPDATE decisions SET decided_at = 1000 * record_id, result = CASE WHEN record_id % 50 = 1 THEN `+unmarked+` ELSE result END;
-		UPDATE records SET updated_at = 1000 * id WHERE state = 'confirmed';
+		UPDATE records SET updated_at = 1000 * id, additions = CASE WHEN id % 5 = 0 THEN 2 ELSE 0 END WHERE state = 'confirmed';
 		INSERT INTO reviews (record_id, user_id, project_id, candidates, draft, version, leased_until, submitted_at, touched, closed, first_result, first_at, first_active_ms)
-		SELECT record_id, people.id, 1, CASE WHEN record_id % 5 = 0 THEN `+unmarked+` WHEN record_id % 50 = 1 THEN `+unmarked+` ELSE result END, result, 2, 0, decided_at, TRUE, TRUE, result, decided_at, 5000
+		SELECT record_id, people.id, 1, CASE WHEN record_id % 5 = 0 THEN `+unmarked+` ELSE result END, result, 2, 0, decided_at, TRUE, TRUE, result, decided_at, 5000
 		FROM decisions, (SELECT 1001 id UNION ALL SELECT 1002) people WHERE people.id = 1001 OR record_id % 10 = 2`)
 	return errors.Join(err, db.Close())
 }

@@ -90,7 +90,7 @@ func (t *tx) applyCase(a Actor, d *docket) error {
 	}
 	// A move ends every lease and draft, though the drafts stay stored.
 	t.exec(`UPDATE reviews SET closed = TRUE, asked = FALSE, leased_until = 0 WHERE record_id = $1`, d.id)
-	t.exec(`UPDATE records SET state = $2, updated_at = $3 WHERE id = $1`, d.id, d.State, t.now)
+	t.exec(`UPDATE records SET state = $2, updated_at = $3, additions = 0 WHERE id = $1`, d.id, d.State, t.now)
 	switch d.State {
 	case review.Disputed:
 		for _, seat := range d.Seats {
@@ -103,7 +103,7 @@ func (t *tx) applyCase(a Actor, d *docket) error {
 	case review.Confirmed:
 		t.putDecision(d.id, d.Agreed.User, d.Agreed.Result.Fitted(d.rules.Record), "")
 		t.audit(a, "confirm", d.project, d.id, "")
-		if err := t.dropOverruled(d); err != nil {
+		if err := errors.Join(t.dropOverruled(d), t.countAdditions(d)); err != nil {
 			return err
 		}
 		return t.confirmed(d.project, d.id)

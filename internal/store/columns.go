@@ -273,6 +273,7 @@ func (w *treatWriter) moveState(id int64, state, undecided review.State, rec rec
 	}
 	// A page that still shows the old treatments must not confirm the record.
 	w.t.exec(`UPDATE reviews SET version = version + 1 WHERE record_id = $1`, id)
-	return w.t.exec(`UPDATE records SET state = $2, subject = $3, updated_at = CASE WHEN state = $2 THEN updated_at ELSE $4 END WHERE id = $1`,
+	return w.t.exec(`UPDATE records SET state = $2, subject = $3, updated_at = CASE WHEN state = $2 THEN updated_at ELSE $4 END,
+		additions = CASE WHEN additions <> 0 AND $2 = 'confirmed' THEN -1 ELSE 0 END WHERE id = $1`,
 		id, state, Indexable(rec.Subject), w.t.now)
 }

@@ -1,8 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/dashboard"
@@ -11,9 +12,7 @@ import (
 // Dashboard measures a project's review, for a manager. It reads the results of a bounded sample.
 func (s *Store) Dashboard(ctx context.Context, a Actor, project int64) (d dashboard.Dashboard, err error) {
 	err = s.readAs(ctx, a, project, Manager, func(t *tx) error {
-		type confirmation struct{ record, at int64 }
-		confirmed, err := list(t, func(c *confirmation) []any { return []any{&c.record, &c.at} },
-			`SELECT r.id, d.decided_at FROM records r JOIN decisions d ON d.record_id = r.id WHERE r.project_id = $1 AND r.state = $2 ORDER BY d.decided_at, r.id`, project, review.Confirmed)
+		confirmed, err := t.confirmations(project)
 		if err != nil {
 			return err
 		}
@@ -21,14 +20,9 @@ func (s *Store) Dashboard(ctx context.Context, a Actor, project int64) (d dashbo
 		for i, c := range confirmed {
 			times[i] = c.at
 		}
-		var sample []dashboard.Work
-		for _, i := range dashboard.Evenly(len(confirmed), dashboard.SampleSize) {
-			switch work, err := t.workOn(confirmed[i].record, i+1); {
-			case err == nil:
-				sample = append(sample, work)
-			case !errors.Is(err, errNotFound):
-				return err
-			}
+		sample, err := t.workOn(confirmed)
+		if err != nil {
+			return err
 		}
 		d = dashboard.Dashboard{Progress: dashboard.Progress(times), Overall: dashboard.Sum(sample), Periods: dashboard.Periods(sample)}
 		d.Agreement, err = t.firstAgreement(project)
@@ -37,33 +31,69 @@ func (s *Store) Dashboard(ctx context.Context, a Actor, project int64) (d dashbo
 	return d, err
 }
 
-// workOn measures a confirmed record against the candidates that its first reviewer saw.
-func (t *tx) workOn(record int64, rank int) (dashboard.Work, error) {
-	var candidates, result review.Result
-	var activeMs int64
-	err := t.row(`SELECT v.candidates, d.result, (SELECT COALESCE(SUM(first_active_ms), 0) FROM reviews WHERE record_id = $1)
-		FROM decisions d JOIN reviews v ON v.record_id = d.record_id
-		WHERE d.record_id = $1 ORDER BY v.first_at NULLS LAST, v.user_id LIMIT 1`, record).scan(asJSON(&candidates), asJSON(&result), &activeMs)
-	return dashboard.Measure(rank, candidates, result, activeMs), err
+type confirmation struct{ record, at int64 }
+
+// confirmations returns a project's, in order.
+func (t *tx) confirmations(project int64) ([]confirmation, error) {
+	var records, times numbers
+	err := t.row(`SELECT `+joined("id")+`, `+joined("updated_at")+` FROM (SELECT id, updated_at FROM records
+		WHERE project_id = $1 AND state = 'confirmed' ORDER BY updated_at, id) confirmed`, project).scan(&records, &times)
+	if err != nil {
+		return nil, err
+	}
+	confirmed := make([]confirmation, len(records))
+	for i := range confirmed {
+		confirmed[i] = confirmation{records[i], times[i]}
+	}
+	slices.SortFunc(confirmed, func(a, b confirmation) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.record, b.record)) })
+	return confirmed, nil
+}
+
+// workOn measures a sample of confirmed records against the candidates that their first reviewers saw.
+func (t *tx) workOn(confirmed []confirmation) (sample []dashboard.Work, err error) {
+	type work struct {
+		rank               int
+		candidates, result review.Result
+		activeMs           int64
+	}
+	g := given{columns: "given_id, given_rank"}
+	for _, i := range dashboard.Evenly(len(confirmed), dashboard.SampleSize) {
+		g.add(confirmed[i].record, int64(i+1))
+	}
+	err = eachGiven(t, g, func(w *work) []any { return []any{&w.rank, asJSON(&w.candidates), asJSON(&w.result), &w.activeMs} },
+		func(w work) error {
+			if w.candidates.Spans != nil {
+				sample = append(sample, dashboard.Measure(w.rank, w.candidates, w.result, w.activeMs))
+			}
+			return nil
+		},
+		`SELECT given_rank, `+firstCandidates+`, d.result, (SELECT COALESCE(SUM(first_active_ms), 0) FROM reviews WHERE record_id = r.id)
+		FROM given CROSS JOIN records r CROSS JOIN decisions d WHERE r.id = given_id AND d.record_id = r.id ORDER BY given_rank`)
+	return sample, err
 }
 
 // firstAgreement leaves out pending records: a manager may be one of their blind reviewers.
 func (t *tx) firstAgreement(project int64) (dashboard.Agreement, error) {
-	records, err := list(t, integer,
-		`SELECT v.record_id FROM reviews v JOIN records r ON r.id = v.record_id
-		WHERE v.project_id = $1 AND v.first_at IS NOT NULL AND r.state <> $2
-		GROUP BY v.record_id HAVING COUNT(*) > 1 ORDER BY v.record_id`, project, review.Pending)
+	records, err := t.sortedIDs(`SELECT record_id AS id FROM reviews WHERE project_id = $1 AND first_at IS NOT NULL
+		GROUP BY record_id HAVING COUNT(*) > 1 AND (SELECT state FROM records WHERE id = record_id) <> $2`, project, review.Pending)
 	if err != nil {
 		return dashboard.Agreement{}, err
 	}
-	agreement := dashboard.NewAgreement(len(records))
+	var sample []int64
 	for _, i := range dashboard.Evenly(len(records), dashboard.SampleSize) {
-		results, err := list(t, func(r *review.Result) []any { return []any{asJSON(r)} },
-			`SELECT first_result FROM reviews WHERE record_id = $1 AND first_at IS NOT NULL`, records[i])
-		if err != nil {
-			return dashboard.Agreement{}, err
-		}
-		agreement.Add(results)
+		sample = append(sample, records[i])
 	}
-	return agreement, nil
+	type first struct {
+		record int64
+		result review.Result
+	}
+	results := map[int64][]review.Result{}
+	err = eachGiven(t, givenKeys(sample), func(f *first) []any { return []any{&f.record, asJSON(&f.result)} },
+		func(f first) error { results[f.record] = append(results[f.record], f.result); return nil },
+		`SELECT record_id, first_result FROM given CROSS JOIN reviews WHERE record_id = given_key AND first_at + 0 IS NOT NULL`)
+	agreement := dashboard.NewAgreement(len(records))
+	for _, id := range sample {
+		agreement.Add(results[id])
+	}
+	return agreement, err
 }

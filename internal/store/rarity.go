@@ -110,9 +110,15 @@ func (v *View) rareBasis() (string, error) {
 	if err := json.NewEncoder(digest).Encode([]any{setup, groupPlan}); err != nil {
 		return "", err
 	}
-	err = viewEach(v, func(r *[6]string) []any { return []any{&r[0], &r[1], &r[2], &r[3], &r[4], &r[5]} },
-		func(r [6]string) error { _, err := fmt.Fprintln(digest, r); return err },
-		`SELECT r.id, r.digest, r.state, r.updated_at, r.model, `+withheld+` FROM records r WHERE r.project_id = $1 ORDER BY r.id`, v.project)
+	withheld, err := v.withheldRecords()
+	if err != nil {
+		return "", err
+	}
+	_, _ = fmt.Fprintln(digest, withheld) // A hash takes all.
+	// Sums stand for the records: each that comes, goes, moves or is examined again changes one of them.
+	err = each(v.t, func(r *[5]string) []any { return []any{&r[0], &r[1], &r[2], &r[3], &r[4]} },
+		func(r [5]string) error { _, err := fmt.Fprintln(digest, r); return err },
+		`SELECT state, COUNT(*), SUM(id), SUM(updated_at % 1000000007), SUM(model * (id % 1009 + 1)) FROM records WHERE project_id = $1 GROUP BY state ORDER BY state`, v.project)
 	return hex.EncodeToString(digest.Sum(nil)), err
 }
 

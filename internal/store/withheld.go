@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"nanashi/internal/record"
 	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/estimate"
 )
@@ -59,20 +58,4 @@ func (v *View) Catches() (c estimate.Counts, err error) {
 		FROM trials t JOIN records r ON r.id = t.record_id WHERE t.project_id = $1 AND t.state IN ('caught', 'missed') AND r.state = 'confirmed'`,
 		v.project).scan(&c.Share, &c.Withheld, &c.Caught)
 	return c, err
-}
-
-// Corrected visits the confirmed records whose decision is not just the candidates of their first reviewer.
-func (v *View) Corrected(visit func(id int64, rec record.Record, candidates, decision review.Result)) error {
-	type corrected struct {
-		id                   int64
-		rec                  record.Record
-		candidates, decision review.Result
-	}
-	return viewEach(v, func(c *corrected) []any {
-		return []any{&c.id, asJSON(&c.rec), asJSON(&c.candidates), asJSON(&c.decision)}
-	},
-		func(c corrected) error { visit(c.id, c.rec, c.candidates, c.decision); return nil },
-		`SELECT r.id, c.body, v.candidates, d.result FROM records r JOIN decisions d ON d.record_id = r.id
-		JOIN reviews v ON v.record_id = r.id AND v.user_id = (SELECT user_id FROM reviews WHERE record_id = r.id ORDER BY first_at NULLS LAST, user_id LIMIT 1)
-		JOIN contents c ON c.record_id = r.id WHERE r.project_id = $1 AND r.state = 'confirmed' AND v.candidates <> d.result`, v.project)
 }

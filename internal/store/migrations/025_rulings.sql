@@ -21,3 +21,13 @@ CREATE INDEX records_overriding ON records (project_id, subject) WHERE overridin
 
 -- Rises when subjects' records have been removed or treated otherwise, so that caches can tell.
 ALTER TABLE projects ADD COLUMN subjects_revision BIGINT NOT NULL DEFAULT 0;
+
+-- review.Additions of a confirmed record against its first reviewer's candidates, or -1 if it must be worked out.
+ALTER TABLE records ADD COLUMN additions BIGINT NOT NULL DEFAULT 0;
+UPDATE records SET additions = -1 WHERE state = 'confirmed'
+    AND id IN (SELECT d.record_id FROM decisions d JOIN reviews v ON v.record_id = d.record_id WHERE v.candidates <> d.result);
+CREATE INDEX records_with_additions ON records (project_id, additions, id) WHERE additions <> 0;
+
+-- The dashboard reads these alone.
+CREATE INDEX records_by_confirmation ON records (project_id, state, updated_at, id) WHERE state = 'confirmed';
+CREATE INDEX reviews_first ON reviews (project_id, record_id, first_at) WHERE first_at IS NOT NULL;

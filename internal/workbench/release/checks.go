@@ -5,18 +5,16 @@ import (
 	"errors"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/release/groups"
 	"nanashi/internal/workbench/release/manifest"
-	"nanashi/internal/workbench/review"
 	"nanashi/internal/workbench/review/estimate"
 )
 
 // Summarize says what a release would hold.
 func (s *Service) Summarize(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (summary Summary, err error) {
-	err = s.planned(ctx, actor, projectID, unreviewed, func(e *exporter) error {
+	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
 		_, err := e.foreseeGroups()
 		summary = e.Summary
 		return err
@@ -27,6 +25,10 @@ func (s *Service) Summarize(ctx context.Context, actor store.Actor, projectID in
 // foreseeGroups forms the groups as a release would, and reads no record if the project has no plan.
 func (e *exporter) foreseeGroups() (*GroupFigures, error) {
 	if plan, err := e.view.GroupPlan(); err != nil || plan == nil || e.records.Len() == 0 {
+		return nil, err
+	}
+	var err error
+	if e.plan, err = newPlan(e.view, e.unreviewed, nil); err != nil {
 		return nil, err
 	}
 	if err := e.prepareMasking(); err != nil {
@@ -51,7 +53,7 @@ type Readiness struct {
 
 // Readiness reads the records' text only for the steps that the project uses.
 func (s *Service) Readiness(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (r Readiness, err error) {
-	err = s.planned(ctx, actor, projectID, unreviewed, func(e *exporter) error {
+	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
 		r.Groups, err = e.foreseeGroups()
 		if _, r.GroupsFail = errors.AsType[*fault.Error](err); err != nil && !r.GroupsFail {
 			return err
@@ -126,7 +128,7 @@ func (e *exporter) cleanSweep() (manifest.Sweep, error) {
 
 // Estimate says how many identifiers a release of the confirmed records would leave now.
 func (s *Service) Estimate(ctx context.Context, actor store.Actor, projectID int64) (result estimate.Result, err error) {
-	err = s.planned(ctx, actor, projectID, false, func(e *exporter) error {
+	err = s.counted(ctx, actor, projectID, false, func(e *exporter) error {
 		result, err = e.estimate()
 		return err
 	})
@@ -140,10 +142,6 @@ func (e *exporter) estimate() (estimate.Result, error) {
 		return estimate.Result{}, err
 	}
 	counts.Reviewed, counts.NotCovered = e.Confirmed, e.Unreviewed
-	err = e.view.Corrected(func(id int64, rec record.Record, candidates, decision review.Result) {
-		if e.holds(id) {
-			counts.Added += review.Additions(rec, candidates, decision)
-		}
-	})
+	counts.Added, err = e.view.Additions(e.holds)
 	return estimate.From(counts), err
 }

@@ -125,9 +125,9 @@ const mostGroupColumns = 2000
 // GroupColumns lists the columns of the records that a release would hold, in order of appearance.
 func (s *Service) GroupColumns(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (columns []GroupColumn, err error) {
 	columns = []GroupColumn{}
-	err = s.planned(ctx, actor, projectID, unreviewed, func(e *exporter) error {
+	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
 		met, listed := map[string]bool{}, map[string]bool{}
-		return e.eachRecord(func(s store.Stored) error {
+		return e.eachForColumns(func(s store.Stored) error {
 			for _, f := range s.Record.Fields {
 				if met[f.Column] || !groups.CanChoose(f) || len(columns) == mostGroupColumns {
 					continue

@@ -84,6 +84,10 @@ type plan struct {
 
 // newPlan passes over the records for which omit, unless it is nil, is true.
 func newPlan(view *store.View, unreviewed bool, omit func(store.Outline) bool) (plan, error) {
+	return planFrom(view.Outlines, view, unreviewed, omit)
+}
+
+func planFrom(outlines func(func(store.Outline)) error, view *store.View, unreviewed bool, omit func(store.Outline) bool) (plan, error) {
 	p := plan{sharing: map[string]bool{}}
 	shared, err := view.SharedRows()
 	if err != nil {
@@ -100,7 +104,7 @@ func newPlan(view *store.View, unreviewed bool, omit func(store.Outline) bool) (
 		}
 	}
 	inSource := map[int64]int{}
-	err = view.Outlines(func(o store.Outline) {
+	err = outlines(func(o store.Outline) {
 		if omit != nil && omit(o) {
 			return
 		}
