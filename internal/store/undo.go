@@ -106,6 +106,7 @@ func (t *tx) forgetRemoved(project int64, loss Loss) error {
 }
 
 func (t *tx) removeImport(project, id int64) (removed int64, err error) {
+	t.reviseSubjects(project)
 	t.exec(`INSERT INTO stale_subjects (project_id, subject)
 		SELECT DISTINCT project_id, subject FROM records WHERE subject <> '' AND id IN (`+heldAlone+`) ON CONFLICT DO NOTHING`, id)
 	if removed, err = t.changed(`DELETE FROM records WHERE id IN (`+heldAlone+`)`, id); err != nil {
