@@ -1,13 +1,20 @@
 package e2e
 
 import (
+	"archive/zip"
+	"bytes"
 	"io"
+	"io/fs"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
 	"nanashi/internal/store"
 	"nanashi/internal/workbench/ingest"
+	"nanashi/internal/workbench/release/manifest"
 )
 
 // foreign matches an English phrase, a flag, a raw detail or a placeholder that was not filled.
@@ -72,4 +79,27 @@ func TestCausesAreInTheReadersLanguage(t *testing.T) {
 
 	b.visit(projectPage(project, "import"))
 	b.waitText("tbody", "以前のバージョンが記録した原因：line 9: not valid JSON")
+}
+
+func TestTheReportIsInThePagesTimeZone(t *testing.T) {
+	s := newSite(t)
+	project := s.addProject("ward", "a.csv", "patient_id,date\n30000001,2026-04-01\n")
+	b := s.signIn(s.addUser("kanri", true))
+	moveTo := func(zone string) {
+		_, err := chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
+		check(t, err)
+	}
+	moveTo("Asia/Kathmandu")
+	b.visit(projectPage(project, "release"))
+	b.wait("[name=make]:enabled")
+	_, zipped := b.download("[name=make]")
+	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
+	check(t, err)
+	if report, err := fs.ReadFile(archive, manifest.ReportName); !bytes.Contains(report, []byte("05:45)")) {
+		t.Errorf("the release's report is in another zone: %v", err)
+	}
+	moveTo("Asia/Kolkata")
+	if _, report := b.download("[name=report]"); !bytes.Contains(report, []byte("05:30)")) {
+		t.Error("the report that was downloaded later is in another zone")
+	}
 }

@@ -67,7 +67,7 @@ func (l *rateLimit) take(caller uint64, now time.Time) time.Duration {
 
 var (
 	addressSeed    = maphash.MakeSeed()
-	problemTooFast = &Problem{Status: http.StatusTooManyRequests, Code: "too-fast", Message: "too many requests: wait a moment and try again"}
+	problemTooFast = newProblem(http.StatusTooManyRequests, "too-fast", "too many requests: wait a moment and try again")
 )
 
 // paced holds a request to its user's rate or, for user 0, its address's. It has answered if it returns false.

@@ -45,8 +45,9 @@ type makeReleaseRequest struct {
 	OfProject
 	Body struct {
 		ReleaseChoices
-		Unreviewed bool `json:"unreviewed,omitempty" doc:"Also export pending records, which no person has checked."`
-		NewKey     bool `json:"newKey,omitempty" doc:"Give the release a key of its own, which finalising destroys."`
+		Unreviewed bool   `json:"unreviewed,omitempty" doc:"Also export pending records, which no person has checked."`
+		NewKey     bool   `json:"newKey,omitempty" doc:"Give the release a key of its own, which finalising destroys."`
+		Zone       string `json:"zone,omitempty" maxLength:"100" doc:"The time zone of the report, such as Asia/Tokyo. The default is the server's."`
 	}
 }
 
@@ -61,6 +62,7 @@ type repeatReleaseRequest struct {
 type reportRequest struct {
 	OfRelease
 	Language manifest.Language `query:"language" enum:"ja,en" doc:"The default is that of most records."`
+	Zone     string            `query:"zone" maxLength:"100" doc:"The time zone, such as Asia/Tokyo. The default is that in which the release was made."`
 }
 
 func releaseFile(id int64, extension string) string {
@@ -79,7 +81,7 @@ func (s *Server) releaseRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		options := release.Options{Unreviewed: in.Body.Unreviewed, Key: key, OwnKey: in.Body.NewKey, Language: in.Body.Language}
+		options := release.Options{Unreviewed: in.Body.Unreviewed, Key: key, OwnKey: in.Body.NewKey, Language: in.Body.Language, Zone: in.Body.Zone}
 		return newDownload(func(w io.Writer) (string, error) {
 			made, err := s.Release.Make(ctx, actor, in.Project, options, &release.Download{To: w})
 			if err != nil {
@@ -107,7 +109,7 @@ func (s *Server) releaseRoutes() {
 			return nil, err
 		}
 		return newDownload(func(w io.Writer) (string, error) {
-			return releaseFile(in.Release, "html"), m.WriteReport(w, in.Language)
+			return releaseFile(in.Release, "html"), m.In(in.Zone).WriteReport(w, in.Language)
 		})
 	}, givesFile)
 	route(s, http.MethodGet, one+"/manifest", "Get a release's manifest", func(ctx context.Context, actor store.Actor, in *OfRelease) (*jsonBody[*manifest.Manifest], error) {

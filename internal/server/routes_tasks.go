@@ -19,7 +19,7 @@ func (s *Server) taskRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		return respond(s.Release.StartRelease(ctx, actor, in.Project, store.TaskChoices{Unreviewed: in.Body.Unreviewed, OwnKey: in.Body.NewKey, Language: in.Body.Language}, key))
+		return respond(s.Release.StartRelease(ctx, actor, in.Project, store.TaskChoices{Unreviewed: in.Body.Unreviewed, OwnKey: in.Body.NewKey, Language: in.Body.Language, Zone: in.Body.Zone}, key))
 	})
 	route(s, http.MethodGet, task, "Say how far the release in the background has come", func(ctx context.Context, actor store.Actor, in *OfProject) (*jsonBody[store.Task], error) {
 		return respond(s.Store.Task(ctx, actor, in.Project, store.MakingRelease))

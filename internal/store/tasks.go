@@ -64,6 +64,7 @@ type TaskChoices struct {
 	Unreviewed bool              `json:"unreviewed"`
 	OwnKey     bool              `json:"ownKey"`
 	Language   manifest.Language `json:"language"`
+	Zone       string            `json:"zone"`
 }
 
 // TaskProgress counts the records of the stage that a task is in.

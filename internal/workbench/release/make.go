@@ -29,6 +29,8 @@ type Options struct {
 	DataOnly bool
 	// Language is that of the report. Without one it is that of the records.
 	Language manifest.Language
+	// Zone names the time zone of the report. Without one it is the computer's.
+	Zone string
 }
 
 // Made is a release that has been written.
@@ -41,7 +43,7 @@ type Made struct {
 // moment, and writes it. If a check refuses it, nothing is recorded or written.
 func (s *Service) Make(ctx context.Context, actor store.Actor, projectID int64, options Options, to Destination) (made Made, err error) {
 	err = s.planned(ctx, actor, projectID, options.Unreviewed, func(e *exporter) error {
-		m := maker{exporter: e, options: options, to: to, now: s.store.Now}
+		m := maker{exporter: e, options: options, to: to, now: func() time.Time { return manifest.TimeIn(options.Zone, s.store.Now()) }}
 		m.manifest.Project = projectID
 		err := m.make()
 		made = Made{e.Summary, &m.manifest}

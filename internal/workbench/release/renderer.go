@@ -71,7 +71,7 @@ func (r *renderer) overridesOf(subject string, except int64) (all []review.Overr
 func override(scope *replace.Scope, overrides []review.Override) error {
 	for _, o := range overrides {
 		if err := scope.Override(o.Original, o.Replacement); err != nil {
-			return fault.New(fault.Invalid, "override-contains-original", "%v", err)
+			return fault.New(fault.Invalid, "override-contains-original.release", "%v", err)
 		}
 	}
 	return nil

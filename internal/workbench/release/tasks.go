@@ -52,7 +52,7 @@ func (s *Service) makeAndKeep(ctx context.Context, projectID, task int64, key *r
 			return err
 		}
 		defer zip.Discard()
-		made, err := s.Make(ctx, run.Actor, projectID, Options{Unreviewed: run.Unreviewed, Key: key, OwnKey: run.OwnKey, Language: run.Language}, &Download{To: zip})
+		made, err := s.Make(ctx, run.Actor, projectID, Options{Unreviewed: run.Unreviewed, Key: key, OwnKey: run.OwnKey, Language: run.Language, Zone: run.Zone}, &Download{To: zip})
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,7 @@ import { api, download } from "../api/client";
 import type { Project } from "../api/types";
 import { Field } from "../shared/Form";
 import { useAction, useLoad, usePaged } from "../shared/hooks";
-import { formatTime } from "../shared/i18n";
+import { formatTime, timeZone } from "../shared/i18n";
 import { PagedList } from "../shared/List";
 import { Empty, ErrorNotice, Page } from "../shared/Page";
 import { actionCodes, actionName } from "./actions";
@@ -13,7 +13,7 @@ import { Checkpoint, Verify } from "./Verify";
 
 /** The query that the form's fields stand for. The server judges what was typed. */
 function queryOf(form: HTMLFormElement): Record<string, string> {
-  const query: Record<string, string> = { zone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+  const query: Record<string, string> = { zone: timeZone() };
   new FormData(form).forEach((typed, name) => {
     if (typeof typed !== "string") return;
     const value = name === "record" ? typed.normalize("NFKC").replace(/[#,\s]/g, "") : typed;

@@ -3,7 +3,7 @@ import { api, download } from "../api/client";
 import type { Project, Readiness, ReportLanguage } from "../api/types";
 import { Field, Select } from "../shared/Form";
 import { useAction, useLoad } from "../shared/hooks";
-import { causeText } from "../shared/i18n";
+import { causeText, timeZone } from "../shared/i18n";
 import { ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
@@ -57,7 +57,7 @@ export function Make({ project, ready, stale, sweep, unreviewed, language, setLa
   const working = action.busy || polled.loading || isUnderWay(task);
   const make = async () => {
     setSaved(undefined);
-    const body = { unreviewed, language, newKey: key === "ownKey", key: key === "fileKey" ? await keyText(keyFile) : undefined };
+    const body = { unreviewed, language, zone: timeZone(), newKey: key === "ownKey", key: key === "fileKey" ? await keyText(keyFile) : undefined };
     setStarted((await api("POST /projects/{project}/release-task", { project: project.id, body }).finally(polled.reload)).id);
   };
   const collect = (release: number) => action.run(async () => {

@@ -3,7 +3,7 @@ import { api, ApiError, download } from "../api/client";
 import type { Project, Release, ReportLanguage } from "../api/types";
 import { Dialog } from "../shared/Form";
 import { type Loaded, useAction } from "../shared/hooks";
-import { formatNumber, formatTime } from "../shared/i18n";
+import { formatNumber, formatTime, timeZone } from "../shared/i18n";
 import { List } from "../shared/List";
 import { Await, ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
@@ -14,7 +14,7 @@ interface Props { project: Project; language: ReportLanguage }
 
 export const mustBeFinalised = (release: Release): boolean => release.standard === "tokumei" && !release.finalisedAt;
 
-const saveReport = ({ project, language }: Props, id: number) => download("GET /projects/{project}/releases/{release}/report", { project: project.id, release: id, language });
+const saveReport = ({ project, language }: Props, id: number) => download("GET /projects/{project}/releases/{release}/report", { project: project.id, release: id, language, zone: timeZone() });
 
 const keyNames = { "": "projectKey", project: "projectKey", own: "ownKey", file: "fileKey" } as const;
 const stateColours = { written: "state-confirmed", failed: "state-failed", started: "state-failed" };

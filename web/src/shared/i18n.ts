@@ -22,6 +22,9 @@ export function setLanguage(next: Language): void {
 
 export const formatNumber = (n: number): string => n.toLocaleString(current);
 
+/** The zone in which the pages show times. */
+export const timeZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export const formatTime = (ms: number, timeStyle: "short" | "medium" = "short"): string => new Date(ms).toLocaleString(current, { dateStyle: "medium", timeStyle });
 
 type Params = Record<string, string | number>;

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata" // Browsers name their zone, and the machine may have no list of them.
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -38,6 +39,23 @@ func (m *Manifest) WriteReport(w io.Writer, in Language) error {
 	}
 	_, err = whole.WriteTo(w)
 	return err
+}
+
+// In returns the manifest with its times in the named zone, such as Asia/Tokyo.
+func (m *Manifest) In(zone string) *Manifest {
+	moved := *m
+	if moved.Created = TimeIn(zone, m.Created); m.Key.Destroyed != nil {
+		moved.Key.Destroyed = new(TimeIn(zone, *m.Key.Destroyed))
+	}
+	return &moved
+}
+
+// TimeIn leaves a time as it is if the zone is empty or unknown, since the report states each offset.
+func TimeIn(zone string, at time.Time) time.Time {
+	if location, err := time.LoadLocation(zone); err == nil && zone != "" {
+		return at.In(location)
+	}
+	return at
 }
 
 // A report is a manifest as the template sees it.
