@@ -64,6 +64,8 @@ function ReplacementForm({ draft, place, original, shown, editable, onDone }: Fo
   const typed = typing.typed && samePlace(typing.typed.place, place) ? typing.typed : null;
   const own = overrideOf(draft.result, original);
   useLayoutEffect(() => () => typing.apply(), []);
+  // A new mark's output may arrive after the box has the focus, and is to be typed over all the same.
+  useLayoutEffect(() => void (typed ?? form.current?.querySelector<HTMLInputElement>("input:focus")?.select()), [shown]);
   useLayoutEffect(() => {
     if (typed) addEventListener("beforeunload", askBeforeClosing);
     return () => removeEventListener("beforeunload", askBeforeClosing);
