@@ -91,8 +91,8 @@ func TestTheReportIsInThePagesTimeZone(t *testing.T) {
 	}
 	moveTo("Asia/Kathmandu")
 	b.visit(projectPage(project, "release"))
-	b.wait("[name=make]:enabled")
-	_, zipped := b.download("[name=make]")
+	b.wait("[name=download]:enabled")
+	_, zipped := b.download("[name=download]")
 	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
 	check(t, err)
 	if report, err := fs.ReadFile(archive, manifest.ReportName); !bytes.Contains(report, []byte("05:45)")) {
