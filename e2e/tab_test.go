@@ -202,6 +202,12 @@ func (b *tab) upload(selector, name string, content []byte) {
 func (b *tab) download(selector string) (name string, content []byte) {
 	b.t.Helper()
 	b.click(selector)
+	return b.downloaded()
+}
+
+// downloaded waits for the browser to save a file.
+func (b *tab) downloaded() (name string, content []byte) {
+	b.t.Helper()
 	if !eventually(func() bool {
 		files, err := os.ReadDir(b.downloads)
 		check(b.t, err)

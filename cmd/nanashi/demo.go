@@ -52,7 +52,7 @@ func (c demoCommand) Run(ctx context.Context) (err error) {
 	if !c.NoOpen && term.IsTerminal(int(os.Stdout.Fd())) {
 		go openBrowser(link)
 	}
-	return jobFlags{}.serveWithJobs(ctx, server.New(st, server.Options{Log: slog.Default(), RateLimit: defaultRateLimit}), listener, nil)
+	return jobFlags{}.serveWithJobs(ctx, server.New(st, server.Options{Log: slog.Default(), RateLimit: defaultRateLimit, Exercises: access.Exercises}), listener, nil)
 }
 
 // openBrowser may fail unremarked, since the link has been printed.

@@ -111,6 +111,15 @@ var accessRules = map[string]accessRule{
 	"POST P/releases/{release}/mapping":  {lowest: "admin", body: `{}`},
 	"POST P/releases/{release}/look-up":  {lowest: "admin", body: `{"token":"ID000001"}`},
 
+	"GET P/exercises": {lowest: "reviewer"},
+
+	"GET P/doubts":           {lowest: "manager"},
+	"GET P/doubts/count":     {lowest: "manager"},
+	"POST P/doubts/count":    {lowest: "manager"},
+	"POST P/doubts/settle":   {lowest: "manager", body: `{"text":"東棟","label":"FACILITY","readable":true}`},
+	"GET P/doubts/settled":   {lowest: "manager"},
+	"POST P/doubts/unsettle": {lowest: "manager", body: `{"id":1}`},
+
 	"GET P/rarity":          {lowest: "manager"},
 	"PUT P/rarity/settings": {lowest: "manager", body: `{"k":3,"columns":["患者ID"]}`},
 	"POST P/rarity/count":   {lowest: "manager"},

@@ -13,6 +13,7 @@ import (
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/server/openid"
 	"nanashi/internal/store"
+	"nanashi/internal/workbench/demo"
 	"nanashi/internal/workbench/ingest"
 	"nanashi/internal/workbench/ops"
 	"nanashi/internal/workbench/project"
@@ -38,6 +39,8 @@ type Options struct {
 	RateLimit int
 	// Drain is how long Serve goes on answering, unready, once it is told to stop.
 	Drain time.Duration
+	// Exercises are those of a demo.
+	Exercises map[int64][]demo.Exercise
 }
 
 // A Server is the http.Handler of one workspace.
@@ -102,6 +105,8 @@ func New(st *store.Store, options Options) *Server {
 	s.dashboardRoutes()
 	s.modelRoutes()
 	s.rarityRoutes()
+	s.doubtRoutes()
+	s.demoRoutes()
 	s.erasureRoutes()
 	s.jobRoutes()
 	refineSchemas(s.api.OpenAPI())

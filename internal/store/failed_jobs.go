@@ -12,7 +12,7 @@ import (
 
 // A JobQueue counts the jobs of one kind that have not completed.
 type JobQueue struct {
-	Kind      string `json:"kind" enum:"detect,lessons,read,refresh,release,sweep,train,treat"`
+	Kind      string `json:"kind" enum:"detect,doubts,lessons,read,refresh,release,sweep,train,treat"`
 	Waiting   int64  `json:"waiting"`
 	Running   int64  `json:"running"`
 	Failing   int64  `json:"failing" doc:"These have failed, and will be tried again."`
@@ -24,7 +24,7 @@ type JobQueue struct {
 // A FailedJob is one whose last attempt failed.
 type FailedJob struct {
 	ID        int64  `json:"id"`
-	Kind      string `json:"kind" enum:"detect,lessons,read,refresh,release,sweep,train,treat"`
+	Kind      string `json:"kind" enum:"detect,doubts,lessons,read,refresh,release,sweep,train,treat"`
 	ProjectID int64  `json:"projectId"`
 	Project   string `json:"project"`
 	Attempts  int    `json:"attempts"`
@@ -81,7 +81,7 @@ func (t *tx) jobQueues() ([]JobQueue, error) {
 	for i := range queues {
 		queues[i].WaitedMillis = max(queues[i].WaitedMillis, 0)
 	}
-	for _, kind := range []string{DetectJob{}.Kind(), LearnJob{}.Kind(), ReadJob{}.Kind(), RefreshJob{}.Kind(), ReleaseJob{}.Kind(), SweepJob{}.Kind(), TrainJob{}.Kind(), TreatJob{}.Kind()} {
+	for _, kind := range []string{DetectJob{}.Kind(), DoubtJob{}.Kind(), LearnJob{}.Kind(), ReadJob{}.Kind(), RefreshJob{}.Kind(), ReleaseJob{}.Kind(), SweepJob{}.Kind(), TrainJob{}.Kind(), TreatJob{}.Kind()} {
 		if !slices.ContainsFunc(queues, func(q JobQueue) bool { return q.Kind == kind }) {
 			queues = append(queues, JobQueue{Kind: kind})
 		}

@@ -17,6 +17,7 @@ import (
 	"nanashi/internal/workbench/ops"
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/review/doubts"
 )
 
 const (
@@ -37,6 +38,7 @@ func (r *Runner) takeJobs(cache *project.Cache, reader *ingest.Service, share st
 		return err
 	})
 	addWorker(all, r.process, flagging.Checker{Store: r.store, Projects: cache}.Work)
+	addWorker(all, r.process, doubts.Counter{Store: r.store, Projects: cache}.Work)
 	releases := release.New(r.store, cache)
 	addWorker(all, r.process, releases.WorkSweep)
 	addWorker(all, r.process, releases.WorkRelease)

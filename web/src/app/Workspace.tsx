@@ -7,6 +7,7 @@ import type { Project, Role, User } from "../api/types";
 import { AuditPage } from "../audit/AuditPage";
 import { DictionariesPage } from "../dictionaries/DictionariesPage";
 import { DocumentPage } from "../document/DocumentPage";
+import { DoubtsPage } from "../doubts/DoubtsPage";
 import { ErasurePage } from "../erasure/ErasurePage";
 import { ImportPage } from "../importing/ImportPage";
 import { JobsPage, StuckJobs } from "../jobs/JobsPage";
@@ -34,13 +35,13 @@ const t = messages({
   en: {
     projects: "Projects", document: "One document", users: "Users", jobs: "Jobs", account: "Account", signOut: "Sign out",
     review: "Review", records: "Records", import: "Import", dictionaries: "Dictionaries", learning: "Learning", tables: "Tables", model: "Model", export: "Release", members: "Members", audit: "Audit log",
-    dashboard: "Dashboard", rarity: "Rare terms", groups: "Groups", settings: "Settings", erase: "Erase", releaseTab: "Release", manageTab: "Manage",
+    dashboard: "Dashboard", doubts: "Doubtful strings", rarity: "Rare terms", groups: "Groups", settings: "Settings", erase: "Erase", releaseTab: "Release", manageTab: "Manage",
     missing: "There is no such page", missingHint: "The address may be wrong, or your role may not include it.", home: "Go to the projects",
   },
   ja: {
     projects: "プロジェクト", document: "文書を1件匿名化", users: "ユーザー", jobs: "ジョブ", account: "アカウント", signOut: "サインアウト",
     review: "確認", records: "レコード", import: "取り込み", dictionaries: "辞書", learning: "学習", tables: "置換表", model: "モデル", export: "リリース", members: "メンバー", audit: "監査ログ",
-    dashboard: "ダッシュボード", rarity: "希少な語", groups: "グループ", settings: "設定", erase: "消去", releaseTab: "リリース", manageTab: "管理",
+    dashboard: "ダッシュボード", doubts: "判断に迷う語", rarity: "希少な語", groups: "グループ", settings: "設定", erase: "消去", releaseTab: "リリース", manageTab: "管理",
     missing: "ページが見つかりません", missingHint: "アドレスが違うか、あなたの権限では開けないページです。", home: "プロジェクト一覧へ",
   },
 });
@@ -51,7 +52,7 @@ interface Section { name: Parameters<typeof t>[0]; href: string; page: Component
 
 /** A project's pages that share a tab, which opens the first of them. */
 const sharedTabs: { name: Section["name"]; pages: string[] }[] = [
-  { name: "learning", pages: ["learning", "model"] },
+  { name: "learning", pages: ["learning", "doubts", "model"] },
   { name: "releaseTab", pages: ["export", "rarity", "groups"] },
   { name: "manageTab", pages: ["settings", "members", "audit", "erase"] },
 ];
@@ -98,6 +99,7 @@ function projectSections(project: Project, detail: string | undefined, changed: 
     ...section("import", "manager", <ImportPage project={project} changed={changed} />),
     ...section("dictionaries", "reviewer", <DictionariesPage project={project} which={detail} />),
     ...section("learning", "manager", <LearningPage project={project} changed={changed} />),
+    ...section("doubts", "manager", <DoubtsPage project={project} tab={detail} />),
     ...section("tables", "reviewer", <TablesPage project={project} changed={changed} />),
     ...section("model", "manager", <ModelPage project={project} />),
     ...section("rarity", "manager", <RarityPage project={project} tab={detail} />),

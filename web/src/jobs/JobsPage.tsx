@@ -9,7 +9,7 @@ import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
 const t = messages({
   en: {
     title: "Jobs", lead: "The background work of all projects. A job that fails is tried again by itself until it gives up, and then waits here.",
-    detect: "Detection", lessons: "Checking learned terms", read: "Reading uploads", refresh: "Detection with a new model", release: "Making a release", sweep: "Last sweep", train: "Training", treat: "Changing columns",
+    detect: "Detection", doubts: "Counting doubtful strings", lessons: "Checking learned terms", read: "Reading uploads", refresh: "Detection with a new model", release: "Making a release", sweep: "Last sweep", train: "Training", treat: "Changing columns",
     kind: "Kind", waiting: "Waiting", running: "Running", failing: "Failing", discarded: "Gave up", waited: "Longest wait", seconds: "{n} s", minutes: "{n} min",
     failed: "Failed jobs", none: "No job has failed", job: "Job", project: "Project", state: "State", attempts: "Attempts", at: "Last attempt", cause: "Cause", unknown: "Unknown",
     retry: "Retry", retryAll: "Retry all", more: "These are the first {shown} of {n}.",
@@ -18,7 +18,7 @@ const t = messages({
   },
   ja: {
     title: "ジョブ", lead: "全プロジェクトのバックグラウンド処理です。失敗したジョブは自動で再実行され、回数の上限に達すると停止してここに残ります。",
-    detect: "検出", lessons: "学習した語の点検", read: "アップロードの読み込み", refresh: "新しいモデルでの再検出", release: "リリースの作成", sweep: "最終点検", train: "モデルの学習", treat: "列の扱いの変更",
+    detect: "検出", doubts: "判断に迷う語の集計", lessons: "学習した語の点検", read: "アップロードの読み込み", refresh: "新しいモデルでの再検出", release: "リリースの作成", sweep: "最終点検", train: "モデルの学習", treat: "列の扱いの変更",
     kind: "種類", waiting: "待機中", running: "実行中", failing: "再実行待ち", discarded: "停止", waited: "最長の待ち時間", seconds: "{n}秒", minutes: "{n}分",
     failed: "失敗したジョブ", none: "失敗したジョブはありません", job: "番号", project: "プロジェクト", state: "状態", attempts: "試行回数", at: "最後の試行", cause: "原因", unknown: "不明",
     retry: "再実行", retryAll: "すべて再実行", more: "{n}件のうち、最初の{shown}件です。",

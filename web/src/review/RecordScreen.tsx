@@ -1,6 +1,7 @@
 // One record under review: its parts, its shortcuts and its decision.
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Next, Project, Review, Withheld } from "../api/types";
+import { Guide } from "../demo/Guide";
 import { hasRole } from "../shared/names";
 import { TableEditor } from "../tables/TableEditor";
 import { Footer, KeyButton, LabelBar, RecordBar } from "./Bars";
@@ -93,6 +94,7 @@ function Editor({ project, onProject, review, counts, queue, withheld, draft, to
           <Notice review={review} draft={draft} leaving={leaving} onReload={leave(queue.reload)} onTakeOver={mayTakeOver ? leave(queue.takeOver) : undefined} />
           <WithheldNotice project={project} withheld={withheld} />
           {toDifferences && <p class="notice">{t("mending")} <KeyButton class="small" name="differences" keyName="M" onClick={moves.differences}>{t("toDifferences")}</KeyButton></p>}
+          <Guide project={project.id} review={review} result={draft.result} />
           <Fields scroller={scroller} review={review} draft={draft} marking={marking} preview={preview} view={view}
             tryingTable={table.source !== undefined} onHint={setHint} />
           <div class="review-status" role="status">{status && <p>{status}</p>}</div>

@@ -1,0 +1,38 @@
+import { messages } from "../shared/i18n";
+
+export const t = messages({
+  en: {
+    title: "Doubtful strings", lead: "Words that the machine is unsure of, the most frequent first. Settle one here, and reviewers need not decide it in every record.",
+    open: "To settle", settled: "Settled", count: "Count again", counting: "Counting: {n} {n|record|records} read. You may close this tab.",
+    counted: "Counted in {n} unopened {n|record|records} on {at}.", none: "Nothing is left to settle", noneHint: "Count again after an import or a training.",
+    string: "String", records: "Records", contexts: "Contexts", markedIn: "marked in {n}", marked: "Marked", unmarked: "Not marked",
+    mask: "Mask…", leave: "Leave readable…", label: "Label",
+    maskTitle: "Mask “{text}”", maskVerb: "Mask",
+    maskText: "It joins the identifier dictionary, and is marked in every record that nobody has opened, also where the machine had no doubt. Records that people have worked on stay as they are. Where a confirmed one leaves it readable, the last sweep lists it.",
+    leaveTitle: "Leave “{text}” readable", leaveVerb: "Leave readable",
+    leaveWarning: "It loses its mark in {n} unopened {n|record|records}, and in later imports. It is released as written unless a reviewer marks it.",
+    leaveQuiet: "It is marked in no unopened record now. It loses its underline, and a doubtful mark in later imports goes too.",
+    leaveText: "It stays marked where it is the subject’s own name, has a title or is beyond doubt. Records that people have worked on stay as they are, and a release of unreviewed records still masks it.",
+    maskedDone: "Masked", decision: "Decision", when: "When", maskedAs: "Masked: {label}", left: "Left readable", noneSettled: "No string is settled",
+    takeBack: "Take back…", takeBackTitle: "Take back the decision on “{text}”", takeBackVerb: "Take back",
+    unmaskText: "It leaves the identifier dictionary. In unopened records it becomes readable unless the machine finds it, and the last sweep no longer seeks it. Marks that people have confirmed stay.",
+    unleaveText: "Unopened records get the machine’s marks and underlines again. Records that were confirmed meanwhile stay as they are.",
+  },
+  ja: {
+    title: "判断に迷う語", lead: "自動検出が迷っている語を、多い順に表示します。ここで一度決めれば、確認担当者がレコードごとに判断せずに済みます。",
+    open: "未判断", settled: "判断済み", count: "集計し直す", counting: "集計中：{n}件を読みました。このタブを閉じても続きます。",
+    counted: "{at} に、誰も開いていないレコード{n}件を集計しました。", none: "判断が必要な語はありません", noneHint: "取り込みや学習のあとに、集計し直してください。",
+    string: "語", records: "レコード数", contexts: "前後の文", markedIn: "うちマークあり {n}", marked: "マークあり", unmarked: "マークなし",
+    mask: "伏せる…", leave: "そのまま残す…", label: "ラベル",
+    maskTitle: "「{text}」を伏せる", maskVerb: "伏せる",
+    maskText: "識別子の辞書に追加し、誰も開いていないすべてのレコードでマークします。自動検出が迷わなかった箇所も対象です。作業済みのレコードは変わりません。確定済みのレコードに残っていれば、最終点検に表示されます。",
+    leaveTitle: "「{text}」をそのまま残す", leaveVerb: "そのまま残す",
+    leaveWarning: "誰も開いていないレコード{n}件と、今後取り込むレコードでマークが外れます。確認担当者がマークしなければ、そのままリリースされます。",
+    leaveQuiet: "いまマークされているレコードはありません。下線が消え、今後取り込むレコードでも迷いのあるマークは付かなくなります。",
+    leaveText: "本人の氏名である箇所、敬称の付いた箇所、自動検出が確信している箇所のマークは残ります。作業済みのレコードは変わりません。未確認のままリリースする場合は伏せられます。",
+    maskedDone: "伏せる", decision: "判断", when: "日時", maskedAs: "伏せる：{label}", left: "そのまま残す", noneSettled: "判断済みの語はありません",
+    takeBack: "取り消す…", takeBackTitle: "「{text}」の判断を取り消す", takeBackVerb: "取り消す",
+    unmaskText: "識別子の辞書から外します。誰も開いていないレコードでは、自動検出が見つけない限り読める状態になり、最終点検の対象からも外れます。確定済みのマークは残ります。",
+    unleaveText: "誰も開いていないレコードに、自動検出のマークと下線が戻ります。その間に確定したレコードは変わりません。",
+  },
+});
