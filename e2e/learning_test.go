@@ -46,6 +46,7 @@ func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 		s.screenshot("learning-" + language)
 	}
 	s.click("#waiting [name=accept]")
+	s.click("dialog [type=submit]")
 	s.waitText(".nav-count", "1")
 	s.click("#flags [name=reopen]")
 	s.waitText("[data-side=original] mark", "駅伝優勝")
@@ -54,5 +55,6 @@ func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 	s.waitText("tbody", "駅伝優勝")
 	s.screenshot("learned")
 	s.click("[name=remove]")
+	s.click("dialog [type=submit]")
 	s.want(`document.querySelectorAll("tbody tr").length`, "1")
 }

@@ -13,7 +13,7 @@ type learnedTermChoice struct {
 
 type flagDismissal struct {
 	Flag       int64 `json:"flag"`
-	Everywhere bool  `json:"everywhere" required:"false" doc:"Also dismiss the other flags for the same string."`
+	Everywhere bool  `json:"everywhere" required:"false" doc:"Do likewise with the other flags for the same string."`
 }
 
 func (s *Server) learnedTermRoutes() {
@@ -39,8 +39,12 @@ func (s *Server) learnedTermRoutes() {
 	})
 	route(s, http.MethodGet, flags, "List the learned identifiers that confirmed records leave unmarked", func(ctx context.Context, actor store.Actor, in *struct {
 		OfProject
-		After int64 `query:"after"`
+		After     int64 `query:"after"`
+		Dismissed bool  `query:"dismissed" doc:"List the dismissed ones instead."`
 	}) (*jsonBody[store.FlagPage], error) {
+		if in.Dismissed {
+			return respond(s.Store.DismissedFlags(ctx, actor, in.Project, in.After))
+		}
 		return respond(s.Store.Flags(ctx, actor, in.Project, in.After))
 	})
 	route(s, http.MethodPost, flags+"/dismiss", "Dismiss a flag", func(ctx context.Context, actor store.Actor, in *struct {
@@ -48,5 +52,11 @@ func (s *Server) learnedTermRoutes() {
 		Body flagDismissal
 	}) (*struct{}, error) {
 		return nil, s.Store.DismissFlag(ctx, actor, in.Project, in.Body.Flag, in.Body.Everywhere)
+	})
+	route(s, http.MethodPost, flags+"/restore", "Bring back a dismissed flag", func(ctx context.Context, actor store.Actor, in *struct {
+		OfProject
+		Body flagDismissal
+	}) (*struct{}, error) {
+		return nil, s.Store.RestoreFlag(ctx, actor, in.Project, in.Body.Flag, in.Body.Everywhere)
 	})
 }

@@ -7,6 +7,7 @@ import { labelName, messages } from "../shared/i18n";
 import { PagedList } from "../shared/List";
 import { hasRole, identifierLabels, pagePath, protectedLabels } from "../shared/names";
 import { Empty, ErrorNotice, Page } from "../shared/Page";
+import { Unsaved } from "../shared/Unsaved";
 import { Learned } from "./Learned";
 import { TermImport, TermImports } from "./TermImport";
 
@@ -123,6 +124,7 @@ function Dictionary({ project, kind }: { project: Project; kind: Kind }) {
           </tr>
         )}
       </PagedList>
+      {term && <Unsaved />}
       {removing && (
         <Dialog title={t("removeTitle", { term: removing.term })} verb={t("remove")} danger submit={() => remove(removing)} close={() => setRemoving(undefined)}>
           <p>{t(`${kind}Goes`)}</p>

@@ -5,6 +5,7 @@ import type { GroupChoice, GroupPlan, Project } from "../../api/types";
 import { Dialog } from "../../shared/Form";
 import { useAction, useLoad } from "../../shared/hooks";
 import { Await, ErrorNotice, Page } from "../../shared/Page";
+import { Unsaved } from "../../shared/Unsaved";
 import { AddColumn, Choices } from "./Choices";
 import { Cost } from "./Cost";
 import { t } from "./messages";
@@ -81,6 +82,7 @@ function Planner({ project, applied, changed }: { project: Project; applied?: Gr
         {applied && <button name="withdraw" onClick={() => setWithdrawing(true)}>{t("withdraw")}</button>}
         <button name="apply" class="primary" disabled={!report || counting.loading || action.busy || isApplied || everyoneOut} onClick={() => action.run(apply)}>{t("apply")}</button>
       </footer>
+      {draft.columns.length > 0 && !isApplied && <Unsaved />}
       {withdrawing && (
         <Dialog title={t("withdrawTitle")} verb={t("withdraw")} danger submit={() => api("DELETE /projects/{project}/groups", { project: project.id }).then(changed)} close={() => setWithdrawing(false)}>
           <p>{t("withdrawHint")}</p>
