@@ -212,11 +212,15 @@ const (
 
 // Flags returns a page of what waits for another look.
 func (s *Store) Flags(ctx context.Context, a Actor, project, after int64) (FlagPage, error) {
+	return s.flagPage(ctx, a, project, after, openFlags)
+}
+
+func (s *Store) flagPage(ctx context.Context, a Actor, project, after int64, among string) (FlagPage, error) {
 	page := FlagPage{Flags: []Flag{}}
 	var shown []Excerpt
 	err := s.readAs(ctx, a, project, Manager, func(t *tx) error {
 		rows, err := list(t, func(f *flagRow) []any { return append(f.columns(), &f.id) },
-			`SELECT `+placeColumns+`, id`+openFlags+` AND id > $2 ORDER BY id LIMIT $3`, project, after, flagsPerPage+1)
+			`SELECT `+placeColumns+`, id`+among+` AND id > $2 ORDER BY id LIMIT $3`, project, after, flagsPerPage+1)
 		if err != nil {
 			return err
 		}
@@ -245,17 +249,20 @@ func (s *Store) Flags(ctx context.Context, a Actor, project, after int64) (FlagP
 // now flagged for the same string is. A flag that has gone meanwhile is no fault.
 func (s *Store) DismissFlag(ctx context.Context, a Actor, project, id int64, everywhere bool) error {
 	return s.writeAs(ctx, a, project, Manager, func(t *tx) error {
-		records, err := list(t, integer, `UPDATE flags SET dismissed = TRUE WHERE id IN (SELECT id`+openFlags+`
-			AND (id = $2 OR $3 AND term_key = (SELECT term_key FROM flags WHERE id = $2 AND project_id = $1))) RETURNING record_id`, project, id, everywhere)
-		if err != nil {
-			return err
-		}
-		slices.Sort(records)
-		for _, id := range slices.Compact(records) {
+		records, err := t.changeFlags(`dismissed = TRUE`, openFlags, project, id, everywhere)
+		for _, id := range records {
 			t.audit(a, "dismiss-flag", project, id, "")
 		}
-		return nil
+		return err
 	})
+}
+
+// changeFlags updates one flag among some or, with everywhere, those for the same string. It returns their records.
+func (t *tx) changeFlags(set, among string, project, id int64, everywhere bool) ([]int64, error) {
+	records, err := list(t, integer, `UPDATE flags SET `+set+` WHERE id IN (SELECT id`+among+`
+		AND (id = $2 OR $3 AND term_key <> '' AND term_key = (SELECT term_key FROM flags WHERE id = $2 AND project_id = $1))) RETURNING record_id`, project, id, everywhere)
+	slices.Sort(records)
+	return slices.Compact(records), err
 }
 
 // attention counts a project's flagged records and waiting terms.

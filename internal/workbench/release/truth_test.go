@@ -130,7 +130,7 @@ func TestAHeldDisputeResumesWithEverybodysMarks(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.csv": "患者ID,記録\nP1,ぽぴゅとるんたが来た。\n"})
 	settings := must(f.store.Settings(t.Context(), f.actor, f.project))
 	settings.Reviewers = 2
-	f.ok(f.store.SetSettings(t.Context(), f.actor, f.project, settings))
+	f.ok(f.store.SetSettings(t.Context(), store.Local, f.project, settings))
 	for user, word := range []string{"ぽぴゅ", "るんた"} {
 		f.actor.UserID = int64(user + 1)
 		f.ok(f.store.Confirm(t.Context(), f.actor, f.project, 1, f.marked(1, word)))
