@@ -27,6 +27,7 @@ import { useAction, useLoad } from "../shared/hooks";
 import { messages } from "../shared/i18n";
 import { hasRole, pagePath } from "../shared/names";
 import { Await, Empty, ErrorNotice } from "../shared/Page";
+import { askToLeave, reloadUnasked } from "../shared/router";
 import { guards } from "../shared/router";
 import { TablesPage } from "../tables/TablesPage";
 import { NextStepBar } from "./NextStepBar";
@@ -124,7 +125,7 @@ function Frame({ user, switchLanguage, project, changes, sections, current, fall
     // A fresh page holds no record in its memory, so nothing may hold the old one back.
     guards.clear();
     history.replaceState(null, "", "#/");
-    location.reload();
+    reloadUnasked();
   };
   return (
     <>
@@ -134,7 +135,7 @@ function Frame({ user, switchLanguage, project, changes, sections, current, fall
         <nav>{tabs.map(({ name, href }) => <a key={name} href={href} aria-current={name === open?.name ? "page" : undefined}>{t(name)}{name === "learning" && !!project?.attention && <span class="nav-count">{project.attention}</span>}</a>)}</nav>
         <LanguageButton onClick={switchLanguage} />
         <a class="button quiet" href="#/account" title={t("account")}><span class="user-name">{user.name}</span></a>
-        <button name="sign-out" class="quiet" onClick={() => action.run(signOut)}>{t("signOut")}</button>
+        <button name="sign-out" class="quiet" onClick={() => askToLeave(() => action.run(signOut))}>{t("signOut")}</button>
       </header>
       <main key={current}>
         {project && current !== "review" && <NextStepBar project={project} changes={changes} />}
