@@ -172,7 +172,7 @@ func (v *View) SaveRareAnalysis(analysis RareAnalysis, terms []rareterm.Term) (*
 		return nil, err
 	}
 	analysis.Counts = map[rareterm.Status]int{}
-	err = v.store.writeAs(v.t.ctx, v.actor, v.project, Manager, func(t *tx) error {
+	err = v.write(func(t *tx) error {
 		for _, table := range []string{"rare_terms", "rare_analyses"} {
 			t.exec(`DELETE FROM `+table+` WHERE project_id = $1`, v.project)
 		}
