@@ -51,6 +51,18 @@ func (a *auditor) check(where, part string) {
 	}
 }
 
+// visit gives up whatever the pressing of buttons has left unsaved.
+func (a *auditor) visit(page string) {
+	a.tab.visit(page)
+	if eval[bool](a.tab, "!!"+element("dialog[open]")) {
+		if a.first("leaving") {
+			a.check("leaving unsaved input", element("dialog[open]"))
+		}
+		a.click("dialog [type=submit]")
+		a.waitGone("dialog[open]")
+	}
+}
+
 // variable matches what differs between addresses of one kind of page.
 var variable = regexp.MustCompile(`/records/\w*|/review/\d+|\d+|\?.*`)
 
