@@ -90,7 +90,7 @@ func TestTheReportIsInThePagesTimeZone(t *testing.T) {
 		check(t, err)
 	}
 	moveTo("Asia/Kathmandu")
-	b.visit(projectPage(project, "release"))
+	b.visit()
 	b.wait("[name=download]:enabled")
 	_, zipped := b.download("[name=download]")
 	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
