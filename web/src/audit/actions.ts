@@ -32,7 +32,7 @@ const names: Record<string, { en: string; ja: string }> = {
   edit: { en: "Edited", ja: "編集" },
   erase: { en: "Erased", ja: "消去" },
   "erase-project": { en: "Erased the project", ja: "プロジェクトを消去" },
-  "erase-subjects": { en: "Erased subjects", ja: "患者・顧客を消去" },
+  "erase-subjects": { en: "Erased subjects", ja: "対象者を消去" },
   escalate: { en: "Passed to a manager", ja: "管理者の判断へ" },
   export: { en: "Released", ja: "リリース" },
   "export-audit": { en: "Exported the audit log", ja: "監査ログを書き出し" },

@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import type { Project } from "../api/types";
 import { useAction, useLoad } from "../shared/hooks";
 import { formatNumber, formatTime, messages, problemText } from "../shared/i18n";
+import { jobCauseText } from "../shared/jobCauses";
 import { List } from "../shared/List";
 import { Await, Empty, ErrorNotice, Page } from "../shared/Page";
 
@@ -11,7 +12,7 @@ const t = messages({
     title: "Jobs", lead: "The background work of all projects. A job that fails is tried again by itself until it gives up, and then waits here.",
     detect: "Detection", doubts: "Counting doubtful strings", lessons: "Checking learned terms", read: "Reading uploads", refresh: "Detection with a new model", release: "Making a release", sweep: "Last sweep", train: "Training", treat: "Changing columns",
     kind: "Kind", waiting: "Waiting", running: "Running", failing: "Failing", discarded: "Gave up", waited: "Longest wait", seconds: "{n} s", minutes: "{n} min",
-    failed: "Failed jobs", none: "No job has failed", job: "Job", project: "Project", state: "State", attempts: "Attempts", at: "Last attempt", cause: "Cause", unknown: "Unknown",
+    failed: "Failed jobs", none: "No job has failed", job: "Job", project: "Project", state: "State", attempts: "Attempts", at: "Last attempt", cause: "Cause",
     retry: "Retry", retryAll: "Retry all", more: "These are the first {shown} of {n}.",
     stuck: "{n} background {n|job|jobs} of this project failed, so an import, detection or training may not finish. If a retry does not help, tell an administrator.",
     stalled: "This project's background work is waiting, but nothing is working on it. Ask an administrator to check the workers.",
@@ -20,7 +21,7 @@ const t = messages({
     title: "ジョブ", lead: "全プロジェクトのバックグラウンド処理です。失敗したジョブは自動で再実行され、回数の上限に達すると停止してここに残ります。",
     detect: "検出", doubts: "判断に迷う語の集計", lessons: "学習した語の点検", read: "アップロードの読み込み", refresh: "新しいモデルでの再検出", release: "リリースの作成", sweep: "最終点検", train: "モデルの学習", treat: "列の扱いの変更",
     kind: "種類", waiting: "待機中", running: "実行中", failing: "再実行待ち", discarded: "停止", waited: "最長の待ち時間", seconds: "{n}秒", minutes: "{n}分",
-    failed: "失敗したジョブ", none: "失敗したジョブはありません", job: "番号", project: "プロジェクト", state: "状態", attempts: "試行回数", at: "最後の試行", cause: "原因", unknown: "不明",
+    failed: "失敗したジョブ", none: "失敗したジョブはありません", job: "番号", project: "プロジェクト", state: "状態", attempts: "試行回数", at: "最後の試行", cause: "原因",
     retry: "再実行", retryAll: "すべて再実行", more: "{n}件のうち、最初の{shown}件です。",
     stuck: "このプロジェクトのバックグラウンド処理が{n}件失敗しており、取り込み・検出・学習が終わらないおそれがあります。再実行しても直らないときは、管理者に連絡してください。",
     stalled: "このプロジェクトのバックグラウンド処理が、実行されないまま待機しています。管理者にワーカーの確認を依頼してください。",
@@ -63,7 +64,7 @@ export function JobsPage() {
                       <td class="fit"><span class={job.discarded ? "badge state-held" : "badge"}>{t(job.discarded ? "discarded" : "failing")}</span></td>
                       <td class="fit">{job.attempts}</td>
                       <td class="fit">{formatTime(job.at)}</td>
-                      <td>{job.cause || t("unknown")}</td>
+                      <td title={job.cause}>{jobCauseText(job.cause)}</td>
                       <td class="fit"><button name="retry" class="quiet small" disabled={action.busy} onClick={() => retry(job.id)}>{t("retry")}</button></td>
                     </tr>
                   ))}
