@@ -90,7 +90,7 @@ func TestTheReportIsInThePagesTimeZone(t *testing.T) {
 		check(t, err)
 	}
 	moveTo("Asia/Kathmandu")
-	b.visit()
+	b.visit(projectPage(project, "export"))
 	b.wait("[name=download]:enabled")
 	_, zipped := b.download("[name=download]")
 	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
