@@ -27,12 +27,22 @@ var pages = []struct{ name, requests string }{
 	{"audit log", "/audit /audit/search?action=hold"},
 }
 
+// measurePages goes on after a request that fails, since the workspace took long to fill.
 func (c *client) measurePages() {
+	if c.err != nil {
+		return
+	}
+	var failures error
+	goOn := func() { failures, c.err, c.times = errors.Join(failures, c.err), nil, nil }
+	defer func() { c.err = failures }()
 	c.await("/sweep/task", func(answer string) bool { return strings.Contains(answer, `"state":"done"`) })
+	goOn()
 	c.await("/doubts/count", func(answer string) bool { return strings.Contains(answer, `"running":false`) })
+	goOn()
 	began := time.Now()
 	c.call(http.MethodPost, "/rarity/count", struct{}{}, new(json.RawMessage))
 	c.finished("/rarity/count", began)
+	goOn()
 	for _, page := range pages {
 		for request := range strings.SplitSeq(page.requests, " ") {
 			method, body := http.MethodGet, any(nil)
@@ -45,6 +55,7 @@ func (c *client) measurePages() {
 				c.call(method, path, body, &answer)
 			}
 			c.report(fmt.Sprintf("%s: %s (%d bytes)", page.name, "."+path, len(answer)))
+			goOn()
 		}
 	}
 }
@@ -64,7 +75,7 @@ func (c *client) await(path string, done func(answer string) bool) {
 }
 
 func (c *client) finished(path string, began time.Time) {
-	if c.times = nil; c.err == nil {
+	if c.err == nil {
 		fmt.Printf("%33s  (.%s took %.1f s)\n", "", path, time.Since(began).Seconds())
 	}
 }
