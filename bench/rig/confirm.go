@@ -28,16 +28,21 @@ func (w Workspace) ConfirmAll(ctx context.Context) error {
 			return err
 		}
 		var decisions []any
+		var subject string
+		known := new(detect.Known)
 		err = st.View(ctx, store.Local, Project, store.Manager, func(view *store.View) error {
 			return view.Exportable(firstFile, store.Wanted{Pending: true}, func(s store.Stored) error {
 				if s.State != review.Pending {
 					return nil
 				}
-				known, err := view.Known(s.Record.Subject)
-				if err != nil {
-					return err
+				if s.Record.Subject != subject {
+					values, err := view.Known(s.Record.Subject)
+					if err != nil {
+						return err
+					}
+					subject, known = s.Record.Subject, detect.KnownOf(values)
 				}
-				result, err := json.Marshal(review.Result{Spans: tools.Detector.Resolve(s.Record, s.Findings, detect.KnownOf(known))}.Fitted(s.Record))
+				result, err := json.Marshal(review.Result{Spans: tools.Detector.Resolve(s.Record, s.Findings, known)}.Fitted(s.Record))
 				if decisions = append(decisions, s.ID, string(result)); err == nil && len(decisions) == 2*perStatement {
 					err, decisions = decide(ctx, db, decisions), nil
 				}
