@@ -111,7 +111,7 @@ function Queue({ initial, recordId }: { initial: Project; recordId: number | und
       load(fetchNext);
     };
     return (
-      <EmptyQueue project={project} counts={shown.counts} withheld={withheld} onShowSkipped={trail.skipped.length ? showSkipped : undefined}
+      <EmptyQueue project={project} counts={shown.counts} withheld={withheld} onShowSkipped={trail.skipped.length && inReview(shown.counts) ? showSkipped : undefined}
         onBack={canGoBack ? () => load(fetchLast) : undefined} />
     );
   }
