@@ -53,7 +53,7 @@ func run(ctx context.Context, w rig.Workspace, records int) error {
 		return err
 	}
 	fmt.Printf("%d records imported and examined, and %d of them confirmed, in %.1f s\n", records, reviewed, time.Since(began).Seconds())
-	tokens, err := w.AddMembers(ctx, 1, store.Manager)
+	tokens, err := w.AddMembers(ctx, 1, store.Admin)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// pages has the requests that a manager's pages make on opening, below the project's address.
+// pages has the requests that the other pages make on opening, below the project's address.
 // A POST searches, with no conditions.
 var pages = []struct{ name, requests string }{
 	{"every page", " /outlook /jobs"},
