@@ -183,8 +183,10 @@ func TestReviewAppliesOrAsksAboutWhatWasTyped(t *testing.T) {
 	s.press(kb.Escape + "c")
 	s.compose("かんじゃ")
 	s.pressThroughIME("KeyS")
-	s.click("[name=confirm]")
-	s.waitText(".review-replacement [role=alert]", "Finish converting")
+	if firefoxProgram == "" { // Firefox ends a conversion at any click, and the text is then applied as it stands.
+		s.click("[name=confirm]")
+		s.waitText(".review-replacement [role=alert]", "Finish converting")
+	}
 	s.wantCount(review.Confirmed, 0)
 	s.insert("患者")
 	s.click("[name=confirm]")
