@@ -464,6 +464,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/dictionaries/{dictionary}/columns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show the columns of the file in the body */
+        post: operations["post-projects-by-project-dictionaries-by-dictionary-columns"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/dictionaries/{dictionary}/export": {
         parameters: {
             query?: never;
@@ -583,6 +600,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/doubts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the strings that the machine is unsure of, the most frequent first */
+        get: operations["get-projects-by-project-doubts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/doubts/count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the state of the count of doubtful strings */
+        get: operations["get-projects-by-project-doubts-count"];
+        put?: never;
+        /** Start to count the doubtful strings of the unopened records */
+        post: operations["post-projects-by-project-doubts-count"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/doubts/settle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mask a doubtful string, or leave it readable, in all unopened records */
+        post: operations["post-projects-by-project-doubts-settle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/doubts/settled": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the settled strings */
+        get: operations["get-projects-by-project-doubts-settled"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/doubts/unsettle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take back the decision on a doubtful string */
+        post: operations["post-projects-by-project-doubts-unsettle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/erase": {
         parameters: {
             query?: never;
@@ -626,6 +729,23 @@ export interface paths {
         };
         /** Estimate the identifiers left in the confirmed records */
         get: operations["get-projects-by-project-estimate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/exercises": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the mistakes that the demo has planted, and none outside it */
+        get: operations["list-projects-by-project-exercises"];
         put?: never;
         post?: never;
         delete?: never;
@@ -719,6 +839,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/flags/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Bring back a dismissed flag */
+        post: operations["post-projects-by-project-flags-restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/groups": {
         parameters: {
             query?: never;
@@ -784,6 +921,23 @@ export interface paths {
         put?: never;
         /** Import uploads */
         post: operations["post-projects-by-project-imports"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/imports/survey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List the files that an import would read, and those that it could not */
+        post: operations["post-projects-by-project-imports-survey"];
         delete?: never;
         options?: never;
         head?: never;
@@ -955,7 +1109,8 @@ export interface paths {
         get: operations["list-projects-by-project-members"];
         /** Add a member or change their role */
         put: operations["put-projects-by-project-members"];
-        post?: never;
+        /** Add a user who is not yet a member */
+        post: operations["post-projects-by-project-members"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1043,6 +1198,40 @@ export interface paths {
         put?: never;
         /** Open the next record to review */
         post: operations["post-projects-by-project-next"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/non-members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the names of the users who could be added */
+        get: operations["list-projects-by-project-non-members"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/outlook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what waits in a project, for the caller's role */
+        get: operations["get-projects-by-project-outlook"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1202,6 +1391,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/records/{record}/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Free an open record for other reviewers */
+        post: operations["post-projects-by-project-records-by-record-leave"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/records/{record}/occurrences": {
         parameters: {
             query?: never;
@@ -1281,6 +1487,24 @@ export interface paths {
         put?: never;
         /** Open a disputed record to decide it */
         post: operations["post-projects-by-project-records-by-record-take-over"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/release-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say how far the release in the background has come */
+        get: operations["get-projects-by-project-release-task"];
+        put?: never;
+        /** Start to make a release in the background */
+        post: operations["post-projects-by-project-release-task"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1407,6 +1631,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/releases/{release}/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a release that was made in the background */
+        get: operations["get-projects-by-project-releases-by-release-zip"];
+        put?: never;
+        post?: never;
+        /** Delete the server's copy of a release that has been downloaded */
+        delete: operations["delete-projects-by-project-releases-by-release-zip"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/settings": {
         parameters: {
             query?: never;
@@ -1442,6 +1684,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/sweep/stored": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the matches of the last sweep, without sweeping */
+        get: operations["get-projects-by-project-sweep-stored"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/sweep/stored/{record}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the places of a record's open matches */
+        get: operations["list-projects-by-project-sweep-stored-by-record"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/sweep/task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say how far the sweep has come, and whether its stored list is current */
+        get: operations["get-projects-by-project-sweep-task"];
+        put?: never;
+        /** Start to sweep in the background */
+        post: operations["post-projects-by-project-sweep-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/sweep/verdict": {
         parameters: {
             query?: never;
@@ -1471,6 +1765,23 @@ export interface paths {
         /** Save a replacement table */
         put: operations["put-projects-by-project-tables"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/tables/form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show a replacement table as a form, after any changes; nothing is saved */
+        post: operations["post-projects-by-project-tables-form"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1755,6 +2066,8 @@ export interface components {
             detail: string;
             /** Format: int64 */
             id: number;
+            /** @description The name of the user whom the detail gives by number. */
+            named?: string;
             /** Format: int64 */
             projectId: number;
             /** Format: int64 */
@@ -1788,6 +2101,14 @@ export interface components {
             to?: number;
         };
         Choice: {
+            argument: string;
+            example: string;
+            op: string;
+            /** @enum {string} */
+            parameter?: "prefix" | "text" | "char" | "width" | "from";
+            toml: string;
+        };
+        Choice_groups: {
             /** @description The facilities named in free text, in place of a header. */
             facilities?: boolean;
             /** @description The header, key path or caption. */
@@ -1899,6 +2220,45 @@ export interface components {
             /** @description roles (the default), another built-in table that keeps a mapping, or one in TOML. */
             table?: string;
         };
+        Doubt: {
+            contexts: components["schemas"]["DoubtContext"][];
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            /**
+             * Format: int64
+             * @description Those of them in which it is a candidate, and not only a near miss.
+             */
+            marked: number;
+            /**
+             * Format: int64
+             * @description The unopened records in which it is doubted.
+             */
+            records: number;
+            text: string;
+        };
+        DoubtContext: {
+            excerpt: components["schemas"]["Excerpt"];
+            marked: boolean;
+        };
+        DoubtCount: {
+            /** Format: int64 */
+            countedAt: number;
+            /** Format: int64 */
+            records: number;
+            running: boolean;
+        };
+        DoubtPage: {
+            /** Format: int64 */
+            after: number;
+            doubts: components["schemas"]["Doubt"][];
+        };
+        DoubtUnsettling: {
+            /**
+             * Format: int64
+             * @description Of a settled string.
+             */
+            id: number;
+        };
         Draft: {
             /** Format: int64 */
             activeMs?: number;
@@ -1950,6 +2310,12 @@ export interface components {
             /** @description Patient or customer IDs, as the files give them. */
             subjects?: string[] | null;
         };
+        Error: {
+            code: string;
+            message: string;
+            values?: unknown[] | null;
+            variant?: string;
+        };
         ExaminedAnswer: {
             /** @description Whether it is also written as plain text. */
             copyable: boolean;
@@ -1980,6 +2346,14 @@ export interface components {
             record: number;
             text: string;
         };
+        Exercise: {
+            /** Format: int64 */
+            field: number;
+            missed: components["schemas"]["Span"];
+            needless: components["schemas"]["Span"];
+            /** Format: int64 */
+            record: number;
+        };
         FailedJob: {
             /**
              * Format: int64
@@ -1994,7 +2368,7 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "detect" | "lessons" | "read" | "refresh" | "train" | "treat";
+            kind: "detect" | "doubts" | "lessons" | "read" | "refresh" | "release" | "sweep" | "train" | "treat";
             project: string;
             /** Format: int64 */
             projectId: number;
@@ -2022,6 +2396,18 @@ export interface components {
             path: string;
             sha256: string;
         };
+        FileChoice: {
+            /** @description For a zip itself, that of the names in it. */
+            encoding?: string;
+            /**
+             * Format: int64
+             * @description The file's number in the zip, from 1.
+             */
+            entry?: number;
+            leaveOut?: boolean;
+            /** Format: int64 */
+            upload: number;
+        };
         Flag: {
             excerpt: components["schemas"]["Excerpt"];
             exports: components["schemas"]["PastExport"][];
@@ -2029,7 +2415,7 @@ export interface components {
             id: number;
         };
         FlagDismissal: {
-            /** @description Also dismiss the other flags for the same string. */
+            /** @description Do likewise with the other flags for the same string. */
             everywhere?: boolean;
             /** Format: int64 */
             flag: number;
@@ -2040,6 +2426,7 @@ export interface components {
             flags: components["schemas"]["Flag"][];
         };
         Gaps: {
+            causes?: components["schemas"]["Error"][] | null;
             omitted?: {
                 [key: string]: number;
             };
@@ -2059,7 +2446,7 @@ export interface components {
             cells: number;
             /** Format: int64 */
             changedCells: number;
-            columns: components["schemas"]["Choice"][] | null;
+            columns: components["schemas"]["Choice_groups"][] | null;
             /** Format: int64 */
             k: number;
             /** Format: int64 */
@@ -2083,7 +2470,7 @@ export interface components {
             cells: number;
             /** Format: int64 */
             changedCells: number;
-            columns: components["schemas"]["Choice"][] | null;
+            columns: components["schemas"]["Choice_groups"][] | null;
             /** Format: int64 */
             k: number;
             /** Format: int64 */
@@ -2110,6 +2497,8 @@ export interface components {
             /** Format: int64 */
             createdAt: number;
             /** Format: int64 */
+            expected: number;
+            /** Format: int64 */
             fileCount: number;
             files: components["schemas"]["ImportedFile"][];
             /** Format: int64 */
@@ -2120,17 +2509,8 @@ export interface components {
             state: "reading" | "interrupted" | "done" | "failed";
             user: string;
         };
-        ImportOrder: {
-            columns?: {
-                [key: string]: "text" | "keep" | "drop" | "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE";
-            };
-            encoding?: string;
-            format?: string;
-            key?: string;
-            subject?: string;
-            uploads: number[] | null;
-        };
         ImportedFile: {
+            cause?: components["schemas"]["Error"];
             error: string;
             gaps?: components["schemas"]["Gaps"];
             name: string;
@@ -2147,7 +2527,7 @@ export interface components {
              */
             failing: number;
             /** @enum {string} */
-            kind: "detect" | "lessons" | "read" | "refresh" | "train" | "treat";
+            kind: "detect" | "doubts" | "lessons" | "read" | "refresh" | "release" | "sweep" | "train" | "treat";
             /** Format: int64 */
             running: number;
             /** Format: int64 */
@@ -2250,6 +2630,8 @@ export interface components {
             newKey?: boolean;
             /** @description Also export pending records, which no person has checked. */
             unreviewed?: boolean;
+            /** @description The time zone of the report, such as Asia/Tokyo. The default is the server's. */
+            zone?: string;
         };
         Manifest: {
             /** Format: date-time */
@@ -2296,6 +2678,16 @@ export interface components {
             /** Format: int64 */
             start: number;
         };
+        MatchCounts: {
+            /** Format: int64 */
+            cleared: number;
+            /** Format: int64 */
+            masked: number;
+            /** Format: int64 */
+            open: number;
+            /** Format: int64 */
+            sought: number;
+        };
         MatchDecision: {
             /** @description The IDs of groups of matches. */
             groups: string[] | null;
@@ -2332,10 +2724,29 @@ export interface components {
         MatchPage: {
             /** Format: int64 */
             after: number;
-            figures: components["schemas"]["SweepFigures"];
+            /**
+             * Format: int64
+             * @description When the list was made, or 0 if there is none.
+             */
+            at: number;
+            /** @description Nothing in the project has changed since. */
+            current: boolean;
+            figures: components["schemas"]["MatchCounts"];
             groups: components["schemas"]["MatchGroup"][];
         };
+        MatchPlace: {
+            /** Format: int64 */
+            end: number;
+            /** Format: int64 */
+            field: number;
+            group: string;
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            /** Format: int64 */
+            start: number;
+        };
         Member: {
+            disabled: boolean;
             /** @enum {string} */
             grantedRole?: "reviewer" | "manager" | "admin";
             /** @enum {string} */
@@ -2447,11 +2858,32 @@ export interface components {
             document: components["schemas"]["Source"];
             mark: components["schemas"]["MarkedString"];
         };
+        Order: {
+            columns?: {
+                [key: string]: "text" | "keep" | "drop" | "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE";
+            };
+            encoding?: string;
+            /** @description The files that are read in another encoding, or not at all. */
+            files?: components["schemas"]["FileChoice"][] | null;
+            format?: string;
+            key?: string;
+            /** @description Know records by their content from now on, whatever key an earlier import had. */
+            noKey?: boolean;
+            subject?: string;
+            uploads: number[] | null;
+        };
         Origin: {
             original: string;
             records: number[];
             /** Format: int64 */
             total: number;
+        };
+        Outlook: {
+            /** @description A record waits that the caller may review now. */
+            forMe: boolean;
+            /** @description Uploaded files are being read. */
+            reading: boolean;
+            release?: components["schemas"]["ReleaseOutlook"];
         };
         Output: {
             replacements: components["schemas"]["Replacement"][];
@@ -2495,7 +2927,7 @@ export interface components {
             start: number;
         };
         Plan: {
-            columns: components["schemas"]["Choice"][];
+            columns: components["schemas"]["Choice_groups"][];
             /** Format: int64 */
             k: number;
         };
@@ -2505,6 +2937,24 @@ export interface components {
         };
         PreviewAnswer: {
             outputs: components["schemas"]["Output"][];
+        };
+        PreviewOrder: {
+            columns?: {
+                [key: string]: "text" | "keep" | "drop" | "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE";
+            };
+            encoding?: string;
+            /**
+             * Format: int64
+             * @description The file's number in a zip, from 1.
+             */
+            entry?: number;
+            format?: string;
+            key?: string;
+            /** @description That of the names in a zip, if it is not that of the file. */
+            namesEncoding?: string;
+            /** @description Know records by their content from now on, whatever key an earlier import had. */
+            noKey?: boolean;
+            subject?: string;
         };
         PreviewRequest: {
             result: components["schemas"]["Result"];
@@ -2517,6 +2967,10 @@ export interface components {
             message: string;
             /** Format: int64 */
             status: number;
+            /** @description What the message names, for a client that words the cause itself. */
+            values?: unknown[] | null;
+            /** @description Tells apart the messages of one code. */
+            variant?: string;
         };
         Problem_audit: {
             /** Format: int64 */
@@ -2735,6 +3189,7 @@ export interface components {
         RecordRow: {
             excerpt: string;
             file: string;
+            flagged: boolean;
             holdReason: string;
             /** Format: int64 */
             id: number;
@@ -2783,6 +3238,31 @@ export interface components {
         ReleaseKey: {
             /** @description The content of a key file. It is used and never stored. */
             key?: string;
+        };
+        ReleaseOutlook: {
+            /**
+             * Format: int64
+             * @description The records that it held, or left out for their group's size.
+             */
+            covered: number;
+            /**
+             * Format: int64
+             * @description The latest written release, or 0.
+             */
+            last: number;
+            /** @description The table requires a decision on each rare term. */
+            needsRare: boolean;
+            /** Format: int64 */
+            openHits: number;
+            /** Format: int64 */
+            rareUndecided: number;
+            /** @enum {string} */
+            task: "none" | "waiting" | "running" | "done" | "failed";
+            /**
+             * Format: int64
+             * @description The tokumei releases that still have their key.
+             */
+            unfinalised: number;
         };
         Remaining: {
             columns: components["schemas"]["Column_manifest"][] | null;
@@ -2905,15 +3385,18 @@ export interface components {
             unplaced: components["schemas"]["Unplaced"][];
         };
         Review: {
+            carried: components["schemas"]["Stretch"][][];
             dispute?: components["schemas"]["Dispute"];
             editable: boolean;
             fields: components["schemas"]["Field"][];
             file: string;
+            flagged: boolean;
             holdReason: string;
             /** Format: int64 */
             id: number;
             /** Format: int64 */
             line: number;
+            mayReopen: boolean;
             nearMisses: components["schemas"]["Span"][][];
             outputs: components["schemas"]["Output"][];
             result: components["schemas"]["Result"];
@@ -2936,7 +3419,24 @@ export interface components {
             /** Format: int64 */
             reviews: number;
         };
+        Row: {
+            /** @description The value of the operation's parameter, if it has one. */
+            argument?: string;
+            choices: components["schemas"]["Choice"][];
+            example: string;
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            op: string;
+            sample: string;
+        };
         Rule: {
+            /** @description The value of the operation's parameter, if it has one. */
+            argument?: string;
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            op: string;
+        };
+        Rule_manifest: {
             /** Format: int64 */
             inColumns: number;
             /** Format: int64 */
@@ -3010,15 +3510,6 @@ export interface components {
              */
             withheldShare?: number;
         };
-        Settings_ingest: {
-            columns?: {
-                [key: string]: "text" | "keep" | "drop" | "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE";
-            };
-            encoding?: string;
-            format?: string;
-            key?: string;
-            subject?: string;
-        };
         Settings_rareterm: {
             /** @description The headers of the columns whose values are counted. */
             columns: string[];
@@ -3027,6 +3518,35 @@ export interface components {
              * @description A term is listed if fewer subjects hold it.
              */
             k: number;
+        };
+        Settled: {
+            /** Format: int64 */
+            at: number;
+            /** Format: int64 */
+            id: number;
+            /**
+             * @description What it is masked as, or what it was taken for.
+             * @enum {string}
+             */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            /** @description Leave it readable, and do not mask it. */
+            readable: boolean;
+            text: string;
+        };
+        Settlement: {
+            /**
+             * @description What it is masked as, or what it was taken for.
+             * @enum {string}
+             */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            /** @description Leave it readable, and do not mask it. */
+            readable: boolean;
+            text: string;
+        };
+        SettlementPage: {
+            /** Format: int64 */
+            after: number;
+            settled: components["schemas"]["Settled"][];
         };
         Side: {
             own: boolean;
@@ -3077,6 +3597,19 @@ export interface components {
             start: number;
             with?: components["schemas"]["Place"];
         };
+        Stretch: {
+            /** Format: int64 */
+            end: number;
+            /** Format: int64 */
+            start: number;
+        };
+        String: {
+            /** @enum {string} */
+            label: "FACILITY" | "NAME" | "ADDRESS" | "ID" | "EMAIL" | "PHONE" | "DATE" | "AGE" | "URL" | "RARE" | "DRUG" | "DISEASE" | "TEST" | "REGIMEN" | "OUTCOME";
+            term: string;
+            /** @description Its own replacement. Without one, it is replaced as its label is. */
+            text?: string;
+        };
         Summary: {
             /** Format: int64 */
             automatic: number;
@@ -3093,6 +3626,31 @@ export interface components {
             /** Format: int64 */
             unreviewed: number;
         };
+        Survey: {
+            /**
+             * Format: int64
+             * @description How many hidden and system files are passed over.
+             */
+            clutter: number;
+            files: components["schemas"]["SurveyedFile"][];
+            /** @description The header of the key column, which may be that of an earlier import. */
+            key: string;
+        };
+        SurveyedFile: {
+            encoding: string;
+            /**
+             * Format: int64
+             * @description The file's number in the zip, from 1.
+             */
+            entry?: number;
+            /** @description Another encoding may mend the problem. */
+            garbled?: boolean;
+            headers?: string[] | null;
+            name: string;
+            problem?: components["schemas"]["Error"];
+            /** Format: int64 */
+            upload: number;
+        };
         Sweep: {
             /** Format: int64 */
             cleared: number;
@@ -3101,20 +3659,43 @@ export interface components {
             /** Format: int64 */
             sought: number;
         };
-        SweepFigures: {
-            /** Format: int64 */
-            cleared: number;
-            /** Format: int64 */
-            masked: number;
-            /** Format: int64 */
-            open: number;
-            /** Format: int64 */
-            sought: number;
+        SweepState: {
+            /**
+             * Format: int64
+             * @description When the list was made, or 0 if there is none.
+             */
+            at: number;
+            /** @description Nothing in the project has changed since. */
+            current: boolean;
+            figures: components["schemas"]["MatchCounts"];
+            task: components["schemas"]["Task"];
         };
         Table: {
             builtin: boolean;
             name: string;
             source: string;
+        };
+        TableColumn: {
+            header: string;
+            label: string;
+            values: string[];
+        };
+        TableEdit: {
+            add?: components["schemas"]["String"][] | null;
+            /**
+             * @description That of the examples.
+             * @enum {string}
+             */
+            language?: "en" | "ja";
+            remove?: string[] | null;
+            rules?: components["schemas"]["Rule"][] | null;
+            source: string;
+        };
+        TableForm: {
+            rows: components["schemas"]["Row"][];
+            source: string;
+            standard?: string;
+            strings: components["schemas"]["String"][];
         };
         TableToSave: {
             name: string;
@@ -3126,11 +3707,35 @@ export interface components {
         };
         Table_manifest: {
             builtin?: string;
-            labels: components["schemas"]["Rule"][] | null;
+            labels: components["schemas"]["Rule_manifest"][] | null;
             standard?: string;
             /** Format: int64 */
             strings: number;
             typedDates: string;
+        };
+        Table_termlist: {
+            columns: components["schemas"]["TableColumn"][];
+            /** @description The table is taken to have a row of headers. */
+            headed: boolean;
+        };
+        Task: {
+            /** @description Why it failed. */
+            cause?: components["schemas"]["Error"];
+            /** Format: int64 */
+            done: number;
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: int64
+             * @description The release whose zip waits to be collected.
+             */
+            release: number;
+            /** @enum {string} */
+            stage: "" | "gathering" | "searching" | "checking" | "writing";
+            /** @enum {string} */
+            state: "none" | "waiting" | "running" | "done" | "failed";
+            /** Format: int64 */
+            total: number;
         };
         Term: {
             /** Format: int64 */
@@ -4343,6 +4948,46 @@ export interface operations {
             };
         };
     };
+    "post-projects-by-project-dictionaries-by-dictionary-columns": {
+        parameters: {
+            query?: {
+                encoding?: string;
+                /** @description Whether the table has a row of headers. Without it, well-known headers decide. */
+                headed?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                project: number;
+                dictionary: "protected" | "identifiers" | "rare";
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Table_termlist"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-projects-by-project-dictionaries-by-dictionary-export": {
         parameters: {
             query?: never;
@@ -4383,6 +5028,10 @@ export interface operations {
                 list?: string;
                 /** @description The header or number of a table's column. */
                 column?: string;
+                /** @description A label or nothing for each column that /columns lists, with commas. */
+                columns?: string;
+                /** @description With columns: the table has a row of headers. */
+                headed?: boolean;
                 /** @description The label of terms that bring none. */
                 label?: string;
                 /** @description Only show what would be added. */
@@ -4587,6 +5236,198 @@ export interface operations {
             };
         };
     };
+    "get-projects-by-project-doubts": {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DoubtPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-by-project-doubts-count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DoubtCount"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-doubts-count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-doubts-settle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Settlement"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-by-project-doubts-settled": {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettlementPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-doubts-unsettle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DoubtUnsettling"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-projects-by-project-erase": {
         parameters: {
             query?: never;
@@ -4675,6 +5516,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Result_estimate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-projects-by-project-exercises": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exercise"][];
                 };
             };
             /** @description Error */
@@ -4794,6 +5666,8 @@ export interface operations {
         parameters: {
             query?: {
                 after?: number;
+                /** @description List the dismissed ones instead. */
+                dismissed?: boolean;
             };
             header?: never;
             path: {
@@ -4824,6 +5698,39 @@ export interface operations {
         };
     };
     "post-projects-by-project-flags-dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlagDismissal"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-flags-restore": {
         parameters: {
             query?: never;
             header?: never;
@@ -5062,7 +5969,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ImportOrder"];
+                "application/json": components["schemas"]["Order"];
             };
         };
         responses: {
@@ -5073,6 +5980,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-imports-survey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Order"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Survey"];
                 };
             };
             /** @description Error */
@@ -5474,6 +6416,39 @@ export interface operations {
             };
         };
     };
+    "post-projects-by-project-members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Membership"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "delete-projects-by-project-members-by-user": {
         parameters: {
             query?: never;
@@ -5687,6 +6662,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Next"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-projects-by-project-non-members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-by-project-outlook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outlook"];
                 };
             };
             /** @description Error */
@@ -6011,6 +7048,39 @@ export interface operations {
             };
         };
     };
+    "post-projects-by-project-records-by-record-leave": {
+        parameters: {
+            query?: {
+                /** @description free it even if its draft has edits */
+                skipped?: boolean;
+            };
+            header?: never;
+            path: {
+                project: number;
+                record: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-projects-by-project-records-by-record-occurrences": {
         parameters: {
             query?: never;
@@ -6166,6 +7236,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-by-project-release-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-release-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MakeReleaseRequestBody"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
                 };
             };
             /** @description Error */
@@ -6420,6 +7556,8 @@ export interface operations {
             query?: {
                 /** @description The default is that of most records. */
                 language?: "ja" | "en";
+                /** @description The time zone, such as Asia/Tokyo. The default is that in which the release was made. */
+                zone?: string;
             };
             header?: never;
             path: {
@@ -6438,6 +7576,68 @@ export interface operations {
                 content: {
                     "application/octet-stream": string;
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-by-project-releases-by-release-zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                release: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-projects-by-project-releases-by-release-zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                release: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -6553,6 +7753,145 @@ export interface operations {
             };
         };
     };
+    "get-projects-by-project-sweep-stored": {
+        parameters: {
+            query?: {
+                /** @description Also sweep pending records. */
+                unreviewed?: boolean;
+                /** @description List the matches that are cleared or masked, in place of those that block a release. */
+                settled?: boolean;
+                after?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MatchPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-projects-by-project-sweep-stored-by-record": {
+        parameters: {
+            query?: {
+                unreviewed?: boolean;
+            };
+            header?: never;
+            path: {
+                project: number;
+                record: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MatchPlace"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-by-project-sweep-task": {
+        parameters: {
+            query?: {
+                /** @description Also export pending records, which no person has checked. */
+                unreviewed?: boolean;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-sweep-task": {
+        parameters: {
+            query?: {
+                /** @description Also export pending records, which no person has checked. */
+                unreviewed?: boolean;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-projects-by-project-sweep-verdict": {
         parameters: {
             query?: never;
@@ -6639,6 +7978,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Table"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-by-project-tables-form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TableEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableForm"];
                 };
             };
             /** @description Error */
@@ -6797,7 +8171,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Settings_ingest"];
+                "application/json": components["schemas"]["PreviewOrder"];
             };
         };
         responses: {
