@@ -20,8 +20,8 @@ func TestACorrectionChangesTheNextRecordAndFlagsAnEarlierOne(t *testing.T) {
 
 	s.visit(projectPage(s.project, "review"))
 	s.waitText(".review-text", "退院後")
-	s.drag("original", "鈴木歩き")
 	s.click(`.review-labels [name=REGIMEN]`)
+	s.drag("original", "鈴木歩き")
 	s.press(kb.Escape)
 	s.drag("original", "駅伝優勝")
 	s.click(`.review-labels [name=RARE]`)

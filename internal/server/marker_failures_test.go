@@ -147,6 +147,7 @@ func (c caller) queueEveryJob() {
 	}}
 	succeed(c.Ingest.Import(c.t.Context(), store.Local, c.id("{project}"), []ingest.File{file}, ingest.Settings{}))
 	c.must("POST P/imports", `{"uploads":[{upload}]}`)
+	c.must("POST P/doubts/count", "")
 	c.must("POST P/sweep/task", "")
 	c.must("POST P/release-task", `{}`)
 }

@@ -124,6 +124,7 @@ func (w *watch) markedClinic(t *testing.T) clinic {
 		decision.Groups = append(decision.Groups, group.ID)
 	}
 	root.must("POST P/sweep/verdict", jsonOf(decision))
+	root.must("GET P/sweep/stored?settled=true", "").wantText(marker.Japanese)
 	root.must("PUT P/rarity/settings", marked(`{"k":3,"columns":["@"]}`))
 	root.must("POST P/rarity/count", "")
 	root.must("POST P/rarity/search", `{}`).wantText(marker.Japanese)
@@ -135,7 +136,6 @@ func (w *watch) markedClinic(t *testing.T) clinic {
 	root.must("POST P/sweep/task", "")
 	root.must("POST P/release-task", `{"newKey":true}`)
 	runJobs(s)
-	root.must("GET P/sweep/stored?settled=true", "").wantText(marker.Japanese)
 	c.values["{release}"] = fmt.Sprint(decodeReply[[]store.Release](root.must("GET P/releases", ""))[0].ID)
 	root.must("POST P/releases/{release}/mapping", `{}`).wantText(marker.Japanese)
 	labels := slices.Collect(strings.Lines(root.must("GET P/labels", "").wantText(marker.Japanese).Body.String()))

@@ -53,7 +53,9 @@ func (t *tx) saveMembership(m membership) error {
 // Members lists a project's members by name, for its admins.
 func (s *Store) Members(ctx context.Context, a Actor, project int64) ([]Member, error) {
 	return valueAs(ctx, s, a, project, Admin, func(t *tx) ([]Member, error) {
-		return list(t, func(m *Member) []any { return []any{&m.UserID, &m.Name, &m.Role, &m.Disabled, &m.GrantedRole, &m.GroupRole} },
+		return list(t, func(m *Member) []any {
+			return []any{&m.UserID, &m.Name, &m.Role, &m.Disabled, &m.GrantedRole, &m.GroupRole}
+		},
 			`SELECT u.id, u.name, m.role, u.disabled, m.granted_role, m.group_role FROM members m JOIN users u ON u.id = m.user_id WHERE m.project_id = $1 ORDER BY u.name`, project)
 	})
 }
