@@ -88,6 +88,7 @@ func TestColumnChangeAndUndoOfAnImport(t *testing.T) {
 	b.visit(projectPage(project, "review"))
 	b.click("[name=confirm].primary")
 	b.wait("[data-queue=done]")
+	b.wait(".review-empty [data-next=release]")
 
 	b.visit(projectPage(project, "import"))
 	b.choose(treatmentOf("#columns", 2), "keep")

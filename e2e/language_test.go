@@ -92,6 +92,7 @@ func TestTheReportIsInThePagesTimeZone(t *testing.T) {
 	moveTo("Asia/Kathmandu")
 	b.visit(projectPage(project, "export"))
 	b.wait("[name=download]:enabled")
+	b.waitGone(".loading-state")
 	_, zipped := b.download("[name=download]")
 	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
 	check(t, err)

@@ -4,6 +4,7 @@ import "./text.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Next, Project, Withheld } from "../api/types";
+import { NextStepBar } from "../app/NextStepBar";
 import { problemText } from "../shared/i18n";
 import { inReview } from "../shared/names";
 import { inTime } from "./connection";
@@ -145,6 +146,7 @@ function EmptyQueue({ project, counts, withheld, onBack, onShowSkipped }: EmptyP
       <h1>{t(`${kind}Title`)}</h1>
       {kind !== "skipped" && <p class="muted">{t(`${kind}Text`, { n: counts.detecting || inReview(counts) })}</p>}
       <WithheldNotice project={project} withheld={withheld} />
+      {kind !== "detecting" && kind !== "skipped" && <NextStepBar project={project} />}
       <div class="row">
         {onBack && <button type="button" onClick={onBack}>{t("back")} <kbd>B</kbd></button>}
         <a class="button" href={`#/p/${project.id}/records`}>{t("records")}</a>
