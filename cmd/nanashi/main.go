@@ -53,6 +53,7 @@ type commands struct {
 	Health  healthCommand  `cmd:"" group:"Administration:" help:"Ask a server or worker whether it is ready."`
 	Version versionCommand `cmd:"" group:"Administration:" help:"Print the version."`
 
+	Pipe        pipeCommand      `cmd:"" hidden:"" help:"Answer the calls of the Python package."`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 }
 
