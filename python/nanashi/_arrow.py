@@ -51,9 +51,7 @@ def _type(kind: Any, column: Column, path: str) -> Any:
     """Return the type that holds the column's new values at a path."""
 
     def inner(field: Any, path: str) -> Any:
-        # A date that would tell a high age becomes null.
-        new = _type(field.type, column, path)
-        return pa.field(field.name, new, field.nullable or (column.changed and pa.types.is_temporal(new)))
+        return pa.field(field.name, _type(field.type, column, path), field.nullable or path in column.emptied_paths)
 
     if pa.types.is_struct(kind):
         return pa.struct([inner(f, f"{path}.{f.name}") for f in kind if column.member_stays(f"{path}.{f.name}")])

@@ -28,6 +28,7 @@ class Column:
     changed: bool = False
     # Where a replacement is no value of the original's type, so that all the values there are now text.
     text_paths: set[str] = field(default_factory=set)
+    emptied_paths: set[str] = field(default_factory=set)
     dropped_paths: set[str] = field(default_factory=set)
     renamed_paths: set[str] = field(default_factory=set)
 
@@ -70,7 +71,9 @@ class Column:
             return value
         self.changed = True
         replacement = value_like(value, text)
-        if isinstance(replacement, str) and not isinstance(value, str):
+        if replacement is None:
+            self.emptied_paths.add(path)
+        elif isinstance(replacement, str) and not isinstance(value, str):
             self.text_paths.add(path)
         return replacement
 

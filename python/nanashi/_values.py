@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import re
 import struct
 import sys
 from decimal import Decimal
@@ -10,9 +9,7 @@ from typing import Any
 from uuid import UUID
 
 # The kinds of field, as the program names them.
-NUMBER, TIME, KEY, OPAQUE = "number", "time", "key", "opaque"
-
-_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
+NUMBER, DATE, KEY, OPAQUE = "number", "date", "key", "opaque"
 
 
 def text_of(value: Any, *, whole_numbers: bool) -> tuple[str, str]:
@@ -30,7 +27,7 @@ def text_of(value: Any, *, whole_numbers: bool) -> tuple[str, str]:
     if isinstance(value, Decimal):
         return NUMBER, format(value, "f")
     if isinstance(value, datetime.date):
-        return TIME, str(value)
+        return DATE, str(value)
     if (numpy := sys.modules.get("numpy")) and isinstance(value, numpy.generic):
         return text_of(_from_numpy(value), whole_numbers=whole_numbers)
     if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.Period | pandas.Interval):
@@ -83,13 +80,9 @@ def value_like(original: Any, text: str) -> Any:
 
 
 def _date_like(original: datetime.date, text: str) -> Any:
-    if date := _DATE.fullmatch(text):
-        year, month, day = (int(part or 1) for part in date.groups())
-        if isinstance(original, datetime.datetime):
-            return datetime.datetime(year, month, day, tzinfo=original.tzinfo)
-        return datetime.date(year, month, day)
-    if text[10:] != str(original)[10:]:
-        return text
+    """Only a shifted date fits. A month is not made the first of that month, which would be a false date."""
     moved = datetime.date.fromisoformat(text[:10])
+    if text != f"{moved}{str(original)[10:]}":
+        return text
     # The time of day stays, in the value's own zone.
     return original.replace(year=moved.year, month=moved.month, day=moved.day)

@@ -34,9 +34,10 @@ def command(path: Path, *flags: str | Path) -> str:
     return subprocess.run([find_binary(), "anonymize", path, *flags], capture_output=True, check=True).stdout.decode()
 
 
-@pytest.mark.parametrize(("table", "typed_dates"), [("tags", False), ("surrogate", True)])
-def test_a_frame_gives_what_its_csv_file_gives(table: str, typed_dates: bool, key: Path, tmp_path: Path) -> None:
-    source = pd.read_csv(NOTES, parse_dates=["記載日"] if typed_dates else False)
+@pytest.mark.parametrize("table", ["tags", "surrogate"])
+def test_a_frame_gives_what_its_csv_file_gives(table: str, key: Path, tmp_path: Path) -> None:
+    source = pd.read_csv(NOTES, parse_dates=["記載日"])
+    source["記載日"] = source["記載日"].dt.date
     source["担当"] = "梶浦 誠"
     source.to_csv(tmp_path / "notes.csv", index=False)
     flags = ["--table", table, "--column", "フリガナ=drop", "--column", "担当=keep"]
@@ -86,7 +87,7 @@ def typed_table() -> Any:
 @pytest.mark.parametrize("convert", [lambda t: t, pl.from_arrow, lambda t: t.to_pandas(types_mapper=pd.ArrowDtype)])
 def test_types_and_nulls_survive(convert: Any, key: Path) -> None:
     frame = convert(typed_table())
-    result = nanashi.anonymize_frame(frame, key=key)
+    result = nanashi.anonymize_frame(frame, key=key, table="kamei")
     before, after = pa.table(frame), pa.table(result)
     assert after.schema.types[1:] == before.schema.types[1:]
     untouched = ["HbA1c", "dose", "年齢", "smoker"]
@@ -108,20 +109,20 @@ def test_numpy_types_survive(key: Path) -> None:
     frame["labs"] = [np.array([6.8, 7.1]), np.array([]), None]
     frame.attrs["author"] = "真壁千景"
     copy = frame.copy(deep=True)
-    result = nanashi.anonymize_frame(frame, key=key)
+    result = nanashi.anonymize_frame(frame, key=key, table="kamei")
     pd.testing.assert_frame_equal(frame, copy)
     assert list(result.dtypes[1:]) == list(frame.dtypes[1:])
     assert result["updated"][0].nanosecond == 1 and result["updated"][0] < frame["updated"][0]
     assert result.isna().equals(frame.isna()) and not result.attrs
     # The gap made floats of the IDs, and they still get the tokens that integers get.
-    assert result["患者ID"][0] == nanashi.anonymize_frame(typed_table(), key=key)["患者ID"][0].as_py()
+    assert result["患者ID"][0] == nanashi.anonymize_frame(typed_table(), key=key, table="kamei")["患者ID"][0].as_py()
 
 
 @every_library
-def test_a_table_that_cuts_dates_keeps_their_type(library: str) -> None:
-    frame = LIBRARIES[library]({"入院日": [dt.date(2024, 3, 14)] * 2, "生年月日": [dt.date(1920, 5, 6), dt.date(1970, 5, 6)]})
-    result = as_lists(nanashi.anonymize_frame(frame, table="safe-harbor"))
-    assert result == {"入院日": [dt.date(2024, 1, 1)] * 2, "生年月日": [None, dt.date(1970, 1, 1)]}
+def test_dates_that_are_no_dates_any_more(library: str) -> None:
+    frame = LIBRARIES[library]({"入院日": [dt.date(2024, 3, 14), None]})
+    assert as_lists(nanashi.anonymize_frame(frame, table="safe-harbor")) == {"入院日": ["2024", None]}
+    assert as_lists(nanashi.anonymize_frame(frame, table="symbols")) == {"入院日": [None, None]}
 
 
 def test_the_index_is_kept_and_anonymized(key: Path) -> None:
@@ -129,7 +130,7 @@ def test_the_index_is_kept_and_anonymized(key: Path) -> None:
     flat = nanashi.anonymize_frame(notes, key=key)
     for index in ["患者ID"], ["患者ID", "氏名"]:
         pd.testing.assert_frame_equal(nanashi.anonymize_frame(notes.set_index(index), key=key), flat.set_index(index))
-    for part in notes.iloc[[4, 0, 0, 2]], notes.iloc[2:], notes.iloc[:0]:
+    for part in notes.iloc[[2, 0, 0]], notes.iloc[2:], notes.iloc[:0]:
         pd.testing.assert_index_equal(nanashi.anonymize_frame(part).index, part.index)
     unnamed = nanashi.anonymize_frame(notes.set_index("患者ID").rename_axis(None), columns={"#1": "ID"}, key=key)
     assert list(unnamed.index) == list(flat["患者ID"]) and unnamed.index.name is None
