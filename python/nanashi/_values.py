@@ -85,4 +85,8 @@ def _date_like(original: datetime.date, text: str) -> Any:
     if text != f"{moved}{str(original)[10:]}":
         return text
     # The time of day stays, in the value's own zone.
-    return original.replace(year=moved.year, month=moved.month, day=moved.day)
+    value = original.replace(year=moved.year, month=moved.month, day=moved.day)
+    if isinstance(value, datetime.datetime) and value.tzinfo:
+        # On the day that summer time begins, 02:30 is 03:30.
+        return value.astimezone(datetime.timezone.utc).astimezone(value.tzinfo)
+    return value
