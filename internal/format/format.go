@@ -19,6 +19,7 @@ import (
 	"nanashi/internal/format/hl7"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/pdf"
 	"nanashi/internal/format/plain"
 	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/format/xlsx"
@@ -88,6 +89,13 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 			format = HL7
 		}
 	}
+	if format == PDF {
+		pages, err := pdf.NewReader(source, o.IsHeader)
+		if err != nil {
+			return nil, err
+		}
+		return pages, nil
+	}
 	if format == DOCX {
 		document, err := docx.NewReader(r, source, o.IsHeader)
 		if err != nil {
@@ -152,6 +160,9 @@ func (r *textReader) Close() error                 { return nil }
 
 // NewWriter returns a writer of a file with the layout l.
 func NewWriter(w io.Writer, l Layout) (Writer, error) {
+	if l.Format == PDF {
+		return pdf.NewWriter(w), nil
+	}
 	if l.Format == DOCX {
 		return docx.NewWriter(w), nil
 	}

@@ -28,8 +28,8 @@ func TestFormatFollowsExtensionOrOption(t *testing.T) {
 
 func TestUnsupportedKindsSayWhatToDo(t *testing.T) {
 	for _, c := range []struct{ name, content, advice string }{
-		{"a.xls", "", ".xlsx"}, {"a.DOC", "", "plain text"}, {"a.pdf", "", "plain text"}, {"T.真壁", "x", "--format"},
-		{"a.txt", "%PDF-1.7\n", "plain text"}, {"a.xlsx", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "password"},
+		{"a.xls", "", ".xlsx"}, {"a.DOC", "", "plain text"}, {"a.rtf", "", "plain text"}, {"T.真壁", "x", "--format"},
+		{"a.txt", "%PDF-1.7\n", "--format pdf"}, {"a.xlsx", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "password"},
 		{"a.csv", "PK\x03\x04", "--format xlsx"}, {"a.xlsx", "a,b\n", "--format"},
 	} {
 		_, err := format.Open(c.name, strings.NewReader(c.content), format.Options{})

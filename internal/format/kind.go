@@ -13,7 +13,7 @@ import (
 var formats = map[string]string{
 	"": Text, "text": Text, "txt": Text, "plain": Text, "md": Text, "log": Text,
 	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
-	"json": JSON, "docx": DOCX,
+	"json": JSON, "docx": DOCX, "pdf": PDF,
 	"hl7": HL7, "fhir": FHIR, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
@@ -26,7 +26,7 @@ var (
 // conversions says what to do with the kinds of file that users bring by mistake.
 var conversions = map[string]error{
 	"xls": saveAsWorkbook, "xlsb": saveAsWorkbook, "xlsm": saveAsWorkbook, "ods": saveAsWorkbook, "numbers": saveAsWorkbook,
-	"doc": saveAsDocument, "docm": saveAsDocument, "odt": saveAsDocument, "rtf": saveAsDocument, "pdf": saveAsDocument,
+	"doc": saveAsDocument, "docm": saveAsDocument, "odt": saveAsDocument, "rtf": saveAsDocument,
 	"zip": unpack, "gz": unpack, "7z": unpack, "tar": unpack,
 }
 
@@ -39,6 +39,7 @@ const (
 	XLSX  = layout.XLSX
 	DOCX  = layout.DOCX
 	JSON  = layout.JSON
+	PDF   = layout.PDF
 	HL7   = layout.HL7
 	FHIR  = layout.FHIR
 )
@@ -50,7 +51,7 @@ func Of(name, named string) (string, error) {
 		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
 			return format, nil
 		}
-		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, xlsx, docx, hl7, fhir or ssmix2")
+		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, xlsx, docx, pdf, hl7, fhir or ssmix2")
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
 	if format, ok := formats[extension]; ok {
@@ -60,7 +61,7 @@ func Of(name, named string) (string, error) {
 		return "", fault.Errorf("convertible-file", "%w (.%s): %v", ErrUnsupported, extension, advice)
 	}
 	// An unknown extension may be part of a person's name, so it is not quoted.
-	return "", fault.Errorf("unknown-extension", "%w: convert it to text, CSV, TSV, JSON, xlsx, docx, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
+	return "", fault.Errorf("unknown-extension", "%w: convert it to text, CSV, TSV, JSON, xlsx, docx, PDF, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
 }
 
 const signatureBytes = 8
@@ -72,8 +73,10 @@ func checkSignature(head []byte, format string) error {
 	switch {
 	case starts("\xD0\xCF\x11\xE0"):
 		return fault.Errorf("locked-or-old-office", "%w (password-protected, .xls or .doc): save it without a password as .xlsx, .docx or plain text", ErrUnsupported)
-	case starts("%PDF-"), starts(`{\rtf`):
-		return fault.Errorf("pdf-or-rtf", "%w (PDF or RTF): %s", ErrUnsupported, saveAsDocument)
+	case starts("%PDF-") && format != PDF:
+		return fault.Errorf("misnamed-pdf", "%w (PDF under another name): end its name with .pdf, or pass --format pdf", ErrUnsupported)
+	case starts(`{\rtf`):
+		return fault.Errorf("rtf", "%w (RTF): %s", ErrUnsupported, saveAsDocument)
 	case starts("\x1F\x8B"):
 		return fault.Errorf("gzip", "%w (gzip): %s", ErrUnsupported, unpack)
 	case starts("PK\x03\x04") && format != XLSX && format != DOCX:

@@ -32,6 +32,9 @@ func (s *Skipper) Next() (record.Record, error) {
 		}
 		if errors.Is(err, io.EOF) && !s.anyGood && len(s.Bad) > 0 {
 			first := s.Bad[0]
+			if first.Page {
+				return rec, fault.Errorf("no-readable-page", "no page can be read: page %d: %v", first.Line, first.Cause)
+			}
 			if first.File != "" { // Its path holds a patient's ID.
 				return rec, fault.Errorf("no-readable-file", "no record can be read: file %d: %v", first.Line, first.Cause)
 			}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"io"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -34,16 +33,12 @@ func (w *Writer) Write(r record.Record) error {
 	if json.Unmarshal(r.Frame, &f) != nil || len(f.Lengths) != len(r.Fields) || len(f.Parts) == 0 {
 		return layout.ErrFrame
 	}
-	texts := make([]editedText, len(r.Fields))
-	for i, field := range r.Fields {
-		t := editedText{runes: []rune(field.Text), dropped: field.Treatment == record.Drop}
-		if i < len(r.Edits) {
-			t.edits = r.Edits[i]
-		}
-		if !t.dropped && t.moved(f.Lengths[i], len(t.edits)) != len(t.runes) {
+	texts := make([]*layout.EditedText, len(r.Fields))
+	for i := range r.Fields {
+		var ok bool
+		if texts[i], ok = layout.NewEditedText(r, i, f.Lengths[i]); !ok {
 			return layout.ErrFrame
 		}
-		texts[i] = t
 	}
 	fill(f.Parts, texts)
 	return w.pack(f.Parts)
@@ -59,14 +54,13 @@ func (w *Writer) Close() error {
 }
 
 // fill makes the Tail of each part its whole content.
-func fill(parts []*part, texts []editedText) {
-	placed := map[placedEdit]bool{}
+func fill(parts []*part, texts []*layout.EditedText) {
 	for _, p := range parts {
 		var content strings.Builder
 		for _, s := range p.Slots {
 			content.WriteString(s.Markup)
-			if s.Base == nil || !texts[s.Base.Field].touches(*s.Base) {
-				content.WriteString(escape(texts[s.Field].textOf(s.stretch, placed)))
+			if s.Base == nil || !texts[s.Base.Field].Touches(s.Base.Start, s.Base.End) {
+				content.WriteString(escape(texts[s.Field].Between(s.Start, s.End)))
 			}
 		}
 		p.Tail = content.String() + p.Tail
@@ -115,58 +109,4 @@ func escape(text string) string {
 	var escaped strings.Builder
 	_ = xml.EscapeText(&escaped, []byte(text)) // A Builder does not fail.
 	return escaped.String()
-}
-
-// An editedText is a field after replacement.
-type editedText struct {
-	runes   []rune
-	edits   []record.Edit
-	dropped bool
-}
-
-// A placedEdit is a replacement that has been written.
-type placedEdit struct{ field, edit int }
-
-// moved returns where an original offset, which follows that many edits, now is.
-func (t editedText) moved(offset, edits int) int {
-	if edits == 0 {
-		return offset
-	}
-	last := t.edits[edits-1]
-	return offset - last.End + last.NewEnd
-}
-
-// editsBefore counts the edits that end by an original offset.
-func (t editedText) editsBefore(offset int) int {
-	return sort.Search(len(t.edits), func(i int) bool { return t.edits[i].End > offset })
-}
-
-func (t editedText) touches(s stretch) bool {
-	i := t.editsBefore(s.Start)
-	return t.dropped || i < len(t.edits) && t.edits[i].Start < s.End
-}
-
-// textOf returns what now stands in an original stretch. A replacement goes
-// whole to the first stretch that it overlaps, and so takes that run's formatting.
-func (t editedText) textOf(s stretch, placed map[placedEdit]bool) string {
-	if t.dropped || s.Start == s.End {
-		return ""
-	}
-	var out []rune
-	at, i := s.Start, t.editsBefore(s.Start)
-	for ; i < len(t.edits) && t.edits[i].Start < s.End; i++ {
-		e := t.edits[i]
-		if at < e.Start {
-			out = append(out, t.runes[t.moved(at, i):e.NewStart]...)
-		}
-		// An author's name fills many slots, and starts in each.
-		if key := (placedEdit{s.Field, i}); e.Start >= s.Start || !placed[key] {
-			out, placed[key] = append(out, t.runes[e.NewStart:e.NewEnd]...), true
-		}
-		at = e.End
-	}
-	if at < s.End {
-		out = append(out, t.runes[t.moved(at, i):t.moved(s.End, i)]...)
-	}
-	return string(out)
 }

@@ -17,6 +17,7 @@ const (
 	XLSX  = "xlsx"
 	DOCX  = "docx"
 	JSON  = "json"
+	PDF   = "pdf"
 	HL7   = "hl7"
 	FHIR  = "fhir"
 	// SSMIX2 is a tree of HL7 files.
@@ -53,6 +54,8 @@ var ErrUnsupported = errors.New("unsupported kind of file")
 // its file can. Next may be called again after it.
 type RecordError struct {
 	Line int
+	// Page says that Line is the number of a page.
+	Page bool
 	// File is set for a file of a tree: its path below the root.
 	File string
 	// Cause holds no content.
@@ -66,6 +69,9 @@ func (e *RecordError) Fault() *fault.Error {
 	if e.File != "" {
 		return fault.Of(fault.Errorf("in-file", "%q: %v", e.File, e.Cause))
 	}
+	if e.Page {
+		return fault.Of(fault.Errorf("at-page", "page %d: %v", e.Line, e.Cause))
+	}
 	return fault.Of(fault.AtLine(e.Line, e.Cause))
 }
 
@@ -73,4 +79,4 @@ func (e *RecordError) Fault() *fault.Error {
 var ErrFrame = fault.Errorf("frame-mismatch", "the record's fields do not match its frame")
 
 // IsDocument reports whether the whole file is one text, and so about one subject.
-func (l Layout) IsDocument() bool { return l.Format == Text || l.Format == DOCX }
+func (l Layout) IsDocument() bool { return l.Format == Text || l.Format == DOCX || l.Format == PDF }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // The fonts of the output. None is embedded: the viewer supplies Helvetica and a Japanese Gothic.

@@ -12,7 +12,7 @@ import (
 // A sight is what is known of whether a glyph can be seen.
 type sight struct {
 	*glyph
-	centre     point
+	centre point
 	// background has no alpha if it is not known.
 	background paint
 	hidden     bool

@@ -22,11 +22,11 @@ type flow struct {
 
 // A line is glyphs that stand together: a line of a paragraph or of a cell.
 type line struct {
-	flow              *flow
-	glyphs            []*glyph
-	left, right, y    float64
-	size              float64
-	row, painted      int
+	flow           *flow
+	glyphs         []*glyph
+	left, right, y float64
+	size           float64
+	row, painted   int
 	// limit is where the next wall or text of the row begins, and walled says that it is a wall.
 	limit  float64
 	walled bool
@@ -215,7 +215,9 @@ func (f *flow) takeRuby() (readings []*line) {
 	const rowsBelow = 3
 	for i, row := range f.rows {
 		f.rows[i] = slices.DeleteFunc(row, func(l *line) bool {
-			if strings.ContainsFunc(l.letters(), func(r rune) bool { return !unicode.In(r, unicode.Hiragana, unicode.Katakana) && !strings.ContainsRune("ー・ｰﾞﾟ", r) }) {
+			if strings.ContainsFunc(l.letters(), func(r rune) bool {
+				return !unicode.In(r, unicode.Hiragana, unicode.Katakana) && !strings.ContainsRune("ー・ｰﾞﾟ", r)
+			}) {
 				return false
 			}
 			for _, below := range slices.Concat(f.rows[i+1 : min(len(f.rows), i+1+rowsBelow)]...) {
