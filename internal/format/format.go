@@ -19,6 +19,7 @@ import (
 	"nanashi/internal/format/hl7"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/parquet"
 	"nanashi/internal/format/pdf"
 	"nanashi/internal/format/plain"
 	"nanashi/internal/format/ssmix2"
@@ -66,6 +67,9 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	if IsGzip(name) {
+		return openGzip(name, r, o)
+	}
 	if format == SSMIX2 {
 		return openZippedStorage(r, o)
 	}
@@ -102,6 +106,13 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 			return nil, err
 		}
 		return document, nil
+	}
+	if format == Parquet {
+		table, err := parquet.NewReader(r, source)
+		if err != nil {
+			return nil, err
+		}
+		return table, nil
 	}
 	if format == XLSX {
 		workbook, err := xlsx.NewReader(r, source, o.IsHeader)
@@ -160,6 +171,12 @@ func (r *textReader) Close() error                 { return nil }
 
 // NewWriter returns a writer of a file with the layout l.
 func NewWriter(w io.Writer, l Layout) (Writer, error) {
+	if l.Gzip {
+		return newGzipWriter(w, l)
+	}
+	if l.Format == Parquet {
+		return parquet.NewWriter(w), nil
+	}
 	if l.Format == PDF {
 		return pdf.NewWriter(w), nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"nanashi/internal/fault"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/parquet"
 )
 
 // formats maps extensions, and the spellings of --format, to formats.
@@ -14,6 +15,7 @@ var formats = map[string]string{
 	"": Text, "text": Text, "txt": Text, "plain": Text, "md": Text, "log": Text,
 	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
 	"json": JSON, "docx": DOCX, "pdf": PDF,
+	"parquet": Parquet, "pq": Parquet,
 	"hl7": HL7, "fhir": FHIR, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
@@ -27,7 +29,7 @@ var (
 var conversions = map[string]error{
 	"xls": saveAsWorkbook, "xlsb": saveAsWorkbook, "xlsm": saveAsWorkbook, "ods": saveAsWorkbook, "numbers": saveAsWorkbook,
 	"doc": saveAsDocument, "docm": saveAsDocument, "odt": saveAsDocument, "rtf": saveAsDocument,
-	"zip": unpack, "gz": unpack, "7z": unpack, "tar": unpack,
+	"zip": unpack, "gz": unpack, "tgz": unpack, "7z": unpack, "tar": unpack,
 }
 
 // The formats, as Layout.Format names them.
@@ -42,6 +44,8 @@ const (
 	PDF   = layout.PDF
 	HL7   = layout.HL7
 	FHIR  = layout.FHIR
+
+	Parquet = layout.Parquet
 )
 
 // Of returns the format in which Open reads a file: the one that is named, or
@@ -51,9 +55,9 @@ func Of(name, named string) (string, error) {
 		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
 			return format, nil
 		}
-		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, xlsx, docx, pdf, hl7, fhir or ssmix2")
+		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, parquet, xlsx, docx, pdf, hl7, fhir or ssmix2")
 	}
-	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(unzippedName(name)), "."))
 	if format, ok := formats[extension]; ok {
 		return format, nil
 	}
@@ -77,6 +81,8 @@ func checkSignature(head []byte, format string) error {
 		return fault.Errorf("misnamed-pdf", "%w (PDF under another name): end its name with .pdf, or pass --format pdf", ErrUnsupported)
 	case starts(`{\rtf`):
 		return fault.Errorf("rtf", "%w (RTF): %s", ErrUnsupported, saveAsDocument)
+	case starts(parquet.Signature+"\x15") && format != Parquet:
+		return fault.Errorf("misnamed-parquet", "%w (Parquet): pass --format parquet", ErrUnsupported)
 	case starts("\x1F\x8B"):
 		return fault.Errorf("gzip", "%w (gzip): %s", ErrUnsupported, unpack)
 	case starts("PK\x03\x04") && format != XLSX && format != DOCX:

@@ -20,6 +20,8 @@ const (
 	PDF   = "pdf"
 	HL7   = "hl7"
 	FHIR  = "fhir"
+	// Parquet has its schema in its heading record.
+	Parquet = "parquet"
 	// SSMIX2 is a tree of HL7 files.
 	SSMIX2 = "ssmix2"
 )
@@ -37,6 +39,8 @@ type Layout struct {
 	SeparatorLine string `json:"separatorLine,omitempty"`
 	// Date1904 says that a workbook counts days from 1904.
 	Date1904 bool `json:"date1904,omitempty"`
+	// Gzip says that the file is gzipped.
+	Gzip bool `json:"gzip,omitempty"`
 }
 
 // Limits that more than one format applies.
