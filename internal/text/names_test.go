@@ -10,7 +10,7 @@ import (
 	"github.com/ikawaha/kagome-dict/ipa"
 )
 
-var update = flag.Bool("update", false, "write names.txt")
+var update = flag.Bool("update", false, "write names.txt and dictionary.bin")
 
 func TestNamesFileIsTheDictionarys(t *testing.T) {
 	var want strings.Builder

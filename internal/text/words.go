@@ -38,6 +38,7 @@ type Word struct {
 
 type dictionary struct {
 	*dict.Dict
+	grammar
 	tokenizer *tokenizer.Tokenizer
 	kinds     []WordKind
 	// names has the surnames and given names by their number in the dictionary.
@@ -46,10 +47,9 @@ type dictionary struct {
 	nameReadings map[string]WordKind
 }
 
-// japanese loads on first use. It leaves out the words' readings and base forms, which would
-// take as long again to load, and most of the memory.
+// japanese loads on first use. It leaves out the words' readings and base forms, which are slow to load.
 var japanese = sync.OnceValue(func() *dictionary {
-	d := newDictionary(ipa.DictShrink())
+	d := newDictionary(readDictionary(dictionaryFile))
 	d.names, d.nameReadings = make(map[int]listedName, 35_000), map[string]WordKind{}
 	rest := namesFile
 	for id, kind := range d.kinds {
@@ -72,34 +72,37 @@ var namesFile string
 
 type listedName struct{ spelling, reading string }
 
-func newDictionary(words *dict.Dict) *dictionary {
-	d := &dictionary{Dict: words, kinds: make([]WordKind, len(words.POSTable.POSs))}
+func newDictionary(words *dict.Dict, g grammar) *dictionary {
+	d := &dictionary{Dict: words, grammar: g, kinds: make([]WordKind, len(g.PartOf))}
 	var err error
 	if d.tokenizer, err = tokenizer.New(words, tokenizer.OmitBosEos()); err != nil {
 		panic(err) // the dictionary is embedded
 	}
-	for id := range d.kinds {
-		d.kinds[id] = d.kindOf(id)
+	kinds := make([]WordKind, len(g.Parts))
+	for part, levels := range g.Parts {
+		kinds[part] = kindOf(levels)
+	}
+	for id, part := range g.PartOf {
+		d.kinds[id] = kinds[part]
 	}
 	return d
 }
 
-var whole = sync.OnceValue(func() *dictionary { return newDictionary(ipa.Dict()) })
+var whole = sync.OnceValue(func() *dictionary { return newDictionary(ipa.Dict(), grammarOf(ipa.Dict().POSTable)) })
 
-func (d *dictionary) kindOf(id int) WordKind {
-	level := func(i int) string { return d.POSTable.NameList[d.POSTable.POSs[id][i]] }
+func kindOf(levels []string) WordKind {
 	switch {
-	case level(1) != "固有名詞":
+	case levels[1] != "固有名詞":
 		return Ordinary
-	case level(3) == "姓":
+	case levels[3] == "姓":
 		return Surname
-	case level(3) == "名":
+	case levels[3] == "名":
 		return GivenName
-	case level(3) == "国":
+	case levels[3] == "国":
 		return Country
-	case level(2) == "地域":
+	case levels[2] == "地域":
 		return Place
-	case level(2) == "組織":
+	case levels[2] == "組織":
 		return Organisation
 	}
 	return OtherProper
@@ -204,7 +207,7 @@ func (d *dictionary) tagged(runes []rune) []TaggedWord {
 			if strings.TrimSpace(t.Surface) == "" {
 				continue
 			}
-			levels := slices.DeleteFunc(t.POS(), func(level string) bool { return level == "*" })
+			levels := slices.DeleteFunc(d.partOfSpeech(t), func(level string) bool { return level == "*" })
 			w := TaggedWord{Start: window.Start + t.Start, End: window.Start + t.End, Tag: strings.Join(levels, ",")}
 			if w.Known = t.Class == tokenizer.KNOWN; w.Known && d.Contents != nil {
 				w.Base, _ = t.BaseForm()
@@ -214,6 +217,13 @@ func (d *dictionary) tagged(runes []rune) []TaggedWord {
 		}
 	}
 	return words
+}
+
+func (d *dictionary) partOfSpeech(t tokenizer.Token) []string {
+	if t.Class == tokenizer.KNOWN {
+		return slices.Clone(d.Parts[d.PartOf[t.ID]])
+	}
+	return t.POS()
 }
 
 // EachName calls visit with the spelling and katakana reading of every surname
