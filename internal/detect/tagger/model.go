@@ -44,7 +44,9 @@ var builtinFile []byte
 
 // Builtin returns the model embedded in the program.
 var Builtin = sync.OnceValue(func() *Model {
-	w, _, err := readWeights(bytes.NewReader(builtinFile))
+	// A gzip stream ends with the size of its content.
+	size := binary.LittleEndian.Uint32(builtinFile[len(builtinFile)-4:])
+	w, _, err := readWeights(bytes.NewReader(builtinFile), int(size))
 	if err != nil {
 		panic(err) // the file is embedded
 	}
@@ -88,7 +90,7 @@ var (
 
 // Load reads a model that Save wrote.
 func Load(r io.Reader) (*Model, error) {
-	w, additions, err := readWeights(r)
+	w, additions, err := readWeights(r, 0)
 	switch {
 	case err != nil:
 		return nil, err
@@ -98,7 +100,8 @@ func Load(r io.Reader) (*Model, error) {
 	return newModel(w), nil
 }
 
-func readWeights(r io.Reader) (w *weights, additions bool, err error) {
+// readWeights makes room for size bytes at once, and for more as they come.
+func readWeights(r io.Reader, size int) (w *weights, additions bool, err error) {
 	unzipped, err := gzip.NewReader(r)
 	if err != nil {
 		return nil, false, errNotModel
@@ -110,8 +113,9 @@ func readWeights(r io.Reader) (w *weights, additions bool, err error) {
 	if h.Version > fileVersion {
 		return nil, false, errNewer
 	}
-	w = &weights{transitions: h.Transitions}
-	w.rows, err = io.ReadAll(io.LimitReader(unzipped, maxRowBytes))
+	rows := bytes.NewBuffer(make([]byte, 0, size))
+	_, err = rows.ReadFrom(io.LimitReader(unzipped, maxRowBytes))
+	w = &weights{transitions: h.Transitions, rows: rows.Bytes()}
 	if err != nil || len(w.rows) == maxRowBytes || !w.index() {
 		return nil, false, errNotModel
 	}

@@ -56,11 +56,15 @@ func (w *weights) eachRow(visit func(feature uint32, pairs []byte)) bool {
 
 // index builds slots, and reports whether rows is well formed.
 func (w *weights) index() bool {
-	count := 0
-	if !w.eachRow(func(uint32, []byte) { count++ }) {
+	var count, wide int
+	if !w.eachRow(func(_ uint32, pairs []byte) {
+		if count++; !fitsSlot(pairs) {
+			wide++
+		}
+	}) {
 		return false
 	}
-	w.slots = make([]slot, count*2+1)
+	w.slots, w.wide = make([]slot, count*2+1), make([]wideRow, 0, wide)
 	// Unused pairs add 0 to states all over, since additions to one would wait for each other.
 	for i := range w.slots {
 		for j := range w.slots[i].pairs {
@@ -70,7 +74,7 @@ func (w *weights) index() bool {
 	return w.eachRow(func(feature uint32, pairs []byte) {
 		s := w.find(feature)
 		s.feature = feature
-		if len(pairs) <= 2*len(s.pairs) {
+		if fitsSlot(pairs) {
 			for i := range len(pairs) / 2 {
 				s.pairs[i].state, s.pairs[i].weight = pairs[2*i], int8(pairs[2*i+1])
 			}
@@ -85,6 +89,8 @@ func (w *weights) index() bool {
 		s.wide = uint32(len(w.wide))
 	})
 }
+
+func fitsSlot(pairs []byte) bool { return len(pairs) <= 2*len(slot{}.pairs) }
 
 // home is the first slot to try for a feature.
 func (w *weights) home(feature uint32) int { return int(uint64(feature) * uint64(len(w.slots)) >> 32) }
