@@ -77,8 +77,13 @@ func (s *Store) JobClient(config *river.Config) (*river.Client[*sql.Tx], error) 
 	config.PollOnly, config.FetchPollInterval = true, 100*time.Millisecond
 	if s.postgres {
 		config.FetchPollInterval = 500 * time.Millisecond
+		return river.NewClient(jobDriver(true, s.writer), config)
 	}
-	return river.NewClient(jobDriver(s.postgres, s.writer), config)
+	driver, err := newPeekingDriver(s.writer)
+	if err != nil {
+		return nil, err
+	}
+	return river.NewClient[*sql.Tx](driver, config)
 }
 
 // A Backlog is the work that the machine has left in a project.
