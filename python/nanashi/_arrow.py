@@ -9,16 +9,16 @@ from ._errors import NanashiError
 from ._table import Column, Send, anonymize_columns
 
 
-def anonymize(table: Any, send: Send) -> Any:
-    columns = [Column(name, values(source)) for name, source in zip(table.schema.names, table.columns, strict=True)]
+def anonymize(frame: Any, send: Send) -> Any:
+    columns = [Column(name, values(source)) for name, source in zip(frame.schema.names, frame.columns, strict=True)]
     anonymize_columns(columns, send)
     arrays, fields = [], []
-    for column, source, field in zip(columns, table.columns, table.schema, strict=True):
+    for column, source, field in zip(columns, frame.columns, frame.schema, strict=True):
         if column.name is not None:
             arrays.append(column.build(partial(array, column, source)))
             # Metadata is not examined, and so is left out.
             fields.append(pa.field(column.name, arrays[-1].type, field.nullable or arrays[-1].null_count > 0))
-    return type(table).from_arrays(arrays, schema=pa.schema(fields))
+    return type(frame).from_arrays(arrays, schema=pa.schema(fields))
 
 
 def values(source: Any) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import errno
 import io
 import json
 import os
@@ -58,7 +59,7 @@ class _Child:
             if isinstance(reply, dict):
                 return reply, replies
             replies.append(reply)
-        raise BrokenPipeError
+        raise BrokenPipeError(errno.EPIPE, "the program has ended")
 
     def _drain(self, pending: bytearray) -> None:
         while pending:
@@ -80,7 +81,7 @@ class _Child:
 _child: _Child | None = None
 _turn = threading.Lock()
 # Held while a child starts, so that no fork inherits pipes that it does not know of.
-_starting = threading.Lock()
+_starting = threading.RLock()
 
 
 def call(
@@ -108,12 +109,12 @@ def _attempt(request: bytes, rows: Iterable[object]) -> tuple[dict[str, Any], li
             _child = _Child()
     try:
         return _child.exchange(request, rows)
-    except OSError:
-        _stop()
-        return None
-    except BaseException:
+    except BaseException as error:
         # After an interruption, the next call would read this one's answer.
         _stop()
+        # Windows calls a broken pipe an invalid argument.
+        if isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL):
+            return None
         raise
 
 

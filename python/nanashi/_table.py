@@ -34,7 +34,7 @@ class Column:
 
     def __post_init__(self) -> None:
         # pandas turns a column of IDs into floats as soon as one is missing.
-        self._whole_numbers = all(v.is_integer() or v != v for v in self.originals if isinstance(v, float))
+        self._whole_numbers = all(v.is_integer() or is_null(v) for v in self.originals if isinstance(v, float))
 
     def text_of(self, value: Any) -> tuple[str, str]:
         return text_of(value, whole_numbers=self._whole_numbers)
@@ -57,9 +57,14 @@ class Column:
 
     def rebuild(self, value: Any, texts: Iterator[str | None], path: str = "") -> Any:
         """Walk a value as `flatten` does, and return it with the texts that came back."""
+        if type(value) is str:  # The usual cell, by the shortest way.
+            text = next(texts)
+            if text != value:
+                self.changed = True
+            return _DROPPED if text is None else text
         if isinstance(value, dict):
             return self._rebuild_dict(value, texts, path)
-        if type(value) is not str and _is_list(value):
+        if _is_list(value):
             elements = [self.rebuild(element, texts, path) for element in value]
             kept = [element for element in elements if element is not _DROPPED]
             return next((kind(kept) for kind in (tuple, set, frozenset) if isinstance(value, kind)), kept)
@@ -124,7 +129,7 @@ class Column:
 
 
 def _is_list(value: Any) -> bool:
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, (list, tuple, set, frozenset)):
         return True
     numpy = sys.modules.get("numpy")
     return numpy is not None and isinstance(value, numpy.ndarray) and value.ndim > 0

@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import math
 import struct
 import sys
 from decimal import Decimal
@@ -16,12 +17,12 @@ def text_of(value: Any, *, whole_numbers: bool) -> tuple[str, str]:
     """Return the kind and the text of a value. With `whole_numbers`, 123.0 is 123."""
     if isinstance(value, str):
         return "", value
+    if isinstance(value, int) and not isinstance(value, bool):
+        return NUMBER, str(value)
     if is_null(value):
         return "", ""
     if isinstance(value, bool | datetime.time | datetime.timedelta | UUID):
         return "", str(value)
-    if isinstance(value, int):
-        return NUMBER, str(value)
     if isinstance(value, float):
         return NUMBER, str(int(value)) if whole_numbers and value.is_integer() else _float_text(value)
     if isinstance(value, Decimal):
@@ -39,7 +40,7 @@ def is_null(value: Any) -> bool:
     if value is None:
         return True
     if isinstance(value, float):
-        return value != value
+        return math.isnan(value)
     pandas = sys.modules.get("pandas")
     return pandas is not None and (value is pandas.NA or value is pandas.NaT)
 

@@ -33,9 +33,16 @@ def test_threads_share_one_process_and_get_their_own_answers() -> None:
     assert process() is before
 
 
-def test_it_starts_again_after_it_dies() -> None:
+def test_a_frame_is_sent_again_if_it_dies_meanwhile() -> None:
     before = process()
-    before.kill()
+
+    def rows() -> Iterator[object]:
+        yield [["0", "", "", "真壁千景さん" + " " * 70_000]]
+        before.kill()
+        yield [["0", "", "", "ok"]]
+
+    _, replies = _child.call({"call": "frame", "headers": ["memo"], "rows": 2}, rows)
+    assert [texts[0].strip() for texts in replies] == ["memo", "[氏名1]さん", "ok"]
     assert process() is not before
 
 

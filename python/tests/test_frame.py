@@ -26,7 +26,7 @@ every_library = pytest.mark.parametrize("library", LIBRARIES)
 
 def as_lists(frame: Any) -> dict[str, list[Any]]:
     if isinstance(frame, pd.DataFrame):
-        return {str(name): [None if v is pd.NA or v != v else v for v in frame[name].tolist()] for name in frame}
+        return {str(name): [None if pd.isna(v) is True else v for v in frame[name].tolist()] for name in frame}
     return dict(frame.to_dict(as_series=False) if isinstance(frame, pl.DataFrame) else frame.to_pydict())
 
 
@@ -74,7 +74,9 @@ def typed_table() -> Any:
         {
             "患者ID": pa.array([481516, 481516, None], pa.int32()),
             "入院日": pa.array([dt.date(2024, 3, 14), dt.date(2024, 3, 24), None]),
-            "updated": pa.array([dt.datetime(2024, 3, 14, 0, 30, tzinfo=tokyo)] * 2 + [None], pa.timestamp("ms", tokyo)),
+            "updated": pa.array(
+                [dt.datetime(2024, 3, 14, 0, 30, tzinfo=tokyo)] * 2 + [None], pa.timestamp("ms", tokyo)
+            ),
             "HbA1c": pa.array([6.8, None, 7.0], pa.float32()),
             "dose": pa.array([Decimal("2.50"), None, Decimal("0.10")], pa.decimal128(5, 2)),
             "年齢": pa.array([58, 58, 3], pa.int8()),
@@ -193,6 +195,12 @@ def test_other_refusals() -> None:
         nanashi.anonymize_frame(pa.table({"seen": [{"by": 1}]}), columns={"seen.bye": "drop"})
     with pytest.raises(TypeError, match="LazyFrame"):
         nanashi.anonymize_frame(pl.LazyFrame({"n": [1]}))
+
+
+def test_tokumei_warns_at_the_callers_line() -> None:
+    with pytest.warns(nanashi.NanashiWarning, match="nobody has reviewed") as caught:
+        nanashi.anonymize_frame(pd.DataFrame({"memo": ["ok"]}), table="tokumei")
+    assert caught[0].filename == __file__
 
 
 @every_library

@@ -46,12 +46,6 @@ def test_reveal(tmp_path: Path) -> None:
         assert nanashi.reveal("[氏名1]と[氏名9]", mapping=mapping, subject=7) == "真壁千景と[氏名9]"
 
 
-def test_tokumei_warns_at_the_callers_line() -> None:
-    with pytest.warns(nanashi.NanashiWarning, match="nobody has reviewed") as caught:
-        nanashi.anonymize(NOTE, table="tokumei")
-    assert caught[0].filename == __file__
-
-
 def test_spans_index_the_python_string() -> None:
     found = nanashi.detect("😀𠮷\r\n" + NOTE)
     assert {("NAME", "真壁千景", False), ("DISEASE", "橋本病", True)} <= {(s.label, s.text, s.protected) for s in found}
