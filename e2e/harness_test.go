@@ -44,7 +44,8 @@ func findChromium() string {
 	if path := os.Getenv("NANASHI_CHROMIUM"); path != "" {
 		return path
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// The headless shell is Chromium without its own tabs and toolbars, which are most of what a new window costs.
+	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
@@ -63,7 +64,11 @@ var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 	}
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	browser, stop := chromedp.NewContext(allocator)
-	closeBrowser = func() { stop(); release() }
+	closeBrowser = func() {
+		_ = chromedp.Cancel(browser) // A kill would reach only the script that Debian starts it with.
+		stop()
+		release()
+	}
 	return browser, chromedp.Do(browser)
 })
 
