@@ -44,6 +44,7 @@ type commands struct {
 	Erase   eraseCommand   `cmd:"" group:"Release:" help:"Remove subjects or a whole project, also from the database's files."`
 
 	User    userCommand    `cmd:"" group:"Administration:" help:"Manage the accounts of a workspace."`
+	Token   tokenCommand   `cmd:"" group:"Administration:" help:"Make, list and revoke API tokens."`
 	Audit   auditCommand   `cmd:"" group:"Administration:" help:"Search, export and verify the audit log."`
 	Backup  backupCommand  `cmd:"" group:"Administration:" help:"Copy a workspace into one file, also while it is being served."`
 	Restore restoreCommand `cmd:"" group:"Administration:" help:"Make a new workspace from a backup, with the same key, another or none."`

@@ -24,6 +24,7 @@ type serveCommand struct {
 	TLSCert     string   `name:"tls-cert" env:"NANASHI_TLS_CERT" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
 	TLSKey      string   `name:"tls-key" env:"NANASHI_TLS_KEY" placeholder:"FILE" help:"Its private key."`
 	BehindProxy bool     `env:"NANASHI_BEHIND_PROXY" help:"A proxy in front ends HTTPS, and nothing else can reach this port."`
+	statelessFlags
 	oidcFlags
 	jobFlags
 	modelFlags
@@ -53,7 +54,7 @@ func (c serveCommand) check() error {
 	case shared && len(c.Host) == 0:
 		return errors.New("serving other machines needs --host, the name that they reach the server by")
 	}
-	return nil
+	return c.checkStateless(shared)
 }
 
 func (c serveCommand) Run(ctx context.Context) (err error) {
@@ -77,6 +78,9 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("%w (--listen chooses another address)", err)
 	}
 	defer listener.Close() //nolint:errcheck // Serving has closed it, unless it never began.
+	if c.Stateless {
+		return c.serveStateless(ctx, options, listener, certificate)
+	}
 	address := c.publicURL(listener.Addr())
 	if options.Provider, err = c.provider(address); err != nil {
 		return err

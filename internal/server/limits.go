@@ -79,7 +79,11 @@ func (s *Server) paced(w http.ResponseWriter, r *http.Request, user int64) bool 
 	if user == 0 {
 		limit, caller = &s.addressRate, maphash.String(addressSeed, s.clientOf(r))
 	}
-	wait := limit.take(caller, s.Store.Now())
+	now := time.Now
+	if s.Store != nil {
+		now = s.Store.Now
+	}
+	wait := limit.take(caller, now())
 	if wait > longestPause {
 		retryAfter(w, wait)
 		writeProblem(w, problemTooFast)

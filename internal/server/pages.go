@@ -12,7 +12,9 @@ var pageFiles = http.FileServerFS(web.Files)
 func servePages(mux *http.ServeMux, index http.Handler) {
 	mux.Handle("GET /{$}", index)
 	mux.Handle("GET /{file}", pageFiles)
-	mux.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) {
-		writeProblem(w, newProblem(http.StatusNotFound, "no-route", "there is no such route: /api/openapi.json lists them"))
-	})
+	mux.HandleFunc("/api/", serveNoRoute)
+}
+
+func serveNoRoute(w http.ResponseWriter, _ *http.Request) {
+	writeProblem(w, newProblem(http.StatusNotFound, "no-route", "there is no such route: /api/openapi.json lists them"))
 }

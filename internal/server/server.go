@@ -55,6 +55,8 @@ type Server struct {
 
 	// alone is set, and all the above are nil, in a server of the page for one document.
 	alone *admission
+	// stateless is set, and all the above but Monitor are nil, in a server of the text calls alone.
+	stateless *sharedToken
 
 	options Options
 	log     *slog.Logger

@@ -55,11 +55,22 @@ func (s *Server) actorOf(r *http.Request) (store.Actor, error) {
 	if s.alone != nil {
 		return store.Actor{}, s.alone.check(s.signInSecret(r))
 	}
-	// Other schemes are left alone, since a proxy may ask for a password of its own.
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return s.Store.ActorOfToken(r.Context(), strings.TrimSpace(token))
+	if s.stateless != nil {
+		return s.stateless.actorOf(r)
+	}
+	if token, given := bearerToken(r); given {
+		return s.Store.ActorOfToken(r.Context(), token)
 	}
 	return s.Store.ActorOfSignIn(r.Context(), s.signInSecret(r), r.Header.Get("X-Background") != "1")
+}
+
+// bearerToken leaves other schemes alone, since a proxy may ask for a password of its own.
+func bearerToken(r *http.Request) (token string, given bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	return strings.TrimSpace(token), true
 }
 
 // signInCookie lasts until the browser closes. Its name holds the port, since

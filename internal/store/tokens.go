@@ -44,8 +44,32 @@ func (s *Store) Tokens(ctx context.Context, a Actor) (tokens []Token, err error)
 }
 
 // AddToken makes a token for the actor that lasts so many days, or the usual number for 0.
-func (s *Store) AddToken(ctx context.Context, a Actor, name string, days int) (token Token, err error) {
-	if err := a.requireUser(); err != nil {
+func (s *Store) AddToken(ctx context.Context, a Actor, name string, days int) (Token, error) {
+	return s.AddTokenOf(ctx, a, a.UserID, name, days)
+}
+
+// requireKeeperOf admits a token's owner and the command line. An administrator could otherwise act in another's name.
+func (a Actor) requireKeeperOf(owner int64) error {
+	switch {
+	case owner == 0:
+		return errSignedOut
+	case a.UserID != owner && a != Local:
+		return errForbidden
+	}
+	return nil
+}
+
+// tokenDetail names the owner in the audit log, unless the entry is their own.
+func tokenDetail(a Actor, owner, token int64) string {
+	if a.UserID == owner {
+		return fmt.Sprintf("token=%d", token)
+	}
+	return fmt.Sprintf("token=%d user=%d", token, owner)
+}
+
+// AddTokenOf is AddToken for the command line, which makes tokens for any user.
+func (s *Store) AddTokenOf(ctx context.Context, a Actor, owner int64, name string, days int) (token Token, err error) {
+	if err := a.requireKeeperOf(owner); err != nil {
 		return token, err
 	}
 	if name = strings.TrimSpace(name); name == "" || utf8.RuneCountInString(name) > maxTokenNameLength {
@@ -56,31 +80,36 @@ func (s *Store) AddToken(ctx context.Context, a Actor, name string, days int) (t
 	}
 	err = s.write(ctx, func(t *tx) error {
 		var owned int
-		if err := t.row(`SELECT COUNT(*) FROM credentials WHERE user_id = $1 AND kind = $2`, a.UserID, tokenCredential.name).scan(&owned); err != nil {
+		if err := t.row(`SELECT COUNT(*) FROM credentials WHERE user_id = $1 AND kind = $2`, owner, tokenCredential.name).scan(&owned); err != nil {
 			return err
 		}
 		if owned >= maxTokens {
 			return fault.New(fault.Conflict, "too-many-tokens", "a user may have %d tokens: revoke one first", maxTokens)
 		}
 		token = Token{Name: name, CreatedAt: t.now, UsedAt: t.now, ExpiresAt: time.UnixMilli(t.now).AddDate(0, 0, days).UnixMilli()}
-		if token.ID, token.Secret, err = t.issueCredential(tokenCredential, a.UserID, name); err != nil {
+		if token.ID, token.Secret, err = t.issueCredential(tokenCredential, owner, name); err != nil {
 			return err
 		}
 		t.exec(`UPDATE credentials SET expires_at = $2 WHERE id = $1`, token.ID, token.ExpiresAt)
-		return t.audit(a, "add-token", 0, 0, fmt.Sprintf("token=%d", token.ID))
+		return t.audit(a, "add-token", 0, 0, tokenDetail(a, owner, token.ID))
 	})
 	return token, err
 }
 
 // RevokeToken deletes one of the actor's own tokens.
 func (s *Store) RevokeToken(ctx context.Context, a Actor, id int64) error {
-	if err := a.requireUser(); err != nil {
+	return s.RevokeTokenOf(ctx, a, a.UserID, id)
+}
+
+// RevokeTokenOf is RevokeToken for the command line.
+func (s *Store) RevokeTokenOf(ctx context.Context, a Actor, owner, id int64) error {
+	if err := a.requireKeeperOf(owner); err != nil {
 		return err
 	}
 	return s.write(ctx, func(t *tx) error {
-		if err := t.row(`DELETE FROM credentials WHERE id = $1 AND user_id = $2 AND kind = $3 RETURNING id`, id, a.UserID, tokenCredential.name).scan(&id); err != nil {
+		if err := t.row(`DELETE FROM credentials WHERE id = $1 AND user_id = $2 AND kind = $3 RETURNING id`, id, owner, tokenCredential.name).scan(&id); err != nil {
 			return err
 		}
-		return t.audit(a, "revoke-token", 0, 0, fmt.Sprintf("token=%d", id))
+		return t.audit(a, "revoke-token", 0, 0, tokenDetail(a, owner, id))
 	})
 }

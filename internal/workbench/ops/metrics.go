@@ -52,13 +52,19 @@ func CountJob(kind string, took time.Duration, failed bool) {
 // CountDetected notes records whose findings were saved.
 func CountDetected(records int) { recordsDetected.Add(float64(records)) }
 
-func newRegistry(st *store.Store) *prometheus.Registry {
+func newProcessRegistry() *prometheus.Registry {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(requests, requestSeconds, jobSeconds, jobFailures, recordsDetected, newWorkspaceCollector(st),
+	registry.MustRegister(requests, requestSeconds, jobSeconds, jobFailures, recordsDetected,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "nanashi_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": manifest.Program()},
 		}, func() float64 { return 1 }))
+	return registry
+}
+
+func newRegistry(st *store.Store) *prometheus.Registry {
+	registry := newProcessRegistry()
+	registry.MustRegister(newWorkspaceCollector(st))
 	for name, pool := range st.Pools() {
 		registry.MustRegister(collectors.NewDBStatsCollector(pool, name))
 	}

@@ -44,6 +44,11 @@ func NewMonitor(st *store.Store) *Monitor {
 	}
 }
 
+// NewStatelessMonitor returns the monitor of a process without a workspace, which is ready until it stops.
+func NewStatelessMonitor() *Monitor {
+	return &Monitor{Metrics: promhttp.HandlerFor(newProcessRegistry(), promhttp.HandlerOpts{})}
+}
+
 // Stopping makes the process unready for good.
 func (m *Monitor) Stopping() { m.stopping.Store(true) }
 
@@ -64,6 +69,9 @@ func (m *Monitor) Probes() *http.ServeMux {
 func (m *Monitor) ready() bool {
 	if m.stopping.Load() {
 		return false
+	}
+	if m.database == nil {
+		return true
 	}
 	_, err := m.database.get()
 	return err == nil

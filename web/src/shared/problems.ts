@@ -128,6 +128,7 @@ export const generalProblems: Problems = {
   "setting-withheld-share": { en: "The percentage with a withheld candidate", ja: "「候補を1つ非表示にするレコードの割合」" },
   "short-password": { en: "A password needs at least {0} characters.", ja: "パスワードは{0}文字以上にしてください。" },
   "signed-out": { en: "Sign in first.", ja: "サインインしてから、もう一度操作してください。" },
+  "signed-out.stateless": { en: "Send the server's token.", ja: "サーバーのトークンを送ってください。" },
   "signed-out.alone": { en: "Use the browser that opened the link, or start nanashi again.", ja: "最初に開いたブラウザーを使うか、nanashi を起動し直してください。" },
   "stale-draft": { en: "The record has changed since it was opened here: open it again.", ja: "このレコードは、別の画面か別の人によって変更されました。開き直してください。" },
   "stale-draft.not-asked": { en: "The record does not wait for your review.", ja: "このレコードは、あなたの確認待ちではありません。" },
