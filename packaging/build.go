@@ -2,10 +2,10 @@ package main
 
 import (
 	"debug/buildinfo"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -34,10 +34,14 @@ type bundle struct {
 	target
 	version   string    // As the program prints it, without the v.
 	committed time.Time // The date of every file, so that a later build is the same.
-	files     []file
+	program   file
+	licences  []file
+	manual    []file
 }
 
-// build compiles the program in scratch and gathers what goes with it.
+func (b bundle) files() []file { return slices.Concat([]file{b.program}, b.licences, b.manual) }
+
+// build compiles the program in scratch and gathers its licences.
 func build(t target, scratch string) (bundle, error) {
 	name := "nanashi"
 	if t.system == "windows" {
@@ -55,14 +59,17 @@ func build(t target, scratch string) (bundle, error) {
 	if err != nil {
 		return bundle{}, err
 	}
-	licences, err := thirdPartyLicences(t)
+	thirdParty, err := thirdPartyLicences(t)
 	if err != nil {
 		return bundle{}, err
 	}
-	manual, err := documents()
-	files := append([]file{{name, 0o755, binary}, {"THIRD-PARTY-LICENSES.txt", 0o644, licences}}, manual...)
-	return bundle{t, version, committed, files}, err
+	own, err := readFiles("LICENSE", "NOTICE")
+	licences := append(own, file{"THIRD-PARTY-LICENSES.txt", 0o644, thirdParty})
+	return bundle{target: t, version: version, committed: committed, program: file{name, 0o755, binary}, licences: licences}, err
 }
+
+// unknownVersion is that of source without its git history, from which only a wheel is made.
+const unknownVersion = "0.0.0+unknown"
 
 // readStamp reads the version that Go derived from the tag or commit, and the commit's time.
 func readStamp(binary string) (version string, committed time.Time, err error) {
@@ -77,17 +84,21 @@ func readStamp(binary string) (version string, committed time.Time, err error) {
 			return version, committed, err
 		}
 	}
-	return "", committed, errors.New("the program got no version from git: build in an ordinary clone")
+	return unknownVersion, time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC), nil
 }
 
 // documents reads tracked files only, so that records left in examples are never shipped.
 func documents() ([]file, error) {
-	listed, err := command(nil, "git", "ls-files", "-z", "README*", "CHANGELOG.md", "LICENSE", "NOTICE", "docs", ":!docs/*.go", "examples")
+	listed, err := command(nil, "git", "ls-files", "-z", "README*", "CHANGELOG.md", "docs", ":!docs/*.go", "examples")
 	if err != nil {
 		return nil, err
 	}
+	return readFiles(strings.Split(strings.TrimSuffix(string(listed), "\x00"), "\x00")...)
+}
+
+func readFiles(names ...string) ([]file, error) {
 	var files []file
-	for name := range strings.SplitSeq(strings.TrimSuffix(string(listed), "\x00"), "\x00") {
+	for _, name := range names {
 		content, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err

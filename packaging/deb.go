@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -12,10 +13,7 @@ const nfpm = "github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0"
 
 // writeDeb lays the files out in scratch, where nfpm.yaml looks for them, and returns the package's path.
 func (b bundle) writeDeb(out, scratch string) (string, error) {
-	for _, f := range b.files {
-		if f.name == "nanashi" {
-			continue // It was compiled into scratch.
-		}
+	for _, f := range slices.Concat(b.licences, b.manual) { // The program was compiled into scratch.
 		path := filepath.Join(scratch, "doc", f.name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return "", err

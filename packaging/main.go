@@ -1,7 +1,7 @@
-// Command packaging builds the archives and Debian packages, with their
+// Command packaging builds the archives, Python wheels and Debian packages, with their
 // checksums. Run it from the root of a clone:
 //
-//	go run ./packaging [-out FOLDER] [-deb=false] [SYSTEM/PROCESSOR ...]
+//	go run ./packaging [-out FOLDER] [-deb=false] [-only-wheel] [SYSTEM/PROCESSOR ...]
 //
 // One commit and one version of Go always give the same bytes.
 package main
@@ -23,6 +23,7 @@ var allTargets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/
 func main() {
 	out := flag.String("out", "dist", "the `folder` to write to")
 	deb := flag.Bool("deb", true, "also build a .deb for each Linux target")
+	onlyWheel := flag.Bool("only-wheel", false, "build nothing but each target's wheel, as pip asks")
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "Usage: go run ./packaging [flags] [TARGET ...]\nThe default is every target: %s\n", strings.Join(allTargets, " "))
 		flag.PrintDefaults()
@@ -32,19 +33,19 @@ func main() {
 	if len(names) == 0 {
 		names = allTargets
 	}
-	if err := run(names, *out, *deb); err != nil {
+	if err := run(names, *out, *deb, *onlyWheel); err != nil {
 		fmt.Fprintln(os.Stderr, "packaging:", err)
 		os.Exit(1)
 	}
 }
 
-func run(names []string, out string, deb bool) error {
+func run(names []string, out string, deb, onlyWheel bool) error {
 	for _, name := range names {
 		if !slices.Contains(allTargets, name) {
 			return fmt.Errorf("%s is not a target: choose from %s, after any flags", name, strings.Join(allTargets, " "))
 		}
 	}
-	if _, err := os.Stat(".git"); err != nil {
+	if _, err := os.Stat("go.mod"); err != nil {
 		return errors.New("run this from the root of a git clone, whose commit gives the version")
 	}
 	if err := os.MkdirAll(out, 0o755); err != nil {
@@ -53,18 +54,21 @@ func run(names []string, out string, deb bool) error {
 	var made []string
 	for _, name := range names {
 		system, processor, _ := strings.Cut(name, "/")
-		paths, err := pack(target{system, processor}, out, deb && system == "linux")
+		paths, err := pack(target{system, processor}, out, deb && system == "linux", onlyWheel)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		fmt.Println(strings.Join(paths, "\n"))
 		made = append(made, paths...)
 	}
+	if onlyWheel {
+		return nil
+	}
 	return writeChecksums(filepath.Join(out, "SHA256SUMS"), made)
 }
 
 // pack builds one target's packages and returns their paths.
-func pack(t target, out string, deb bool) (paths []string, err error) {
+func pack(t target, out string, deb, onlyWheel bool) (paths []string, err error) {
 	scratch, err := os.MkdirTemp("", "nanashi-packaging-")
 	if err != nil {
 		return nil, err
@@ -74,12 +78,22 @@ func pack(t target, out string, deb bool) (paths []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if b.version == unknownVersion && !onlyWheel {
+		return nil, errors.New("the program got no version from git: build in an ordinary clone")
+	}
+	wheel, err := b.writeWheel(out, os.DirFS("."))
+	if err != nil || onlyWheel {
+		return []string{wheel}, err
+	}
+	if b.manual, err = documents(); err != nil {
+		return nil, err
+	}
 	archive, err := b.writeArchive(out)
 	if err != nil || !deb {
-		return []string{archive}, err
+		return []string{wheel, archive}, err
 	}
 	debian, err := b.writeDeb(out, scratch)
-	return []string{archive, debian}, err
+	return []string{wheel, archive, debian}, err
 }
 
 // writeChecksums writes the format that sha256sum --check reads.

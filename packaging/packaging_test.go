@@ -55,7 +55,10 @@ func TestLicencesCoverWhatIsEmbedded(t *testing.T) {
 }
 
 func TestWindowsGetsAZip(t *testing.T) {
-	b := bundle{target{"windows", "arm64"}, "1.0.0", time.Unix(1e9, 0), []file{{"docs/a.md", 0o644, []byte("text")}}}
+	b := bundle{
+		target: target{"windows", "arm64"}, version: "1.0.0", committed: time.Unix(1e9, 0),
+		program: file{"nanashi.exe", 0o755, nil}, manual: []file{{"docs/a.md", 0o644, []byte("text")}},
+	}
 	path, err := b.writeArchive(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
