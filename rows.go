@@ -23,6 +23,24 @@ type Rows struct {
 	// Columns and Subject are as in [Input].
 	Columns []string
 	Subject string
+	// Plan is for a table that is anonymized in parts: see [Rows.Settle]. It must not be in two calls at once.
+	Plan *Plan
+}
+
+// A Plan holds the treatment of each column. It survives a trip through JSON.
+type Plan = column.Plan
+
+// Settle returns the plan that these rows would get. A part of their table may have too few values to judge by.
+func (rows Rows) Settle() (*Plan, error) {
+	rules, err := column.ParseRules(rows.Columns, rows.Subject)
+	if err != nil {
+		return nil, err
+	}
+	planner := column.Planner{Rules: rules, Emit: func(Row) error { return nil }}
+	if err := planner.Read(rows.Next); err != nil || len(planner.Plans) == 0 {
+		return nil, err
+	}
+	return planner.Plans[0], nil
 }
 
 // AnonymizeRows treats columns and subjects as those of a file. It reads all the rows, and then calls visit with
@@ -39,5 +57,5 @@ func (e *Engine) AnonymizeRows(ctx context.Context, rows Rows, visit func(Row) e
 		}
 		return row, err
 	}
-	return pipeline.AnonymizeRows(ctx, e.tools, pipeline.Input{Rules: rules, Jobs: e.jobs}, e.output, next, visit)
+	return pipeline.AnonymizeRows(ctx, e.tools, pipeline.Input{Rules: rules, Plan: rows.Plan, Jobs: e.jobs}, e.output, next, visit)
 }

@@ -31,6 +31,8 @@ type pipeRequest struct {
 	Columns []string
 	Headers []string
 	Rows    int
+	// Plan is the result of an earlier call, for a frame that is a part of a larger one.
+	Plan *nanashi.Plan
 }
 
 type pipeReply struct {
@@ -135,6 +137,8 @@ func (p pipe) answer(ctx context.Context, line []byte) (reply pipeReply, err err
 		reply.Result, err = pipeSpans(ctx, engine, r.Text)
 	case "frame":
 		err = anonymizeFrame(ctx, engine, r, nextRow, p.out)
+	case "plan":
+		reply.Result, err = planFrame(r, nextRow)
 	default:
 		err = fmt.Errorf("no such call: %w", errPipeRequest)
 	}

@@ -21,12 +21,37 @@ const kindOpaque record.Kind = "opaque"
 // within a nested cell, its kind and its text. It writes the headers and then each row as a list of texts,
 // with null for what is dropped.
 func anonymizeFrame(ctx context.Context, engine *nanashi.Engine, r pipeRequest, nextRow func() ([]byte, error), out *json.Encoder) error {
-	rules, err := column.ParseRules(r.Columns, r.Subject)
+	rows, err := frameRows(r, nextRow)
 	if err != nil {
 		return err
 	}
+	return engine.AnonymizeRows(ctx, rows, func(row nanashi.Row) error {
+		texts := make([]*string, len(row.Fields))
+		for i := range row.Fields {
+			if row.Fields[i].Treatment != record.Drop {
+				texts[i] = &row.Fields[i].Text
+			}
+		}
+		return out.Encode(texts)
+	})
+}
+
+// planFrame reads the same rows, and only settles their columns.
+func planFrame(r pipeRequest, nextRow func() ([]byte, error)) (*nanashi.Plan, error) {
+	rows, err := frameRows(r, nextRow)
+	if err != nil {
+		return nil, err
+	}
+	return rows.Settle()
+}
+
+func frameRows(r pipeRequest, nextRow func() ([]byte, error)) (nanashi.Rows, error) {
+	rules, err := column.ParseRules(r.Columns, r.Subject)
+	if err != nil {
+		return nanashi.Rows{}, err
+	}
 	if len(r.Headers) > layout.MaxColumns {
-		return fmt.Errorf("the frame has more than the limit of %d columns", layout.MaxColumns)
+		return nanashi.Rows{}, fmt.Errorf("the frame has more than the limit of %d columns", layout.MaxColumns)
 	}
 	heading := nanashi.Row{Heading: true}
 	names := make([]string, len(r.Headers))
@@ -39,7 +64,7 @@ func anonymizeFrame(ctx context.Context, engine *nanashi.Engine, r pipeRequest, 
 	// A misspelt rule need not wait for the long work. One with a dot may name a path that a later row has.
 	for _, header := range rules.Unmatched(names) {
 		if !strings.Contains(header, ".") {
-			return fmt.Errorf("columns or subject: no column has the header %q", header)
+			return nanashi.Rows{}, fmt.Errorf("columns or subject: no column has the header %q", header)
 		}
 	}
 	number := -1
@@ -57,15 +82,7 @@ func anonymizeFrame(ctx context.Context, engine *nanashi.Engine, r pipeRequest, 
 		}
 		return nanashi.Row{Line: number, Fields: fields}, err
 	}
-	return engine.AnonymizeRows(ctx, nanashi.Rows{Next: next, Columns: r.Columns, Subject: r.Subject}, func(row nanashi.Row) error {
-		texts := make([]*string, len(row.Fields))
-		for i := range row.Fields {
-			if row.Fields[i].Treatment != record.Drop {
-				texts[i] = &row.Fields[i].Text
-			}
-		}
-		return out.Encode(texts)
-	})
+	return nanashi.Rows{Next: next, Columns: r.Columns, Subject: r.Subject, Plan: r.Plan}, nil
 }
 
 func frameFields(line []byte, names []string, rules column.Rules) ([]nanashi.Field, error) {

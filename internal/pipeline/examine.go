@@ -110,7 +110,7 @@ func (r *run) readAll(emit func(*reading) bool) error {
 	unused := newUnusedRules(r.Rules)
 	sources := r.readable()
 	for i, s := range sources {
-		p := &column.Planner{Rules: r.Rules}
+		p := &column.Planner{Rules: r.Rules, Settled: r.Plan}
 		p.Emit = func(rec record.Record) error {
 			// No column is still to come after the last file's only header, so a
 			// misspelt rule need not wait for the long work.

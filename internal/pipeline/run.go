@@ -31,6 +31,8 @@ type Input struct {
 	Format   string
 	Encoding string
 	Rules    column.Rules
+	// Plan, if set, was settled from the whole of a table of which the input is a part.
+	Plan *column.Plan
 
 	Jobs int
 	// Progress, if set, is told how far a pass has come.

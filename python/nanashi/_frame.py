@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ._child import call
 from ._options import Options, request_options
+from ._table import Send
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -21,15 +22,7 @@ def anonymize_frame(
     Columns are treated as in a file. `subject` names the column that says whose record a row is, and
     `columns` chooses treatments: {"memo": "text", "chart": "ID", "ward": "keep", "address": "drop"}.
     """
-    request = request_options(options, Options.__optional_keys__)
-    if columns is not None and not isinstance(columns, Mapping):
-        raise TypeError('columns must be a dict of headers and treatments, such as {"memo": "text"}')
-    request["columns"] = [f"{header}={how}" for header, how in (columns or {}).items()]
-    request["subject"] = "" if subject is None else str(subject)
-
-    def send(headers: list[str], count: int, rows: Callable[[], Iterable[object]]) -> list[list[str | None]]:
-        return call({"call": "frame", "headers": headers, "rows": count, **request}, rows, stacklevel=6)[1]
-
+    send = sender(frame_request(subject, columns, options))
     if _is(df, "pandas", "DataFrame"):
         from ._pandas import anonymize
     elif _is(df, "polars", "DataFrame"):
@@ -39,6 +32,22 @@ def anonymize_frame(
     else:
         raise TypeError(f"expected a pandas or Polars DataFrame or an Arrow Table, not {type(df).__name__}")
     return cast(Frame, anonymize(df, send))
+
+
+def frame_request(subject: str | None, columns: Mapping[str, str] | None, options: Options) -> dict[str, Any]:
+    request = request_options(options, Options.__optional_keys__)
+    if columns is not None and not isinstance(columns, Mapping):
+        raise TypeError('columns must be a dict of headers and treatments, such as {"memo": "text"}')
+    request["columns"] = [f"{header}={how}" for header, how in (columns or {}).items()]
+    request["subject"] = "" if subject is None else str(subject)
+    return request
+
+
+def sender(request: dict[str, Any]) -> Send:
+    def send(headers: list[str], count: int, rows: Callable[[], Iterable[object]]) -> list[list[str | None]]:
+        return call({"call": "frame", "headers": headers, "rows": count, **request}, rows, stacklevel=6)[1]
+
+    return send
 
 
 def _is(value: object, library: str, kind: str) -> bool:

@@ -19,6 +19,8 @@ const (
 // columns are settled, and passes every record on with its treatments.
 type Planner struct {
 	Rules Rules
+	// Settled, if set, is followed in place of a plan from the records, which are only a part of their table.
+	Settled *Plan
 	// Subject is that of the rows of a sheet without a subject's column, or empty.
 	Subject string
 	Emit    func(record.Record) error
@@ -71,8 +73,11 @@ func (p *Planner) flush() error {
 		return nil
 	}
 	sample := p.sample
-	plan := Settle(sample, p.Rules)
-	p.sample, p.bytes, p.plan, p.Plans = nil, 0, &plan, append(p.Plans, &plan)
+	plan := p.Settled
+	if plan == nil {
+		plan = new(Settle(sample, p.Rules))
+	}
+	p.sample, p.bytes, p.plan, p.Plans = nil, 0, plan, append(p.Plans, plan)
 	for _, rec := range sample {
 		if err := p.pass(rec); err != nil {
 			return err
