@@ -41,9 +41,6 @@ func (c *composer) line(name string, words ...string) {
 	c.out.WriteString(name + ":")
 	width := len(name) + 1
 	for i, word := range words {
-		if strings.HasPrefix(word, "filename") {
-			c.out.WriteByte(';')
-		}
 		if width += 1 + len(word); i > 0 && width > widest {
 			c.out.WriteByte('\n')
 			width = 1 + len(word)

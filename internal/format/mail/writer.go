@@ -106,7 +106,7 @@ const boundaryStem = "=_nanashi_"
 
 func (c *composer) part(p *part) {
 	if p.Attached {
-		c.line("Content-Disposition", append([]string{"attachment"}, fileNameWords(c.text(p.Name))...)...)
+		c.out.WriteString(strings.Join(append([]string{"Content-Disposition: attachment"}, fileNameWords(c.text(p.Name))...), ";\n ") + "\n")
 	}
 	switch {
 	case p.Type == messageType:
