@@ -21,6 +21,8 @@ func (d *Detector) Examine(r record.Record) record.Findings {
 		}
 		if field.Kind == record.KindDisplay {
 			findings[i] = slices.Clone(d.displays.Get(field.Text, func() []record.Span { return d.examineDisplay(field.Text) }))
+		} else if field.Kind == record.KindFileName {
+			findings[i] = d.examineFileName(field.Text)
 		} else {
 			findings[i] = d.examineText(captionOf(r, field), field.Text)
 		}

@@ -19,6 +19,7 @@ import (
 	"nanashi/internal/format/hl7"
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/format/mail"
 	"nanashi/internal/format/parquet"
 	"nanashi/internal/format/pdf"
 	"nanashi/internal/format/plain"
@@ -121,6 +122,9 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 		}
 		return workbook, nil
 	}
+	if format == EML || format == MBOX {
+		return mail.NewReader(source, o.Encoding, attachments{o.IsHeader})
+	}
 	if format == HL7 {
 		return hl7.NewReader(source, o.Encoding)
 	}
@@ -185,6 +189,9 @@ func NewWriter(w io.Writer, l Layout) (Writer, error) {
 	}
 	if l.Format == XLSX {
 		return xlsx.NewWriter(w, l), nil
+	}
+	if l.Format == EML || l.Format == MBOX {
+		return mail.NewWriter(w, l, attachments{}), nil
 	}
 	if l.Format == HL7 {
 		return hl7.NewWriter(w, l)

@@ -16,18 +16,21 @@ var formats = map[string]string{
 	"csv": CSV, "tsv": TSV, "tab": TSV, "jsonl": JSONL, "ndjson": JSONL, "xlsx": XLSX,
 	"json": JSON, "docx": DOCX, "pdf": PDF,
 	"parquet": Parquet, "pq": Parquet,
+	"eml": EML, "mbox": MBOX, "mbx": MBOX,
 	"hl7": HL7, "fhir": FHIR, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
 var (
 	saveAsWorkbook = fault.Errorf("save-as-workbook", "save it as .xlsx or CSV")
 	saveAsDocument = fault.Errorf("save-as-document", "save it as .docx or plain text")
+	saveAsMail     = fault.Errorf("save-as-mail", "save it from the mail program as .eml or .mbox")
 	unpack         = fault.Errorf("unpack", "unpack it first")
 )
 
 // conversions says what to do with the kinds of file that users bring by mistake.
 var conversions = map[string]error{
 	"xls": saveAsWorkbook, "xlsb": saveAsWorkbook, "xlsm": saveAsWorkbook, "ods": saveAsWorkbook, "numbers": saveAsWorkbook,
+	"msg": saveAsMail, "pst": saveAsMail, "ost": saveAsMail,
 	"doc": saveAsDocument, "docm": saveAsDocument, "odt": saveAsDocument, "rtf": saveAsDocument,
 	"zip": unpack, "gz": unpack, "tgz": unpack, "7z": unpack, "tar": unpack,
 }
@@ -55,7 +58,7 @@ func Of(name, named string) (string, error) {
 		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
 			return format, nil
 		}
-		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, parquet, xlsx, docx, pdf, hl7, fhir or ssmix2")
+		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, parquet, xlsx, docx, pdf, eml, mbox, hl7, fhir or ssmix2")
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(unzippedName(name)), "."))
 	if format, ok := formats[extension]; ok {

@@ -15,6 +15,7 @@ import (
 	"nanashi/internal/format/column"
 	"nanashi/internal/format/fhir"
 	"nanashi/internal/format/hl7"
+	"nanashi/internal/format/mail"
 	"nanashi/internal/format/output"
 	"nanashi/internal/format/ssmix2"
 	"nanashi/internal/pipeline/reveal"
@@ -219,6 +220,8 @@ func reframe(kind string, rec *record.Record, outputs []record.Output) error {
 	switch kind {
 	case format.FHIR:
 		return fhir.Verbatim(rec, outputs)
+	case format.EML, format.MBOX:
+		return mail.Reframe(rec, outputs, reframe)
 	case format.HL7:
 		return hl7.SpreadNames(rec, outputs)
 	case format.SSMIX2:

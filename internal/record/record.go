@@ -77,6 +77,8 @@ const (
 	// KindDisplay is the wording beside a code of HL7 or FHIR. It should come from a
 	// list, but a site may have typed it, so it is examined, and read if anything is found.
 	KindDisplay Kind = "display"
+	// KindFileName is the name of an attachment, without its extension.
+	KindFileName Kind = "file-name"
 	// KindTime is a date or time of HL7 (20240102153000.1+0900) or ISO 8601, of any
 	// precision. Its replacement is a valid one, shifted or cut, under every table.
 	KindTime Kind = "time"

@@ -20,6 +20,8 @@ const (
 	PDF   = "pdf"
 	HL7   = "hl7"
 	FHIR  = "fhir"
+	EML   = "eml"
+	MBOX  = "mbox"
 	// Parquet has its schema in its heading record.
 	Parquet = "parquet"
 	// SSMIX2 is a tree of HL7 files.

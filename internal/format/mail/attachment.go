@@ -83,29 +83,11 @@ func (p *parser) attachment(e entity, mediaType string, ps parameters, name stri
 	return attached, err
 }
 
-// serial is a run of digits that may be a patient's number or a date, as it may be in a path.
-var serial = lazily(`[0-9０-９]{5,}`)
-
-func (p *parser) attachedName(stem string) (name phrase) {
-	const caption = "file name"
+func (p *parser) attachedName(stem string) phrase {
 	if stem == "" {
 		return phrase{{Fixed: "attachment"}}
 	}
-	// Tags and tokens hold digits too, and reveal must see them whole.
-	read := 0
-	for _, m := range serial().FindAllStringIndex(stem, -1) {
-		if strings.HasSuffix(stem[:m[0]], "ID") || strings.Count(stem[read:m[0]], "[") > strings.Count(stem[read:m[0]], "]") {
-			continue
-		}
-		if read < m[0] {
-			name = append(name, p.add(record.Field{Column: caption, Text: stem[read:m[0]]}))
-		}
-		name, read = append(name, p.addAs(record.ID, "", caption+" number", stem[m[0]:m[1]])), m[1]
-	}
-	if read < len(stem) {
-		name = append(name, p.add(record.Field{Column: caption, Text: stem[read:]}))
-	}
-	return name
+	return phrase{p.add(record.Field{Column: "file name", Text: stem, Kind: record.KindFileName})}
 }
 
 func omittedAs(mediaType string, err error) string {

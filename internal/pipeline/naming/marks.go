@@ -3,11 +3,9 @@ package naming
 import (
 	"regexp"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/detect/filename"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -62,7 +60,7 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 		}
 	}
 	var protected []record.Span
-	for _, spelling := range slices.Compact([]string{name, asWords(runes)}) {
+	for _, spelling := range slices.Compact([]string{name, filename.AsWords(runes)}) {
 		r := record.Record{Fields: []record.Field{{Text: spelling}}}
 		for _, s := range detector.Resolve(r, detector.Examine(r), known)[0] {
 			if s.Reason == record.ByModel {
@@ -75,15 +73,15 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 			}
 		}
 	}
-	folded := text.Fold(asWords(runes))
-	for _, s := range bareIdentifiers(folded.Runes) {
+	folded := text.Fold(filename.AsWords(runes))
+	for _, s := range filename.Identifiers(folded.Runes) {
 		s.Start, s.End = folded.Original(s.Start, s.End)
 		if !slices.ContainsFunc(protected, func(p record.Span) bool { return p.Contains(s) && p.Len() > s.Len() }) {
 			m.add(s.Start, s.End, s.Label)
 		}
 	}
 	for i := 1; i+1 < len(m); i++ {
-		if m[i-1] == record.Name && m[i+1] == record.Name && isSeparator(runes[i]) {
+		if m[i-1] == record.Name && m[i+1] == record.Name && filename.IsSeparator(runes[i]) {
 			m.add(i, i+1, record.Name)
 		}
 	}
@@ -98,7 +96,7 @@ func reconsider(s record.Span, words []rune) record.Label {
 	switch {
 	case bareNumber.MatchString(string(words)):
 		return "" // A short one is a year or a counter, and a long one is marked whole.
-	case s.Label == record.Address && isJapaneseName(string(words)):
+	case s.Label == record.Address && filename.IsJapaneseName(string(words)):
 		return record.Name // Many surnames are places too, and files are named after people.
 	case !text.IsLatin(words[0]):
 	case s.Label.IsProtected():
@@ -109,80 +107,4 @@ func reconsider(s record.Span, words []rune) record.Label {
 	return s.Label
 }
 
-func isSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.+＿", r) }
-
-// asWords spells john_smith as John Smith, code point for code point.
-func asWords(name []rune) string {
-	words := slices.Clone(name)
-	for i, r := range name {
-		inNumber := i > 0 && i+1 < len(name) && unicode.IsDigit(name[i-1]) && unicode.IsDigit(name[i+1])
-		switch {
-		case isSeparator(r) && inNumber:
-			words[i] = '-'
-		case isSeparator(r):
-			words[i] = ' '
-		case i == 0 || !unicode.IsLetter(name[i-1]):
-			words[i] = unicode.ToUpper(r)
-		}
-	}
-	return string(words)
-}
-
-var (
-	bareNumber  = regexp.MustCompile(`^[0-9 _-]+$`)
-	longNumber  = regexp.MustCompile(`(?:[0-9]-?){4,}[0-9]`)
-	latinWord   = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
-	japaneseRun = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}ー]+`)
-)
-
-func bareIdentifiers(runes []rune) []record.Span {
-	var spans []record.Span
-	name := string(runes)
-	mark := func(pattern *regexp.Regexp, label record.Label, accept func(string) bool) {
-		for _, at := range pattern.FindAllStringIndex(name, -1) {
-			if accept(name[at[0]:at[1]]) {
-				spans = append(spans, record.Span{
-					Start: utf8.RuneCountInString(name[:at[0]]), End: utf8.RuneCountInString(name[:at[1]]), Label: label,
-				})
-			}
-		}
-	}
-	mark(longNumber, record.ID, func(string) bool { return true })
-	mark(latinWord, record.Name, isRomajiName)
-	mark(japaneseRun, record.Name, isJapaneseName)
-	if slices.ContainsFunc(runes, text.IsJapanese) {
-		spans = append(spans, taggedNames(runes)...)
-	}
-	return spans
-}
-
-// taggedNames returns the words that the tokenizer takes for a person, each with
-// what follows it if that could be a given name that the dictionary lacks.
-func taggedNames(runes []rune) []record.Span {
-	var spans []record.Span
-	end := -1
-	for _, w := range text.Tagged(runes) {
-		loose := w.Start == end && text.IsKanji(runes[w.Start]) && (!w.Known || w.End-w.Start == 1) && !strings.Contains(w.Tag, "接尾,人名")
-		if loose || strings.Contains(w.Tag, "固有名詞,人名") {
-			spans, end = append(spans, record.Span{Start: w.Start, End: w.End, Label: record.Name}), w.End
-		}
-	}
-	return spans
-}
-
-const person = text.Surname | text.GivenName
-
-// isJapaneseName reports whether word is a surname, a given name or one of each.
-func isJapaneseName(word string) bool {
-	if whole := text.KindsWithReadings(word); whole&text.Surname != 0 || whole&text.Ordinary != 0 || whole&text.GivenName != 0 {
-		first, _ := utf8.DecodeRuneInString(word)
-		// メモ and まとめ may be the reading of some name, but are hardly meant as one.
-		return whole&person != 0 && (whole&text.Ordinary == 0 || text.IsKanji(first))
-	}
-	for at := range word {
-		if at > 0 && text.KindsWithReadings(word[:at])&text.Surname != 0 && text.KindsWithReadings(word[at:])&text.GivenName != 0 {
-			return true
-		}
-	}
-	return false
-}
+var bareNumber = regexp.MustCompile(`^[0-9 _-]+$`)

@@ -8,5 +8,6 @@ export const mailProblems: Problems = {
   "mail-garbled": { en: "The message has text that is not in the character set it declares. Under Encoding, choose the real one.", ja: "メールに、宣言された文字コードでは読めない部分があります。「文字コード」で実際のものを選んでください。" },
   "mail-unknown-charset": { en: "The message declares a character set that cannot be read. Save it again as UTF-8.", ja: "メールの文字コードに対応していません。UTF-8 で保存し直してください。" },
   "mail-encrypted": { en: "The message is encrypted, or sealed in its signature. Save a decrypted copy from the mail program.", ja: "暗号化されたメールか、署名の中に本文が入ったメールです。メールソフトで復号したものを保存してください。" },
+  "save-as-mail": { en: "Save it from the mail program as .eml or .mbox.", ja: "メールソフトから .eml か .mbox で保存し直してください。" },
   "mail-one-record": { en: "An .eml file holds one message.", ja: ".eml ファイルに入るメールは1通だけです。" },
 };
