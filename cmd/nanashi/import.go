@@ -218,7 +218,7 @@ func reportImported(files []store.ImportedFile) error {
 }
 
 func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (outcome string, listed []store.ImportedFile, err error) {
-	found, skipped := pipeline.FindFiles(r.Paths, r.Workspace, settings.Format)
+	found, skipped := pipeline.FindFiles(r.Paths, r.Workspace, settings.Format, settings.Encoding)
 	files := make([]ingest.File, len(found))
 	for i, file := range found {
 		files[i] = ingest.File{Path: path.Join(file.Place...), Tree: file.Tree, Open: func() (io.ReadCloser, error) {
@@ -228,7 +228,7 @@ func (r importRun) importFiles(ctx context.Context, settings ingest.Settings) (o
 			if info, err := os.Stat(file.Path); err == nil && !info.Mode().IsRegular() {
 				return nil, errors.New("not a regular file")
 			}
-			return os.Open(file.Path)
+			return file.Open()
 		}}
 	}
 	done, err := r.reader.Import(ctx, store.Local, r.project, files, settings)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"nanashi/internal/detect"
+	"nanashi/internal/format"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 	"nanashi/internal/replace/mapping"
@@ -39,7 +40,7 @@ func Anonymize(ctx context.Context, tools Tools, in Input, out Output) (Summary,
 	if out.Path == "-" {
 		out.Path = ""
 	}
-	r := newRun(tools, in, findInputs(in.Paths, out.Path, in.Format))
+	r := newRun(tools, in, findInputs(in.Paths, out.Path, in.Format, in.Encoding))
 	defer r.finish()
 	if err := r.prepareOutput(out); err != nil {
 		return Summary{}, err
@@ -191,7 +192,10 @@ func (r *run) chooseTargets(ctx context.Context) error {
 		return nil
 	}
 	if !r.toFolder {
-		r.sources[0].target = r.Path
+		s := r.sources[0]
+		if s.target = r.Path; r.Path != "" {
+			s.layout.Gzip = format.IsGzip(r.Path)
+		}
 		return nil
 	}
 	sources := r.readable()

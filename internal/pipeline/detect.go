@@ -18,7 +18,7 @@ import (
 // returns the files that it left out. A JSON Lines file is read as documents,
 // which keep their ids. Elsewhere the id is path[:sheet]:line:field.
 func Detect(ctx context.Context, tools Tools, in Input, visit func(labelled.Document) error) ([]Failure, error) {
-	r := newRun(tools, in, findInputs(in.Paths, "", in.Format))
+	r := newRun(tools, in, findInputs(in.Paths, "", in.Format, in.Encoding))
 	r.open = openForDetect
 	defer r.finish()
 	if err := r.start(ctx); err != nil {

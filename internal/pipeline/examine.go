@@ -161,7 +161,7 @@ func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
 	name, content := "", io.Reader(input)
 	input.reader = r.Stdin
 	if !s.stdin {
-		file, err := os.Open(s.path)
+		file, err := s.openFile()
 		if err != nil {
 			return err
 		}
@@ -169,6 +169,10 @@ func (r *run) read(s *source, input *countingReader, p *column.Planner) error {
 		name, input.reader = s.path, file
 		if r.storages {
 			content = file // A zip is read out of order.
+		} else if onDisk, ok := file.(*os.File); ok && s.info.Mode().IsRegular() && !format.IsGzip(name) {
+			if kind, _ := format.Of(name, r.Format); kind == format.Parquet {
+				content = countingFile{onDisk, input}
+			}
 		}
 	}
 	reader, err := r.open(name, content, r.formatOptions())

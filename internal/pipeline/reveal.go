@@ -61,7 +61,7 @@ func Reveal(ctx context.Context, in Input, out Output, subject string) (summary 
 	if out.Path == "-" {
 		out.Path = ""
 	}
-	r := &revealing{run: newRun(Tools{}, in, findInputs(in.Paths, out.Path, in.Format)), folderPaths: map[string]string{}}
+	r := &revealing{run: newRun(Tools{}, in, findInputs(in.Paths, out.Path, in.Format, in.Encoding)), folderPaths: map[string]string{}}
 	if r.Output = out; len(r.sources) == 0 {
 		return summary, errNoFiles
 	}
@@ -105,7 +105,7 @@ func (r *revealing) revealTargets() (map[*source]*reveal.File, error) {
 		var path string
 		for depth, name := range names[1:] {
 			if s.err = cmp.Or(s.err, r.note(s, 0, name)); depth == len(s.place)-1 {
-				extension := filepath.Ext(s.place[depth])
+				extension := format.Ext(s.place[depth])
 				if !strings.HasSuffix(name.Text, extension) {
 					extension = ""
 				}
@@ -192,6 +192,9 @@ func (r *revealing) revealSource(ctx context.Context, s *source, file *reveal.Fi
 	}
 	if r.storages {
 		return rows(r.writeRevealedStorageFile)
+	}
+	if s.target != "" {
+		s.layout.Gzip = format.IsGzip(s.target)
 	}
 	content := func(w io.Writer) error { return WriteFile(w, s.layout, rows) }
 	if s.target == "" {

@@ -13,6 +13,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/format"
+	"nanashi/internal/format/archive"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/ssmix2"
@@ -29,6 +30,8 @@ type source struct {
 	path  string
 	stdin bool
 	info  fs.FileInfo
+	// zipped is set for a file in a zip, which has no info.
+	zipped *archive.File
 	// tree is set for the root folder of a storage.
 	tree iter.Seq[ssmix2.File]
 	// place is the file's folders and name below the output folder, before they
@@ -58,6 +61,8 @@ type inputs struct {
 	// skipped counts the hidden and lock files met in folders.
 	skipped int
 	seen    map[string]bool
+	// format and encoding are those that were named, if any.
+	format, encoding string
 	// storages says that the paths are SS-MIX2 storages, and metStorage that a
 	// walk has met one although they are not.
 	storages, metStorage bool
@@ -67,8 +72,9 @@ type inputs struct {
 
 // findInputs lists the files of paths in order, and those of a folder by name.
 // The folder outputPath, if it lies among them, is not entered.
-func findInputs(paths []string, outputPath, namedFormat string) *inputs {
-	in := &inputs{seen: map[string]bool{}, storages: format.IsStorage(namedFormat)}
+func findInputs(paths []string, outputPath, namedFormat, encoding string) *inputs {
+	in := &inputs{seen: map[string]bool{}, storages: format.IsStorage(namedFormat), encoding: encoding}
+	in.format, _ = format.Of("", namedFormat) // Reading will say if it is unknown.
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
@@ -82,7 +88,7 @@ func findInputs(paths []string, outputPath, namedFormat string) *inputs {
 		place := []string{filepath.Base(absolute(path))}
 		switch {
 		case err != nil || !info.IsDir():
-			in.add(&source{path: path, info: info, place: place, err: err})
+			in.addFile(&source{path: path, info: info, place: place, err: err}, len(paths) == 1)
 		case len(paths) == 1:
 			in.addFolder(path, info, nil, outputInfo)
 		default:
@@ -101,14 +107,16 @@ type File struct {
 	Err error
 	// Tree is set for the root folder of an SS-MIX2 storage.
 	Tree iter.Seq[ssmix2.File]
+	// Open opens a file, which may be in a zip.
+	Open func() (io.ReadCloser, error)
 }
 
 // FindFiles lists the files that a run over paths would read, and counts the
 // hidden and lock files that it would skip. The folder except is not entered.
-func FindFiles(paths []string, except, namedFormat string) (files []File, skipped int) {
-	in := findInputs(paths, except, namedFormat)
+func FindFiles(paths []string, except, namedFormat, encoding string) (files []File, skipped int) {
+	in := findInputs(paths, except, namedFormat, encoding)
 	for _, s := range in.sources {
-		files = append(files, File{s.path, s.place, s.err, s.tree})
+		files = append(files, File{s.path, s.place, s.err, s.tree, s.openFile})
 	}
 	return files, in.skipped
 }
@@ -142,7 +150,7 @@ func (in *inputs) walk(folder string, info fs.FileInfo, place []string, output f
 		default:
 			s.err = errors.New("not a regular file")
 		}
-		in.add(s)
+		in.addFile(s, false)
 	}
 }
 
@@ -163,10 +171,10 @@ func (in *inputs) add(s *source) {
 
 // checkNoSecret goes by content, so that it knows a copy of a key or a mapping, and one that this run does not use.
 func (s *source) checkNoSecret() error {
-	if s.info == nil || !s.info.Mode().IsRegular() {
+	if s.zipped == nil && (s.info == nil || !s.info.Mode().IsRegular()) {
 		return nil
 	}
-	file, err := os.Open(s.path)
+	file, err := s.openFile()
 	if err != nil {
 		return nil //nolint:nilerr // Reading it will say why.
 	}

@@ -37,6 +37,8 @@ func (s *source) size() (size int64) {
 		for range s.tree {
 			size++
 		}
+	} else if s.zipped != nil {
+		size = s.zipped.Size
 	} else if s.info != nil {
 		size = s.info.Size()
 	}

@@ -56,6 +56,8 @@ type Folder struct {
 type File struct {
 	// Path has slashes, and never leads out of the folder. It begins as the zip's own does, without the extension.
 	Path string
+	// Size is what it unpacks to.
+	Size int64
 	// Open may be called many times. It fails for a file that cannot be unpacked.
 	Open func() (io.ReadCloser, error)
 }
@@ -119,7 +121,7 @@ func (f *Folder) add(name string, source *io.SectionReader, encoding string, inn
 		root = name // "...zip" must not stand for the folder above.
 	}
 	for _, i := range files {
-		file := File{path.Join(root, paths[i]), func() (io.ReadCloser, error) { return open(entries[i]) }}
+		file := File{path.Join(root, paths[i]), entries[i].FileInfo().Size(), func() (io.ReadCloser, error) { return open(entries[i]) }}
 		switch {
 		case !IsZip(file.Path):
 			f.Files = append(f.Files, file)
@@ -150,7 +152,7 @@ func (f *Folder) addInner(file File, size uint64, encoding string) error {
 	}
 	switch {
 	case errors.Is(err, ErrStorage):
-		f.Files = append(f.Files, File{file.Path, func() (io.ReadCloser, error) { return Section(io.NewSectionReader(content, 0, content.Size())), nil }})
+		f.Files = append(f.Files, File{file.Path, file.Size, func() (io.ReadCloser, error) { return Section(io.NewSectionReader(content, 0, content.Size())), nil }})
 	case fault.Is(err, fault.Invalid):
 		f.refuse(file, err)
 	default:
@@ -160,7 +162,7 @@ func (f *Folder) addInner(file File, size uint64, encoding string) error {
 }
 
 func (f *Folder) refuse(file File, why error) {
-	f.Files = append(f.Files, File{file.Path, func() (io.ReadCloser, error) { return nil, why }})
+	f.Files = append(f.Files, File{file.Path, 0, func() (io.ReadCloser, error) { return nil, why }})
 }
 
 func readAll(file File) (*io.SectionReader, error) {

@@ -2,7 +2,6 @@
 package naming
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +26,7 @@ type Place struct {
 
 // Mark examines a file's folders and name, seeking also what is known from its content.
 func Mark(detector *detect.Detector, names []string, known *detect.Known) Place {
+	names = unescapePartitions(names)
 	p := Place{names: names}
 	for depth, name := range names {
 		if depth == len(names)-1 {
@@ -37,6 +37,9 @@ func Mark(detector *detect.Detector, names []string, known *detect.Known) Place 
 			continue
 		}
 		p.marks = append(p.marks, markName(detector, name, known))
+		if depth < len(names)-1 {
+			p.marks[depth].markPartition(name)
+		}
 	}
 	return p
 }
@@ -114,7 +117,7 @@ func replaceName(scope *replace.Scope, name string, m marks) string {
 // splitName cuts off an extension that names a format. Any other may be part of
 // a person's name (Dr.Smith), and stays with the stem to be examined.
 func splitName(name string) (stem, extension string) {
-	extension = filepath.Ext(name)
+	extension = format.Ext(name)
 	if _, err := format.Of(name, ""); err != nil {
 		extension = ""
 	}

@@ -1,12 +1,12 @@
 package naming
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"nanashi/internal/lang/calendar"
+	"nanashi/internal/format"
 	"nanashi/internal/text"
 )
 
@@ -21,10 +21,15 @@ var (
 // but a table may hold many people, so its name must open with the number or caption it.
 func Subject(place []string, document bool) string {
 	var fallback string
-	for i, name := range place {
+	for i, name := range unescapePartitions(place) {
 		last := i == len(place)-1
 		if last {
-			name = strings.TrimSuffix(name, path.Ext(name))
+			name = strings.TrimSuffix(name, format.Ext(name))
+		} else if cell, ok := partitionOf(name); ok {
+			if cell.Subject != "" {
+				return cell.Subject
+			}
+			continue // Its header says that the number is something else.
 		}
 		id, plain := idIn(name)
 		if plain {
