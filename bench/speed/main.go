@@ -33,17 +33,18 @@ func main() {
 	large := flag.Float64("large", 100, "megabytes of the large CSV; 0 skips it")
 	rowBytes := flag.Int("row", 0, "cut each note to this many bytes, for a file of many short rows; 0 keeps it whole")
 	fast := flag.Bool("fast", true, "measure --fast; -fast=false measures the default model")
+	parquet := flag.Bool("parquet", false, "compare Parquet with the small CSV, and measure the memory of a large Parquet file")
 	flag.Parse()
 	log.SetFlags(0)
 	if err := os.Setenv("NANASHI_FAST", strconv.FormatBool(*fast)); err != nil {
 		log.Fatal(err)
 	}
-	if err := measure(int(*small*megabyte), int(*large*megabyte), *rowBytes); err != nil {
+	if err := measure(int(*small*megabyte), int(*large*megabyte), *rowBytes, *parquet); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measure(smallBytes, largeBytes, rowBytes int) error {
+func measure(smallBytes, largeBytes, rowBytes int, parquet bool) error {
 	folder, err := os.MkdirTemp("", "nanashi-speed-")
 	if err != nil {
 		return err
@@ -58,6 +59,9 @@ func measure(smallBytes, largeBytes, rowBytes int) error {
 		return err
 	}
 	fmt.Println(rig.Machine())
+	if parquet {
+		return measureParquet(b.binary, folder, notes, smallBytes, largeBytes)
+	}
 
 	note := filepath.Join("examples", "note.txt")
 	single := b.fastest(note, runtime.NumCPU())

@@ -22,7 +22,7 @@ func TestFormatFollowsExtensionOrOption(t *testing.T) {
 		must(t, err)
 		equal(t, got, c.want)
 	}
-	_, err := format.Of("a.txt", "parquet")
+	_, err := format.Of("a.txt", "avro")
 	refused(t, err, "unknown format")
 }
 
