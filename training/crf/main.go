@@ -3,9 +3,12 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"iter"
 	"log"
 	"math/rand/v2"
@@ -80,7 +83,25 @@ func run(corpus, public, out, heldOutPath, examplesPath string) error {
 	if err := model.Save(&file); err != nil {
 		return err
 	}
-	return os.WriteFile(out, file.Bytes(), 0o644)
+	stored, err := uncompressed(&file)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(out, stored, 0o644)
+}
+
+// uncompressed rewrites a gzip stream as one that only stores its content. The built-in
+// model shrinks little, and unpacking it would be a quarter of a short command's time.
+func uncompressed(zipped io.Reader) ([]byte, error) {
+	content, err := gzip.NewReader(zipped)
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	stored, _ := gzip.NewWriterLevel(&file, gzip.NoCompression) // The level is valid.
+	_, err = io.Copy(stored, content)
+	err = errors.Join(err, stored.Close())
+	return file.Bytes(), err
 }
 
 // unmarkMeasurements takes the labels off numbers that are marked for looking like an
