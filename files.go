@@ -17,7 +17,7 @@ type Input struct {
 	// Paths are files and folders. Without any, Reader is read.
 	Paths  []string
 	Reader io.Reader
-	// Format is text, csv, tsv, jsonl, json, xlsx, docx, hl7, fhir or ssmix2. The default follows the extension.
+	// Format is text, csv, tsv, jsonl, json, parquet, xlsx, docx, hl7, fhir or ssmix2. The default follows the extension.
 	Format string
 	// Encoding is utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252.
 	Encoding string

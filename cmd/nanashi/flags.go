@@ -171,7 +171,7 @@ type inputFlags struct {
 
 // formatFlags say how files are read.
 type formatFlags struct {
-	Format   string   `env:"NANASHI_FORMAT" placeholder:"FORMAT" help:"text, csv, tsv, jsonl, json, xlsx, docx, hl7, fhir or ssmix2. The default follows the extension."`
+	Format   string   `env:"NANASHI_FORMAT" placeholder:"FORMAT" help:"text, csv, tsv, jsonl, json, parquet, xlsx, docx, hl7, fhir or ssmix2. The default follows the extension."`
 	Encoding string   `env:"NANASHI_ENCODING" placeholder:"ENCODING" help:"utf-8 (the default), cp932, euc-jp, iso-2022-jp or windows-1252."`
 	Column   []string `sep:"none" placeholder:"HEADER=HOW" help:"Treat a column as a label (NAME, ID, ...), text, keep or drop. May be repeated."`
 }

@@ -31,6 +31,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"encode": encodeFile, "files": listFiles, "private": checkPrivate, "workbook": makeWorkbook, "cells": printCells,
+			"pack": pack, "rows": printRows,
 		},
 	})
 }

@@ -7,12 +7,12 @@ import { dropped, type Placed, placed, UnreadableDrop } from "./folders";
 const t = messages({
   en: {
     drop: "Drop files, folders or zips here", dropMore: "Drop more here", choose: "Choose files", chooseFolder: "Choose a folder",
-    formats: "Text, CSV, TSV, JSON, Excel (.xlsx), Word (.docx), HL7 v2 or FHIR. Records that the project already has are not added twice.",
+    formats: "Text, CSV, TSV, JSON, Parquet, Excel (.xlsx), Word (.docx), HL7 v2 or FHIR. Records that the project already has are not added twice.",
     empty: "There is no file in what you gave.", unreadable: "“{path}” cannot be opened, so nothing of this drop was taken. Copy it to this computer and drop it again.",
   },
   ja: {
     drop: "ここにファイル、フォルダー、zip をドロップ", dropMore: "追加するものをドロップ", choose: "ファイルを選択", chooseFolder: "フォルダーを選択",
-    formats: "テキスト、CSV、TSV、JSON、Excel（.xlsx）、Word（.docx）、HL7 v2、FHIR。取り込み済みのレコードが重複することはありません。",
+    formats: "テキスト、CSV、TSV、JSON、Parquet、Excel（.xlsx）、Word（.docx）、HL7 v2、FHIR。取り込み済みのレコードが重複することはありません。",
     empty: "中にファイルがありません。", unreadable: "「{path}」を開けないため、今回ドロップしたものは追加していません。このパソコンにコピーしてから、もう一度ドロップしてください。",
   },
 });

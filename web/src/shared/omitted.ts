@@ -5,7 +5,7 @@ const japanese: Record<string, string> = {
   age: "年齢", "area code": "市外局番", attachment: "添付ファイル", binary: "バイナリデータ", chart: "グラフ", "custom XML": "カスタム XML", diagram: "図表", drawing: "図形",
   "embedded document": "埋め込み文書", "embedded object": "埋め込みオブジェクト", equation: "数式", image: "画像", link: "リンク", "link target": "リンク先",
   "encrypted part": "暗号化された部分", header: "メールのヘッダー",
-  "linked file": "リンク先のファイル", macro: "マクロ", "malformed narrative": "形式の壊れた本文", number: "数値", pdf: "PDF", position: "位置情報", signature: "署名",
+  "linked file": "リンク先のファイル", macro: "マクロ", "malformed narrative": "形式の壊れた本文", metadata: "メタデータ", number: "数値", pdf: "PDF", position: "位置情報", signature: "署名",
   "struck-out text": "取り消し線の文字", thumbnail: "縮小画像", "unknown content": "不明な内容", "unreadable attachment": "読めない添付ファイル",
 };
 

@@ -74,6 +74,7 @@ var words = map[string]struct{ en, ja string }{
 	"part.malformed narrative":   {"malformed narratives", "形式の壊れた本文"},
 	"part.encrypted part":        {"encrypted parts", "暗号化された部分"},
 	"part.header":                {"mail headers", "メールのヘッダー"},
+	"part.metadata":              {"metadata", "メタデータ"},
 	"part.number":                {"numbers", "数値"},
 	"part.pdf":                   {"PDF files", "PDF"},
 	"part.position":              {"positions", "位置情報"},
