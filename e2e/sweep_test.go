@@ -15,8 +15,18 @@ func TestMatchesOfTheLastSweepAreSettled(t *testing.T) {
 	ann := site.member(project, "ann", store.Manager)
 	site.confirmUnmarked(ann.user, project, 1, 2, 3)
 
+	eval[bool](ann.tab, `(window.tops = new Set(), new MutationObserver(() => {
+		const button = document.querySelector("[name=download]");
+		if (button) tops.add(Math.round(button.getBoundingClientRect().top + scrollY));
+	}).observe(document.body, { subtree: true, childList: true, characterData: true }), true)`)
 	ann.visit(projectPage(project, "export"))
 	ann.waitText(".sweep [role=status]", "4 open")
+	ann.wait(".sweep tr:nth-child(3)")
+	if tops := eval[[]int](ann.tab, `[...tops]`); len(tops) != 1 {
+		t.Errorf("the release button moved as the sweep ended: %v", tops)
+	}
+	ann.click("[name=to-matches]")
+	ann.wait("#sweep:focus")
 	ann.click(".sweep tr:nth-child(3) [name=clear-matches]")
 	ann.waitText(".sweep [role=status]", "3 open, 0 masked, 1 cleared")
 	ann.screenshots("sweep")

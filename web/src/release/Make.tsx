@@ -8,6 +8,7 @@ import { ErrorNotice } from "../shared/Page";
 import { KeyFile, keyText } from "./KeyFile";
 import { t } from "./messages";
 import { Finalise } from "./Releases";
+import { showSection } from "./sections";
 import type { Sweeping } from "./sweep/useSweep";
 import { isUnderWay, taskPollMs, TaskProgress } from "./TaskProgress";
 
@@ -100,11 +101,12 @@ export function Make({ project, ready, stale, sweep, unreviewed, language, setLa
             <button type="button" name="collect" class="primary" disabled={action.busy} onClick={() => collect(waiting)}>{t("collect")}</button>
           </div>
         )}
-        <div class="row">
+        <div class="row release-go">
           <button name="download" class={waiting ? undefined : "primary"} disabled={!!reason || stale || working} aria-describedby="release-reason">
             {isUnderWay(task) ? t("preparing") : t("download", { n: total })}
           </button>
           <span id="release-reason" class={reason ? "caution" : "muted"}>{reason ?? t("zip", { n: ready.files })}</span>
+          {!!sweep.data?.figures.open && <button type="button" name="to-matches" class="small" onClick={() => showSection("sweep")}>{t("toMatches")}</button>}
         </div>
       </form>
       {prompting && saved && <Finalise project={project} language={language} id={saved} written close={() => { setPrompting(false); recorded(); }} />}

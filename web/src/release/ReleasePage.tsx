@@ -14,6 +14,7 @@ import { Make, rarityBlocks, recordsIn } from "./Make";
 import { t } from "./messages";
 import { Purpose } from "./Purpose";
 import { mustBeFinalised, Releases } from "./Releases";
+import { showSection } from "./sections";
 import { Matches } from "./sweep/Matches";
 import { useSweep } from "./sweep/useSweep";
 
@@ -26,11 +27,7 @@ export function ReleasePage({ project, part, changed }: { project: Project; part
   const sweep = useSweep(project, unreviewed);
   const releases = useLoad(() => api("GET /projects/{project}/releases", { project: project.id }), []);
   useEffect(changed, [sweep.data?.at]);
-  useEffect(() => {
-    const section = document.getElementById(part ?? "");
-    section?.scrollIntoView();
-    section?.focus({ preventScroll: true });
-  }, [part, !readiness.data]);
+  useEffect(() => showSection(part ?? ""), [part, !readiness.data]);
   const waiting = releases.data?.filter(mustBeFinalised).length ?? 0;
   return (
     <Page title={t("title")} lead={t("lead")}>
@@ -47,9 +44,10 @@ export function ReleasePage({ project, part, changed }: { project: Project; part
               {!recordsIn(ready) && <p class="notice">{t("nothing")}</p>}
             </section>
             <Steps project={project} ready={ready} />
-            {recordsIn(ready) > 0 && <Matches project={project} sweep={sweep} unreviewed={unreviewed} changed={changed} />}
             {ready.confirmed > 0 && <div class="card"><Estimate result={ready.estimate} /></div>}
             <Make project={project} ready={ready} stale={readiness.loading} sweep={sweep} unreviewed={unreviewed} language={language} setLanguage={setLanguage} recorded={() => { releases.reload(); changed(); }} />
+            {/* Below the button, since it changes its height when a sweep ends. */}
+            {recordsIn(ready) > 0 && <Matches project={project} sweep={sweep} unreviewed={unreviewed} changed={changed} />}
           </>
         )}
       </Await>

@@ -22,7 +22,7 @@ export const t = messages({
     keyFile: "Key file", language: "Language of the report", records: "As the records", ja: "日本語", en: "English",
     download: "Release and download {n} {n|record|records}", preparing: "Preparing the download…", zip: "A zip with {n} {n|file|files}, the report and checksums",
     blockedByRarity: "First decide on the rare terms, which this table requires.", blockedByGroups: "First mend or withdraw the plan on the Groups page.",
-    blockedByHits: "First settle the {n} open {n|match|matches} of the last sweep, above.", blockedSweeping: "Wait for the last sweep to end.", blockedUnswept: "The result of the last sweep could not be read.",
+    blockedByHits: "First settle the {n} open {n|match|matches} of the last sweep, below.", toMatches: "Show the matches", blockedSweeping: "Wait for the last sweep to end.", blockedUnswept: "The result of the last sweep could not be read.",
     ready: "Release #{id} is ready. It waits here for four days.", collect: "Download", lastFailed: "The last attempt gave no release to download.",
     saved: "Release #{id} was handed to your browser's downloads.",
 
@@ -66,7 +66,7 @@ export const t = messages({
     keyFile: "鍵ファイル", language: "報告書の言語", records: "レコードに合わせる", ja: "日本語", en: "English",
     download: "{n}件をリリースしてダウンロード", preparing: "ダウンロードを準備中…", zip: "{n}個のファイルと報告書、チェックサムを zip にまとめます",
     blockedByRarity: "この置換表では、先に希少な語の判断が必要です。", blockedByGroups: "先に「グループ」の設定を直すか、取り下げてください。",
-    blockedByHits: "先に、上の最終点検で未対応の{n}か所に対応してください。", blockedSweeping: "最終点検が終わるまでお待ちください。", blockedUnswept: "最終点検の結果を読み込めませんでした。",
+    blockedByHits: "先に、下の最終点検で未対応の{n}か所に対応してください。", toMatches: "該当箇所を表示", blockedSweeping: "最終点検が終わるまでお待ちください。", blockedUnswept: "最終点検の結果を読み込めませんでした。",
     ready: "リリース #{id} ができました。4日間ここからダウンロードできます。", collect: "ダウンロード", lastFailed: "前回のリリースは完了しませんでした。",
     saved: "リリース #{id} を作成しました。ブラウザーのダウンロードを確認してください。",
 
