@@ -119,6 +119,28 @@ func TestAFolderAndItsZipAreImportedInMixedEncodings(t *testing.T) {
 	b.screenshot("import-partial")
 }
 
+func TestAnSSMIX2FolderIsImportedAsOneStorage(t *testing.T) {
+	s := newSite(t)
+	project := s.addProject("ward", "a.csv", "患者ID,体重\nP1,60\n")
+	b := s.signIn(s.addUser("kanri", true))
+	folder := folderOf(t, "標準化", map[string][]byte{"拡張/紹介状.txt": []byte("紹介いたします。")})
+	check(t, os.CopyFS(folder, os.DirFS("../examples/ssmix2")))
+	messages, err := filepath.Glob(filepath.Join(folder, "*/*/*/*/*/*_[012]"))
+	check(t, err)
+
+	b.visit(projectPage(project, "import"))
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("[name=folder]"), []string{folder}))
+	b.waitText("#new-import table", "Path: patient ID")
+	b.click("[name=cancel]")
+	b.waitGone(".staged")
+	b.drop(folder)
+	b.waitText("[name=import]:enabled", "1 file")
+	b.screenshot("import-ssmix2")
+	b.click("[name=import]")
+	b.waitText("#imports", "標準化/拡張/紹介状.txt")
+	b.waitText("#imports tr:first-child td:nth-child(3)", fmt.Sprint(len(messages)))
+}
+
 func TestColumnChoicesSurviveAndAKeyCanBeUnset(t *testing.T) {
 	s := newSite(t)
 	project := s.addProject("ward", "a.csv", "患者ID,体重\nP1,60\n")
