@@ -75,10 +75,19 @@ func (t *tx) workOn(confirmed []confirmation) (sample []dashboard.Work, err erro
 // firstAgreement leaves out pending records: a manager may be one of their blind reviewers.
 func (t *tx) firstAgreement(project int64) (dashboard.Agreement, error) {
 	records, err := t.sortedIDs(`SELECT record_id AS id FROM reviews WHERE project_id = $1 AND first_at IS NOT NULL
-		GROUP BY record_id HAVING COUNT(*) > 1 AND (SELECT state FROM records WHERE id = record_id) <> $2`, project, review.Pending)
+		GROUP BY record_id HAVING COUNT(*) > 1`, project)
 	if err != nil {
 		return dashboard.Agreement{}, err
 	}
+	// One pass over an index is sooner than a look at each record's state.
+	pending, err := t.sortedIDs(`SELECT id FROM records WHERE project_id = $1 AND state = 'pending'`, project)
+	if err != nil {
+		return dashboard.Agreement{}, err
+	}
+	records = slices.DeleteFunc(records, func(id int64) bool {
+		_, isPending := slices.BinarySearch(pending, id)
+		return isPending
+	})
 	var sample []int64
 	for _, i := range dashboard.Evenly(len(records), dashboard.SampleSize) {
 		sample = append(sample, records[i])
