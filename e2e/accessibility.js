@@ -29,7 +29,7 @@
     const takesClicks = (e) => Object.entries(e.l ?? {}).some(([event, listener]) => listener && /^(dbl)?click/i.test(event));
     // The review screen's own tests reach each mark by its keys.
     return all("body *")
-      .filter((e) => !e.closest(".review-text") && (e.matches(controls) ? !reachable(e) : takesClicks(e) && !reachable(e) && !e.querySelector(controls)))
+      .filter((e) => !e.closest(".review-text, .pdf-pages") && (e.matches(controls) ? !reachable(e) : takesClicks(e) && !reachable(e) && !e.querySelector(controls)))
       .map((e) => `not reachable by keyboard: ${opening(e)}`);
   }
 

@@ -52,6 +52,9 @@ func (h *Held) Format() string { return h.layout.Format }
 // Encoding is that of a file of text.
 func (h *Held) Encoding() string { return h.layout.Encoding }
 
+// Gzipped reports whether the file is written with gzip around it.
+func (h *Held) Gzipped() bool { return h.layout.Gzip }
+
 // Write writes the file in its own format, with the outputs of each record.
 func (h *Held) Write(to io.Writer, outputs [][]record.Output) error {
 	return WriteFile(to, h.layout, func(emit func(record.Record, []record.Output) error) error {

@@ -17,6 +17,8 @@ type Page struct {
 	Height float64 `json:"height"`
 	// Rules are drawn in order, under the text.
 	Rules []Rule `json:"rules,omitempty"`
+	// Images says where the images stood that are left out, for the reviewer. It is not written.
+	Images []Rule `json:"images,omitempty"`
 	// Runs are in the order of the field. Text that is in no run is there to be
 	// read and is not drawn: line ends, tabs, the caption of a cell's column, and
 	// the words that a sentence has on the page before or after.

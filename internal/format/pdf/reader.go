@@ -166,7 +166,7 @@ func (d *document) readPage(index uint64) (*sheet, error) {
 	if !s.settleCharacters(glyphs) {
 		return nil, errGarbled()
 	}
-	page := Page{Width: rounded(s.area.right), Height: rounded(s.area.bottom), Rules: s.plainRules(all)}
+	page := Page{Width: rounded(s.area.right), Height: rounded(s.area.bottom), Rules: s.plainRules(all), Images: s.imagePlaces()}
 	if s.isScan(len(glyphs)) {
 		return nil, errScanned()
 	}

@@ -11,17 +11,19 @@ import (
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/drawing"
 )
 
 // Examined is what the review screen needs of a document.
 type Examined struct {
-	Fields     []record.Field  `json:"fields" nullable:"false"`
-	Records    []int           `json:"records" nullable:"false" doc:"The first field of each record, such as a row."`
-	Result     review.Result   `json:"result"`
-	NearMisses [][]record.Span `json:"nearMisses" nullable:"false"`
-	Omitted    map[string]int  `json:"omitted" doc:"The parts that cannot be examined, and so are not written, by kind."`
-	Unreadable []string        `json:"unreadable" nullable:"false" doc:"The records that are left out, each with its place and cause."`
-	Copyable   bool            `json:"copyable" doc:"Whether it is also written as plain text."`
+	Fields     []record.Field    `json:"fields" nullable:"false"`
+	Records    []int             `json:"records" nullable:"false" doc:"The first field of each record, such as a row."`
+	Result     review.Result     `json:"result"`
+	NearMisses [][]record.Span   `json:"nearMisses" nullable:"false"`
+	Omitted    map[string]int    `json:"omitted" doc:"The parts that cannot be examined, and so are not written, by kind."`
+	Unreadable []string          `json:"unreadable" nullable:"false" doc:"The records that are left out, each with its place and cause."`
+	Copyable   bool              `json:"copyable" doc:"Whether it is also written as plain text."`
+	Pages      []drawing.Drawing `json:"pages,omitempty" doc:"Those of a PDF."`
 }
 
 // Examine proposes what to hide, the sweep's matches included.
@@ -31,6 +33,7 @@ func (d *Document) Examine(ctx context.Context, engine *nanashi.Engine) (Examine
 		return Examined{}, err
 	}
 	e := Examined{Fields: slices.Clone(d.whole.Fields), Records: d.starts[:len(proposals)], Omitted: map[string]int{}, Unreadable: []string{}, Copyable: d.isCopyable()}
+	e.Pages = drawing.Of(d.file.Records...)
 	var doubted review.Result
 	for i, p := range proposals {
 		rec := d.file.Records[i]
@@ -52,9 +55,17 @@ func (d *Document) Examine(ctx context.Context, engine *nanashi.Engine) (Examine
 	return e, nil
 }
 
-// isCopyable leaves out a workbook, whose cells mean little without their grid, and HL7, whose messages have their own encodings.
-func (d *Document) isCopyable() bool {
-	return d.file.Format() != format.XLSX && d.file.Format() != format.HL7
+// isCopyable leaves out workbooks and Parquet, whose cells mean little without their grid, and messages, which have their own encodings.
+func (d *Document) isCopyable() bool { return d.isProse() || d.isPlain() }
+
+// isProse reports whether the fields, one after another, read as the document does.
+func (d *Document) isProse() bool {
+	return slices.Contains([]string{format.DOCX, format.PDF}, d.file.Format())
+}
+
+// isPlain reports whether the file's bytes are text in one encoding.
+func (d *Document) isPlain() bool {
+	return !d.file.Gzipped() && slices.Contains([]string{format.Text, format.CSV, format.TSV, format.JSON, format.JSONL, format.FHIR}, d.file.Format())
 }
 
 // Occurrences returns, for each field, where a marked string stands as a whole word.

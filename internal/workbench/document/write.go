@@ -9,7 +9,6 @@ import (
 	"nanashi"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/format"
 	"nanashi/internal/format/charset"
 	"nanashi/internal/record"
 	"nanashi/internal/workbench/review"
@@ -67,7 +66,7 @@ func (d *Document) plainText(file []byte, outputs [][]record.Output) (string, er
 	if !d.isCopyable() {
 		return "", nil
 	}
-	if d.file.Format() != format.DOCX {
+	if d.isPlain() {
 		decoded, err := charset.NewReader(bytes.NewReader(file), d.file.Encoding())
 		if err != nil {
 			return "", err

@@ -1,6 +1,6 @@
 // A record's fields, as original and as output.
 import type { RefObject } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Field, Label, Output, Span } from "../api/types";
 import { labelName, problemText } from "../shared/i18n";
 import type { View } from "./Bars";
@@ -12,7 +12,8 @@ import { Exposed } from "./Exposed";
 import { isProtected } from "./labels";
 import { t } from "./messages";
 import { toOutput } from "./outputs";
-import { type Chars, type Range, sameRange, slice } from "./ranges";
+import { pageCaption, Pages } from "./page/Pages";
+import { type Chars, type Place, type Range, sameRange, slice } from "./ranges";
 import { type Layer, type Mark, TextView } from "./TextView";
 import { useGestures } from "./useGestures";
 import type { Marking, Shown } from "./useMarking";
@@ -36,6 +37,15 @@ export function Fields(props: Props) {
   useLayoutEffect(() => {
     if (chosen) scroller.current?.querySelector(".is-chosen, .is-selected")?.scrollIntoView({ block: "nearest" });
   }, [chosen, view]);
+  // Unmarked text that was clicked on a PDF's page. It is only shown, so that no key labels a whole line.
+  const [pointed, setPointed] = useState<Place | null>(null);
+  useLayoutEffect(() => void (chosen && setPointed(null)), [chosen]);
+  useLayoutEffect(() => void (pointed && scroller.current?.querySelector(".is-pointed")?.scrollIntoView({ block: "nearest" })), [pointed]);
+  const onPageClick = (place: Place, marked: boolean) => {
+    if (marked) return marking.click(place);
+    marking.set({ chosen: null });
+    setPointed(place);
+  };
 
   const carried = review.carried?.some((stretches) => stretches.length) ? review.carried : undefined;
   const records = review.records ?? [0];
@@ -46,6 +56,7 @@ export function Fields(props: Props) {
         output={preview.outputs[index]} nearMisses={marking.nearMisses[index]!} matches={marking.matches[index]!}
         justExposed={marking.justExposed[index]!} wasHidden={marking.wasHidden[index]!} carried={carried?.[index]}
         chosen={chosen?.field === index ? chosen : null} selected={chosen?.field === index && !spanAt(draft.result, chosen)}
+        pointed={pointed?.field === index ? pointed : null} page={review.pages?.find((page) => page.field === index)?.number}
         filter={filter} view={view} editable={review.editable} />
     ));
   const text = (
@@ -67,7 +78,8 @@ export function Fields(props: Props) {
       </div>
     </div>
   );
-  return <>{text}<Exposed scroller={scroller} texts={draft.texts} ranges={marking.justExposed} onTakeBack={() => marking.takeBack()} /></>;
+  const pages = review.pages && <Pages pages={review.pages} texts={draft.texts} spans={draft.result.spans} current={chosen ?? pointed} filter={filter} onClick={onPageClick} />;
+  return <>{pages ? <div class="with-pages">{pages}{text}</div> : text}<Exposed scroller={scroller} texts={draft.texts} ranges={marking.justExposed} onTakeBack={() => marking.takeBack()} /></>;
 }
 
 /** The fields that are not free text, and so need no action. */
@@ -120,20 +132,24 @@ interface TextFieldProps {
   chosen: Range | null;
   /** Whether chosen is bare text rather than a span. */
   selected: boolean;
+  pointed: Range | null;
+  /** The number of the PDF's page whose text this is. */
+  page: number | undefined;
   filter: Label | null;
   view: View;
   editable: boolean;
 }
 
-function TextField({ field, index, chars, spans, output, nearMisses, matches, justExposed, wasHidden, carried, chosen, selected, filter, view, editable }: TextFieldProps) {
+function TextField({ field, index, chars, spans, output, nearMisses, matches, justExposed, wasHidden, carried, chosen, selected, pointed, page, filter, view, editable }: TextFieldProps) {
   const lines = useMemo(() => lineEnds(chars), [chars]);
-  const drawing = [spans, nearMisses, matches, justExposed, wasHidden, carried, chosen, filter, labelName("NAME")];
+  const drawing = [spans, nearMisses, matches, justExposed, wasHidden, carried, chosen, pointed, filter, labelName("NAME")];
   const layers: Layer[] = [
     ...(carried ? carriedLayers(chars, carried) : []),
     { class: "near-miss", ranges: nearMisses },
     { class: "is-match", ranges: matches },
     { class: "was-hidden", ranges: wasHidden },
     { class: "is-exposed", ranges: justExposed },
+    { class: "is-pointed", ranges: pointed ? [pointed] : [] },
     { class: "is-selected", ranges: chosen && selected ? [chosen] : [] },
   ];
   const markOf = (span: Span): Mark => ({
@@ -161,7 +177,7 @@ function TextField({ field, index, chars, spans, output, nearMisses, matches, ju
 
   return (
     <section class={`review-field${field.kind === "key" ? " is-key" : ""}`}>
-      {field.column && field.kind !== "key" && <h3>{field.column}</h3>}
+      {page ? <h3>{pageCaption(page)}</h3> : field.column && field.kind !== "key" && <h3>{field.column}</h3>}
       <div class="review-pair">{original}{replaced}</div>
     </section>
   );

@@ -9,7 +9,7 @@ export const t = messages({
     emptyTitle: "This project has no records yet", emptyText: "They appear here once a file has been imported.",
     detectingTitle: "Detection is still running", detectingText: "{n} {n|record is|records are} being read. The next one opens here by itself.",
     skippedTitle: "Only skipped records are left", showSkipped: "Review skipped records", records: "Record list",
-    identifiers: "Identifiers", protected: "Keep", protectedTerms: "Protected terms", source: "#{id} · {file}, line {line}", text: "Text",
+    identifiers: "Identifiers", protected: "Keep", protectedTerms: "Protected terms", source: "#{id} · {file}, line {line}", sourcePage: "#{id} · {file}, page {line}", text: "Text",
     original: "Original", both: "Side by side", output: "Output", view: "View", updating: "Updating…", outdated: "Out of date: {problem}",
     tryingTable: "With the table shown on the right", undo: "Undo", redo: "Redo", find: "Find", table: "Table", help: "Shortcuts",
     findHint: "Find text, then Enter", matches: "{n} found", typed: "{n} {n|identifier is|identifiers are} replaced by data type", dropped: "dropped", kept: "kept",
@@ -72,7 +72,7 @@ export const t = messages({
     emptyTitle: "レコードがまだありません", emptyText: "ファイルを取り込むと、ここに表示されます。",
     detectingTitle: "検出処理を実行中です", detectingText: "残り{n}件を処理しています。準備ができると自動で表示します。",
     skippedTitle: "残りはスキップしたレコードだけです", showSkipped: "スキップしたレコードを確認", records: "レコード一覧",
-    identifiers: "識別子", protected: "保護", protectedTerms: "保護語", source: "#{id}　{file}　{line}行目", text: "本文",
+    identifiers: "識別子", protected: "保護", protectedTerms: "保護語", source: "#{id}　{file}　{line}行目", sourcePage: "#{id}　{file}　{line}ページ", text: "本文",
     original: "原文", both: "並べて表示", output: "出力", view: "表示", updating: "更新中…", outdated: "最新ではありません：{problem}",
     tryingTable: "右の置換表による", undo: "元に戻す", redo: "やり直す", find: "検索", table: "置換表", help: "キー操作",
     findHint: "語句を入力して Enter", matches: "{n}件", typed: "データ型に基づいて置換する識別子 {n}件", dropped: "出力しない", kept: "そのまま出力",
@@ -131,7 +131,7 @@ export const t = messages({
 });
 
 /** Names a record by its number, written as in the lists, and its place in its file. */
-export const sourceText = ({ id, file, line }: Review) => t("source", { id: String(id), file, line });
+export const sourceText = ({ id, file, line, pages }: Review) => t(pages ? "sourcePage" : "source", { id: String(id), file, line });
 
 const reasons = {
   en: {

@@ -9,7 +9,7 @@ import { type Destination, move } from "./people";
 import { byPosition, find, moveEdge, neighbour, overlapping, type Place, placeOf, type Range, trim } from "./ranges";
 
 /** What the screen shows. records has the first field of each, if the fields are those of several. */
-export type Shown = Pick<Review, "fields" | "nearMisses" | "editable"> & Partial<Pick<Review, "carried">> & { records?: number[] };
+export type Shown = Pick<Review, "fields" | "nearMisses" | "editable"> & Partial<Pick<Review, "carried" | "pages">> & { records?: number[] };
 export type Marking = ReturnType<typeof useMarking>;
 
 interface Focus {

@@ -15,6 +15,7 @@ import (
 	"nanashi/internal/workbench/project"
 	"nanashi/internal/workbench/release"
 	"nanashi/internal/workbench/review"
+	"nanashi/internal/workbench/review/drawing"
 )
 
 // A Service is safe for concurrent use.
@@ -55,6 +56,8 @@ type Review struct {
 	Withholding bool `json:"trials"`
 	// Carried has, for each field, the text that the caller has confirmed word for word in the subject's other records.
 	Carried [][]review.Stretch `json:"carried" nullable:"false"`
+	// Pages has one drawing, for a page of a PDF.
+	Pages []drawing.Drawing `json:"pages,omitempty"`
 }
 
 // A Feedback tells a reviewer how they did with the candidate that was withheld from a record.
@@ -162,7 +165,7 @@ func (s *Service) present(ctx context.Context, a store.Actor, projectID, id int6
 		ID: id, File: o.File, Line: o.Record.Line, State: o.State, HoldReason: o.HoldReason, Editable: o.Editable,
 		Fields: orEmpty(slices.Clone(o.Record.Fields)), Version: o.Version, Result: o.Result, Outputs: outputs,
 		NearMisses: review.Empty(o.Record).Spans, Submitted: o.Submitted, Dispute: o.Dispute, Withholding: o.Withholding,
-		Carried: review.Stretches(o.Record, o.Carried), Flagged: o.Flagged, MayReopen: o.MayReopen,
+		Carried: review.Stretches(o.Record, o.Carried), Flagged: o.Flagged, MayReopen: o.MayReopen, Pages: drawing.Of(o.Record),
 	}
 	// A withheld candidate would otherwise be underlined as a near miss.
 	whole := o.Withheld.Restored(o.Record, o.Result)
