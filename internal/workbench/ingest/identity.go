@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,8 +37,10 @@ var sameText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "〜", "～", "−"
 // An identifier says what each record of one file is known by.
 type identifier struct {
 	path, format string
-	keyHeader    string
-	headerKeys   map[string]string
+	// whole is the digest of all the file's records.
+	whole      string
+	keyHeader  string
+	headerKeys map[string]string
 	// occurrences counts the records with each content, and keys holds the place where each key was met.
 	occurrences, keys *ledger
 }
@@ -60,8 +61,10 @@ func (p place) worded() error {
 
 // newIdentifier keeps both kinds of entry in met, since their digests differ.
 func newIdentifier(path, format, keyHeader string, met *ledger) *identifier {
-	return &identifier{path, format, keyHeader, map[string]string{}, met, met}
+	return &identifier{path: path, format: format, keyHeader: keyHeader, headerKeys: map[string]string{}, occurrences: met, keys: met}
 }
+
+func (id *identifier) isDocument() bool { return format.Layout{Format: id.format}.IsDocument() }
 
 // maxHeaders bounds what is kept of headers, since the keys of JSON may be data.
 const maxHeaders = 20_000
@@ -103,8 +106,11 @@ func (id *identifier) identify(rec record.Record) (store.ImportRow, error) {
 // contentOf depends neither on the order of columns nor on empty ones. A text
 // file's name is part of it, being all that says whose note it is.
 func (id *identifier) contentOf(rec record.Record) digest {
-	if id.format == format.Text || id.format == format.DOCX {
-		parts := []string{"text", text.Key(strings.TrimSuffix(id.path, path.Ext(id.path)))}
+	if id.isDocument() {
+		parts := []string{"text", text.Key(strings.TrimSuffix(id.path, format.Ext(id.path)))}
+		if id.format == format.PDF {
+			parts = append(parts, id.whole) // Two letters may have a page in common, and each needs it.
+		}
 		for _, f := range rec.Fields {
 			parts = append(parts, strings.TrimSpace(sameText.Replace(f.Text)))
 		}

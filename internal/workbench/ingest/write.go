@@ -51,7 +51,7 @@ func (s *Service) storeFiles(ctx context.Context, run *store.ImportRun, files []
 			var met ledger
 			defer met.close()
 			id := newIdentifier(file.Path, reader.Layout().Format, run.Choices.Key, &met)
-			if id.format == format.Text || id.format == format.DOCX {
+			if id.whole = checks[i].digest; id.isDocument() {
 				id.occurrences = &texts
 			}
 			return w.storeFile(ctx, reader, id, store.FilePart{File: i, Digest: checks[i].digest, Layout: reader.Layout(), Gaps: checks[i].gaps})

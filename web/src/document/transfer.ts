@@ -14,7 +14,7 @@ export async function sourceOf(file: File, encoding: string): Promise<Source> {
   const content = await file.arrayBuffer().catch(() => null);
   if (!content) throw refusal(t("unreadableFile"));
   const bytes = new Uint8Array(content);
-  return { file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")), extension: /\.([^.]+)$/.exec(file.name)?.[1] ?? "", encoding };
+  return { file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")), extension: /\.([a-z]+\.gz|[^.]+)$/i.exec(file.name)?.[1] ?? "", encoding };
 }
 
 /** Safari lets a page copy only during the click, so the clipboard is promised the text. */

@@ -147,7 +147,7 @@ function Staging({ project, uploads, started }: { project: Project; uploads: Upl
 }
 
 function Preview({ preview, rules, set }: { preview: UploadPreview; rules: Record<string, Treatment>; set: (rules: Record<string, Treatment>) => void }) {
-  if (!preview.columns.some((column) => column.header)) return <TextPreview text={preview.rows.flat().join("\n")} />;
+  if (preview.format === "pdf" || !preview.columns.some((column) => column.header)) return <TextPreview text={preview.rows.flat().join("\n")} />;
   const own = new Map(Object.entries(rules));
   const columns = preview.columns.map((column, i) => ({
     values: preview.rows.map((row) => row[i]),
