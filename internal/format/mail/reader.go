@@ -91,10 +91,11 @@ func (r *Reader) Next() (record.Record, error) {
 		return record.Record{}, err
 	}
 	p := &parser{named: r.named, formats: r.formats}
-	if err := p.parse(raw); err != nil {
+	err = p.parse(raw)
+	// One that cannot be read still leads from its replies to their thread.
+	if p.record.Line, p.record.Subject = line, r.threadOf(p.ids); err != nil {
 		return record.Record{}, &layout.RecordError{Line: line, Cause: err}
 	}
-	p.record.Line, p.record.Subject = line, r.threadOf(p.ids)
 	return p.record, nil
 }
 
