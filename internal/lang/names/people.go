@@ -23,6 +23,7 @@ var (
 	surnameColumn = Pattern(`(?i)姓(?:$|[^名])|名字|苗字|セイ|せい|family$|(?:family|last)[ _-]?name|surname`)
 	givenColumn   = Pattern(`(?i)(?:^|\P{Han})名(?:$|\P{Han})|メイ|めい|given|first[ _-]?name`)
 	hl7Column     = Pattern(`^[A-Z][A-Z0-9]{2}-\d`)
+	mailColumn    = Pattern(`^(?:Resent-)?(?:From|Sender|Reply-To|To|Cc|Bcc)$`)
 	fullColumn    = Pattern(`セイメイ|せいめい|シメイ|しめい`)
 	readingColumn = Pattern(`(?i)カナ|かな|ガナ|がな|仮名|ヨミ|よみ|読み|ローマ|英字|セイ|メイ|せい|めい|kana|yomi|roma|reading|phonetic`)
 	titleBefore   = Pattern(`(?i)\b(?:dr|mrs?|ms|prof|officer|nurse)\.? ?$`)
@@ -83,6 +84,9 @@ func Partners(mentions []Mention) (pairs [][2]int) {
 
 // addColumn joins a column of surnames and one of given names into one person.
 func addColumn(columns []Person, n *Name, f *record.Field) []Person {
+	if f.Typed && mailColumn().MatchString(f.Column) {
+		return append(columns, Person{Name: n, inText: true}) // Neighbours in a mail's headers are different people.
+	}
 	if last := len(columns) - 1; last >= 0 && len(n.Parts) == 1 && len(columns[last].Parts) == 1 {
 		if a, b := columns[last].Parts[0], n.Parts[0]; !a.Guessed && !b.Guessed && a.Role != b.Role {
 			if a.Role == Given {

@@ -146,6 +146,7 @@ const reasons = {
     "rule:url": "Written like a web address", "rule:handle": "Written like an account name", "rule:ip": "Written like an IP address",
     "rule:age": "An age of 90 or more", "rule:card": "Written like a card number", "rule:password": "Given as a password or PIN",
     "rule:plate": "Written like a number plate", "rule:id": "Given as an ID", "rule:code": "Written like a code or serial number",
+    "rule:file-name": "May be a name or number in a file's name",
     "rule:initial": "An initial beside a title", "rule:script": "Written in another script", "rule:layout": "Stands under a header or as a speaker",
   },
   ja: {
@@ -160,6 +161,7 @@ const reasons = {
     "rule:url": "URLの形式", "rule:handle": "アカウント名の形式", "rule:ip": "IPアドレスの形式",
     "rule:age": "90歳以上の年齢", "rule:card": "カード番号の形式", "rule:password": "パスワードや暗証番号の記載",
     "rule:plate": "車両ナンバーの形式", "rule:id": "IDとしての記載", "rule:code": "コードや製造番号の形式",
+    "rule:file-name": "ファイル名の中の氏名や番号らしい語",
     "rule:initial": "敬称の付いたイニシャル", "rule:script": "外国の文字での記載", "rule:layout": "表の見出しや発言者の位置",
   },
 };
