@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -62,7 +63,9 @@ type pandasColumn struct {
 	Metadata   any    `json:"metadata"`
 }
 
-var nullableDtype = regexp.MustCompile(`^(?:U?Int(?:8|16|32|64)|Float(?:32|64)|boolean|string)$`)
+var nullableDtype = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:U?Int(?:8|16|32|64)|Float(?:32|64)|boolean|string)$`)
+})
 
 // readPandas reports false for an index that is a range other than the default: it may be one of IDs, and is left out.
 func (s *schema) readPandas(value string) (complete bool) {
@@ -75,7 +78,7 @@ func (s *schema) readPandas(value string) (complete bool) {
 		byName[n.name] = n
 	}
 	for _, c := range frame.Columns {
-		if n := byName[c.Field]; n != nil && nullableDtype.MatchString(c.Dtype) {
+		if n := byName[c.Field]; n != nil && nullableDtype().MatchString(c.Dtype) {
 			n.Dtype = c.Dtype
 		}
 	}

@@ -8,6 +8,7 @@ package parquet
 
 import (
 	"regexp"
+	"sync"
 
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -60,7 +61,7 @@ func isFixed(name string, parent *node) bool {
 	return false
 }
 
-var unnamedIndex = regexp.MustCompile(`^__index_level_\d{1,2}__$`)
+var unnamedIndex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^__index_level_\d{1,2}__$`) })
 
 // nodeOf copies the shape of a column of the source.
 func nodeOf(source pq.Node) *node {
@@ -80,7 +81,7 @@ func (n *node) addChildren(source pq.Node, depth int) error {
 	}
 	for _, field := range source.Fields() {
 		child := nodeOf(field)
-		if child.name = field.Name(); isFixed(child.name, n) || unnamedIndex.MatchString(child.name) {
+		if child.name = field.Name(); isFixed(child.name, n) || unnamedIndex().MatchString(child.name) {
 			child.Fixed = child.name
 		}
 		if err := child.addChildren(field, depth+1); err != nil {

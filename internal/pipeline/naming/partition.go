@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"nanashi/internal/format/column"
@@ -13,7 +14,7 @@ import (
 )
 
 // escapedText is what a folder's name can hold as it is: spaces, and all beyond ASCII.
-var escapedText = regexp.MustCompile(`(?i)(?:%[89a-f][\da-f]|%20)+`)
+var escapedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:%[89a-f][\da-f]|%20)+`) })
 
 // unescapePartitions spells out the values in the folders of a partitioned table, such as name=%E5%B1%B1.
 func unescapePartitions(names []string) []string {
@@ -22,7 +23,7 @@ func unescapePartitions(names []string) []string {
 		if !strings.Contains(name, "=") {
 			continue
 		}
-		names[i] = escapedText.ReplaceAllStringFunc(name, func(escaped string) string {
+		names[i] = escapedText().ReplaceAllStringFunc(name, func(escaped string) string {
 			plain, _ := url.PathUnescape(escaped) // The pattern admits only valid escapes.
 			return strings.ToValidUTF8(plain, "_")
 		})
@@ -53,5 +54,11 @@ func (m marks) markPartition(folder string) {
 		start := len(m) - utf8.RuneCountInString(cell.Fields[0].Text)
 		clear(m[start:])
 		m.add(start, len(m), label)
+	}
+	// A folder holds many subjects, each with a shift of their own. Any shifted date would be false beside their rows'.
+	for i, label := range m {
+		if label == record.Date {
+			m[i] = record.ID
+		}
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"nanashi/internal/lang/calendar"
 	"nanashi/internal/format"
+	"nanashi/internal/lang/calendar"
 	"nanashi/internal/text"
 )
 
