@@ -42,6 +42,7 @@ func samples() []sample {
 		{format: format.TSV, extension: ".tsv", text: marked("氏名\t@\n\"@\"\t1\n@\t2\n")},
 		{format: format.JSONL, extension: ".jsonl", text: marked(`{"text":"@","@":[1,true],"label":[[0,2,"NAME"]]}` + "\n")},
 		{format: format.JSON, extension: ".json", text: marked(`[{"氏名":"@","@":{"n":1}}]`)},
+		{format: format.Parquet, extension: ".parquet", text: markedParquet()},
 		{format: format.HL7, extension: ".hl7", text: example("result.hl7")},
 		{format: format.FHIR, extension: ".ndjson", text: strings.SplitAfter(example("fhir/bulk/Patient.ndjson"), "\n")[0]},
 		{format: format.FHIR, extension: ".json", text: example("fhir/bundle.json")},
