@@ -77,9 +77,7 @@ func (s *source) visible(glyphs []*glyph) (shown []*glyph, all sights) {
 
 // layOver paints an object: it hides earlier text, and is the background of later text.
 func (s *source) layOver(o *object, all sights) {
-	for _, b := range o.boxes {
-		strike(o, b.within(o.clip), all)
-	}
+	o.boxes = slices.DeleteFunc(o.boxes, func(b box) bool { return strike(o, b.within(o.clip), all) })
 	if o.hairline || o.bounds.area() == 0 || o.bounds.short() < 1 {
 		return
 	}
@@ -125,11 +123,11 @@ func (g *sight) cover(paintAt func(point) paint, over bool) {
 	}
 }
 
-// strike marks the text that a line runs through from end to end. Shown without
-// its line, a cancelled order would read as a valid one.
-func strike(o *object, line box, all sights) {
+// strike marks the text that a line runs through from end to end, and reports whether there
+// is any. Copied from the page, a cancelled order would read as a valid one.
+func strike(o *object, line box, all sights) bool {
 	if line.area() == 0 || line.short() > thickestLine || o.paint.alpha < 0.5 || o.paint.gray() > 0.9 {
-		return
+		return false
 	}
 	const reach = 8
 	var crossed sights
@@ -140,18 +138,20 @@ func strike(o *object, line box, all sights) {
 			crossed, length = append(crossed, g), length+g.advance
 		}
 	}
-	if length >= 0.7*line.long() {
-		for _, g := range crossed {
-			g.isStruck = true
-		}
+	if length < 0.7*line.long() {
+		return false
 	}
+	for _, g := range crossed {
+		g.isStruck = true
+	}
+	return true
 }
 
 // hideInLayers hides text in a layer that is switched off, of which pdfium tells only by drawing nothing.
 func (s *source) hideInLayers(all sights) {
 	var unsure []*object
 	for _, o := range s.objects {
-		if o.kind == textObject && o.unsure && o.bounds.area() > 0 && (s.isInLayer(o.handle) || s.succeeds("FPDFFont_GetIsEmbedded", s.handle("FPDFTextObj_GetFont", o.handle))) {
+		if o.kind == textObject && o.unsure && o.bounds.area() > 0 {
 			unsure = append(unsure, o)
 		}
 	}
@@ -202,7 +202,7 @@ func (s *source) draw(area box, flags uint64, objects ...*object) func(point) pa
 	scale := min(1, math.Sqrt(mostPixels/area.area()))
 	pixels := func(length float64) int32 { return int32(math.Ceil(length * scale)) }
 	left, top, width, height := pixels(area.left)-1, pixels(area.top)-1, pixels(area.width())+2, pixels(area.height())+2
-	bitmap := s.handle("FPDFBitmap_Create", uint64(width), uint64(height), 0)
+	bitmap := s.handle("FPDFBitmap_Create", uint64(width), uint64(height), 1) // Without alpha, blend modes would be ignored.
 	defer s.call("FPDFBitmap_Destroy", bitmap)
 	on := func(colour uint64) []byte {
 		s.call("FPDFBitmap_FillRect", bitmap, 0, 0, uint64(width), uint64(height), colour)

@@ -158,7 +158,7 @@ func (f *flow) makeRows(fragments []*line) {
 			n++
 		}
 		sortBy(fragments[:n], func(l *line) float64 { return l.left })
-		row := f.joinRow(fragments[:n])
+		row := f.joinSpread(f.joinRow(fragments[:n]))
 		for i, l := range row {
 			f.left, f.right = min(f.left, l.left), max(f.right, l.right)
 			l.row, l.limit = len(f.rows), f.area.right
@@ -193,6 +193,27 @@ func (f *flow) joinRow(fragments []*line) (row []*line) {
 	return row
 }
 
+// joinSpread joins letters that are spread far apart, as names and captions often are.
+func (f *flow) joinSpread(lines []*line) (row []*line) {
+	const widestGap = 6
+	spread := false
+	for i, next := range lines {
+		if i > 0 && isLetter(next) {
+			l := row[len(row)-1]
+			gap := next.left - l.right
+			// The first letter may stand close to its caption.
+			even := i+1 < len(lines) && isLetter(lines[i+1]) && near(lines[i+1].left-next.right, gap, 0.1*l.size)
+			if _, walled := f.wallBetween(l.right-l.size/2, next.left+l.size/2, l.y); !walled && gap < widestGap*l.size && (spread || even && isWide(l.last())) {
+				l.take(next)
+				spread = true
+				continue
+			}
+		}
+		row, spread = append(row, next), isLetter(next)
+	}
+	return row
+}
+
 // interleave takes in text that fills the blanks of a line, as in 年　月　日, or that is
 // printed over it again for boldness. It refuses text that only runs into the line.
 func (f *flow) interleave(l, next *line) bool {
@@ -201,7 +222,9 @@ func (f *flow) interleave(l, next *line) bool {
 		centre := func(g *glyph) float64 { return f.place(g).x + g.advance/2 }
 		i := sort.Search(len(glyphs), func(i int) bool { return centre(glyphs[i]) > centre(g)-0.3*g.advance })
 		if i == len(glyphs) || centre(glyphs[i]) > centre(g)+0.3*g.advance {
-			glyphs = slices.Insert(glyphs, i, g)
+			if glyphs = slices.Insert(glyphs, i, g); i+1 < len(glyphs) {
+				glyphs[i+1].spaced = false // The blank is filled.
+			}
 		} else if glyphs[i].char != g.char {
 			return false
 		}

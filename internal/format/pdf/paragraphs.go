@@ -56,7 +56,7 @@ func (l *line) leadsTo(other *line) bool {
 
 func (f *flow) areStacked(l, next *line) bool {
 	return next.row > l.row && next.y-l.y < 3*l.size && near(l.size, next.size, 0.3*l.size) &&
-		(l.overlaps(next) || next.right < l.right && l.right > f.right-2*l.size) && !f.hasFloorBetween(l, next)
+		(l.overlaps(next) || next.right < l.right && l.right > f.right-2*l.size && len(f.rows[next.row]) == 1) && !f.hasFloorBetween(l, next)
 }
 
 // isFull reports whether the first word of the next line would not have fitted on l.
@@ -87,8 +87,8 @@ func (f *flow) isFull(l, next *line, around []*line) bool {
 		}
 	}
 	// The longest line of a list is not at a margin: something else must show that there is one.
-	isCell := l.limit < f.area.right && l.limit-margin < 4*l.size
-	isProse := l.ems() >= longLine && (level > 0 || margin > f.right-2*l.size || !strings.ContainsAny(l.letters(), ":："))
+	isCell := l.limit < f.area.right && l.limit-margin < 4*l.size && (l.ems() > longLine/2 || isJapanese(l.last()) && isJapanese(next.first()))
+	isProse := l.ems() >= longLine && (level > 1 || margin > f.right-2*l.size || !strings.ContainsAny(l.letters(), ":："))
 	return (isCell || isProse) && (l.right+need > margin || l.previous != nil && l.previous.joint != "\n" && l.right+need > l.previous.right && l.overlaps(l.previous))
 }
 

@@ -20,7 +20,7 @@ var pool = sync.OnceValues(func() (pdfium.Pool, error) {
 	return webassembly.Init(webassembly.Config{
 		Context:  experimental.WithCompilationWorkers(context.Background(), 4),
 		MaxTotal: filesAtOnce,
-		FSConfig: wazero.NewFSConfig(), // Left nil, it would mount the whole disk.
+		FSConfig: wazero.NewFSConfig().WithFSMount(standInFonts(), "/"), // Left nil, it would mount the whole disk.
 		Stdout:   io.Discard,
 		Stderr:   io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().

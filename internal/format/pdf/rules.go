@@ -10,10 +10,15 @@ const thickestLine = 1.6
 
 func (r Rule) box() box { return box{r.X, r.Y, r.X + r.Width, r.Y + r.Height} }
 
+func ruleOf(b box, gray float64) Rule {
+	return Rule{rounded(b.left), rounded(b.top), rounded(b.width()), rounded(b.height()), rounded(gray)}
+}
+
 // plainRules returns the lines and boxes that are safe to draw again. Small and
 // crowded ones are left out, since bar codes, QR codes and outlined letters are made of them.
 func (s *source) plainRules(text sights) (rules []Rule) {
 	const shortestLine, shortestBar, palestShade = 6, 100, 0.85
+	small := map[int]bool{}
 	for _, o := range s.objects {
 		if o.kind == textObject || o.bounds.area() == 0 && len(o.boxes) == 0 || o.paint.alpha == 0 {
 			continue
@@ -26,29 +31,58 @@ func (s *source) plainRules(text sights) (rules []Rule) {
 		for _, b := range o.boxes {
 			b = b.within(o.clip)
 			gray := 1 - o.paint.alpha*(1-o.paint.gray())
-			if b.area() == 0 || b.long() < 1 || gray > 0.99 {
+			if b.area() == 0 || b.long() < 1 || gray > 0.99 && b.short() > thickestLine {
 				continue // Nothing, the joint of two lines, or the paper.
 			}
 			isLine, inside := b.short() <= thickestLine, text.in(b)
-			if b.long() < shortestLine || !isLine && len(inside) == 0 && b.long() < shortestBar && (gray < palestShade || b.short() < shortestLine) {
-				s.omitted[omittedDrawing] = true
-				continue
-			}
+			small[len(rules)] = b.long() < shortestLine || !isLine && len(inside) == 0 && b.long() < shortestBar && (gray < palestShade || b.short() < shortestLine)
 			if !isLine && slices.ContainsFunc(inside, (*sight).shows) {
 				gray = max(gray, palestShade) // All text is written in black.
 			}
-			rules = append(rules, Rule{rounded(b.left), rounded(b.top), rounded(b.width()), rounded(b.height()), rounded(gray)})
+			rules = append(rules, ruleOf(b, gray))
 		}
 	}
-	plain := withoutBars(withoutBars(rules, 0), 90)
-	if len(plain) < len(rules) {
-		s.omitted[omittedDrawing] = true
+	upright, level := bars(rules, 0), bars(rules, 90)
+	var plain []Rule
+	for i, r := range rules {
+		if small[i] || upright[i] || level[i] {
+			s.omitted[omittedDrawing] = true
+		} else {
+			plain = append(plain, r)
+		}
 	}
-	return plain
+	return append(plain, s.ticks(text)...)
 }
 
-// withoutBars leaves out each row of close bars that runs in that direction.
-func withoutBars(rules []Rule, angle int) []Rule {
+// ticks fills each check box that has a mark drawn in it. Left empty, it would say the opposite.
+func (s *source) ticks(text sights) (filled []Rule) {
+	const smallest, largest = 4, 24
+	var squares, marks []box
+	for _, o := range s.objects {
+		if b := o.bounds; o.kind == textObject || b.short() < smallest || b.long() > largest {
+			continue
+		} else if o.drawing || o.kind == imageObject {
+			marks = append(marks, b)
+		} else if len(o.boxes) >= 4 && near(b.width(), b.height(), 1) {
+			squares = append(squares, b)
+		}
+	}
+	for _, g := range text {
+		if (g.char == '□' || g.char == '☐') && g.shows() {
+			squares = append(squares, boxOf(g.centre).grown(0.4*g.size))
+		}
+	}
+	for _, square := range squares {
+		inner := square.grown(-square.short() / 4)
+		if s.ctx.Err() == nil && slices.ContainsFunc(marks, func(mark box) bool { return mark.within(inner).area() > inner.area()/2 }) {
+			filled = append(filled, ruleOf(inner, 0))
+		}
+	}
+	return filled
+}
+
+// bars tells which rules stand in a close row that runs in that direction.
+func bars(rules []Rule, angle int) map[int]bool {
 	const fewestBars, widestStep = 6, 8
 	type bar struct {
 		index int
@@ -75,11 +109,5 @@ func withoutBars(rules []Rule, angle int) []Rule {
 			}
 		}
 	}
-	var kept []Rule
-	for i, r := range rules {
-		if !barred[i] {
-			kept = append(kept, r)
-		}
-	}
-	return kept
+	return barred
 }

@@ -77,8 +77,8 @@ func (s *script) writeRow(b *body, row, headers []*line) []*line {
 		switch {
 		case boxes > 0:
 			boxes--
-		case i > 0 && isLetter(row[i-1]) && isLetter(l) && !isHeader && !(isCaption && l.walled) && l.left-row[i-1].right < 6*l.size:
-			// Letters spread over the width of a cell.
+		case i > 0 && isLetter(row[i-1]) && isLetter(l) && !isHeader && !isCaption && l.left-row[i-1].right < 2*l.size:
+			// A box for each letter.
 		case i > 0 && !isCaption && slices.Contains(captions, row[i-1]) && !isHeader:
 			if !strings.ContainsRune(":：", row[i-1].end().last()) {
 				s.context(":")
@@ -150,7 +150,7 @@ func (s *script) writeLine(l *line) {
 	var run *Run
 	for i, g := range l.glyphs {
 		at := l.flow.place(g)
-		if i > 0 && isSpaceBetween(l.glyphs[i-1], g, gaps[i], tracking) {
+		if i > 0 && isSpaceBetween(l.glyphs[i-1], g, gaps[i], tracking) && !l.isEvenlySpread(gaps, i) {
 			s.context(" ")
 		}
 		if i == 0 || gaps[i] > 0.7 || gaps[i] > 0.35 && !g.spaced || !near(g.size, run.Size, 0.05*g.size) || !near(at.y, l.flow.place(l.glyphs[i-1]).y, 0.15*g.size) {
@@ -164,6 +164,15 @@ func (s *script) writeLine(l *line) {
 		run.End, run.Vertical = len(s.text), run.Vertical || g.vertical
 		run.Width = rounded(max(run.Width, at.x+g.advance-point{run.X, run.Y}.turned(-g.angle).x))
 	}
+}
+
+// isEvenlySpread reports whether a glyph is among three kanji or kana with the same gaps.
+func (l *line) isEvenlySpread(gaps []float64, i int) bool {
+	even := func(last int) bool {
+		return last >= 2 && last < len(gaps) && near(gaps[last-1], gaps[last], 0.05) &&
+			!slices.ContainsFunc(l.glyphs[last-2:last+1], func(g *glyph) bool { return !isWide(g.char) || !unicode.IsLetter(g.char) })
+	}
+	return !l.glyphs[i].spaced && (even(i) || even(i+1))
 }
 
 // isSpaceBetween tells a space from letter-spacing, which must not cut a name.
