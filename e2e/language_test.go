@@ -37,7 +37,7 @@ func TestCausesAreInTheReadersLanguage(t *testing.T) {
 	const message = "MSH|^~\\&|A|B|C|D|20260401||ORU^R01|1|P|2.5\rPID|1||30000001\r"
 	project := s.addProject("記録", "note.txt", "経過は良好。")
 	var files []ingest.File
-	for name, content := range map[string]string{"a.csv": shiftJIS, "b.jsonl": "{\"text\":\"良好\"}\n{\"n\":NaN}\n", "c.hl7": message + "MSH|^^^^|A\r", "d.pdf": "%PDF-"} {
+	for name, content := range map[string]string{"a.csv": shiftJIS, "b.jsonl": "{\"text\":\"良好\"}\n{\"n\":NaN}\n", "c.hl7": message + "MSH|^^^^|A\r", "d.rtf": "text"} {
 		files = append(files, ingest.File{Path: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }})
 	}
 	imported, err := s.Ingest.Import(t.Context(), store.Local, project, files, ingest.Settings{})
@@ -56,7 +56,7 @@ func TestCausesAreInTheReadersLanguage(t *testing.T) {
 	b.visit(projectPage(project, "import"))
 	b.wait("tbody details")
 	b.until(`[...document.querySelectorAll("tbody details")].every(each => each.open = true)`)
-	b.waitJapanese("tbody", "2行目は、この文字コードでは読めません。「文字コード」で", "2行目：JSON では使えない値", "3行目：MSH-2 に", ".pdf のファイルには対応していません。.docx か")
+	b.waitJapanese("tbody", "2行目は、この文字コードでは読めません。「文字コード」で", "2行目：JSON では使えない値", "3行目：MSH-2 に", ".rtf のファイルには対応していません。.docx か")
 	b.screenshot("language-import-ja")
 	b.speak("en")
 	b.waitText("tbody", "Line 2 cannot be read in this encoding. Choose another under Encoding")

@@ -19,10 +19,16 @@ The modules below are unmodified. "go mod download MODULE@VERSION" fetches the
 source of each, including those under the Mozilla Public License.
 `
 
-// These two are inside modules whose licence files do not name them.
+// These are inside modules whose licence files do not name them.
 const (
 	sqliteNotice = `SQLite (https://sqlite.org), as translated to Go in
 github.com/ncruces/go-sqlite3-wasm, is in the public domain.
+`
+	pdfiumNotice = `github.com/klippa-app/go-pdfium holds PDFium (https://pdfium.googlesource.com/pdfium),
+compiled to WebAssembly. Copyright The PDFium Authors, under the BSD 3-Clause
+License and the Apache License, Version 2.0, whose text is in LICENSE beside this
+file. The terms of the libraries within it are in its third_party folder. It is
+based in part on the work of the FreeType Team and of the Independent JPEG Group.
 `
 	phoneNotice = `github.com/nyaruka/phonenumbers is a port of Google's libphonenumber and holds
 its metadata. Copyright The Libphonenumber Authors, under the Apache License,
@@ -70,6 +76,7 @@ func thirdPartyLicences(t target) ([]byte, error) {
 	}
 	preact, err := os.ReadFile("web/dist/preact-license")
 	section("Preact", string(preact))
+	section("PDFium", pdfiumNotice)
 	section("SQLite", sqliteNotice)
 	section("libphonenumber", phoneNotice)
 	return text.Bytes(), err

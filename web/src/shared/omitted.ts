@@ -7,6 +7,7 @@ const japanese: Record<string, string> = {
   "encrypted part": "暗号化された部分", header: "メールのヘッダー",
   "linked file": "リンク先のファイル", macro: "マクロ", "malformed narrative": "形式の壊れた本文", metadata: "メタデータ", number: "数値", pdf: "PDF", position: "位置情報", signature: "署名",
   "struck-out text": "取り消し線の文字", thumbnail: "縮小画像", "unknown content": "不明な内容", "unreadable attachment": "読めない添付ファイル",
+  annotation: "注釈", "drawing or outlined text": "図形・アウトライン化された文字", "form value": "フォームの入力値", "hidden text": "隠された文字", "unreadable character": "読めない文字",
 };
 
 /** Names a kind of part that a reader leaves out, since it cannot be examined. */
