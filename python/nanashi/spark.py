@@ -14,7 +14,7 @@ from . import _arrow
 from ._child import call
 from ._errors import NanashiError
 from ._frame import frame_request, sender
-from ._options import DetectOptions, File, Options
+from ._options import DetectOptions, File
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,7 +44,7 @@ def anonymize(
     """
     if unknown := options.keys() - DetectOptions.__optional_keys__:
         raise TypeError(f"{min(unknown)!r} is not an option on Spark, where each subject is anonymized apart")
-    shared: Options = {**options, "key": _read_key(key), "jobs": options.get("jobs") or 1}
+    shared: Any = {**options, "key": _read_key(key), "jobs": options.get("jobs") or 1}
     request = frame_request(subject, columns, shared)
 
     # Columns go by number, since a header may hold a dot or come twice.

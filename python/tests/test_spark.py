@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -39,11 +40,12 @@ def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         settings: dict[str, Any] = {
             "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
             "spark.sql.shuffle.partitions": "3",
             "spark.sql.adaptive.enabled": "false",
             "spark.sql.session.timeZone": "Asia/Tokyo",
             "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-            # These halve the time of so short a run.
+            # So short a run gains nothing from compiling.
             "spark.sql.codegen.wholeStage": "false",
             "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         }
@@ -71,27 +73,22 @@ def test_types_hold_what_the_sample_lacks(spark: SparkSession, key: Path, monkey
     monkeypatch.setattr(nanashi.spark, "_SAMPLE_ROWS", 2)
     # In Tokyo, this is the first day of 2024.
     seen = datetime.datetime(2023, 12, 31, 16, tzinfo=datetime.timezone.utc)
-    rows = [
-        {
-            "mrn": 48210 + age,
-            "age": age,
-            "weight": 61.5,
-            "seen": seen,
-            "ward": "3F",
-            "visit": {"notes": ["山田太郎さん"]},
-        }
-        for age in (40, 41, 42, 43, 97)
-    ]
+    same = {"weight": 61.5, "visit_date": seen, "saved": seen, "ward": "3F", "visit": {"notes": ["山田太郎さん"]}}
+    rows = [{"mrn": 48210 + age, "age": age, **same} for age in (40, 41, 42, 43, 97)]
     df = spark.createDataFrame(pa.Table.from_pylist(rows))
-    result = nanashi.spark.anonymize(df, key=key, subject="mrn", columns={"ward": "drop"}, table="safe-harbor")
+    # Years alone, and no high age.
+    built_in = subprocess.run([find_binary(), "table", "show", "safe-harbor"], capture_output=True, check=True).stdout
+    table = key.with_name("years.toml")
+    table.write_bytes(re.sub(rb"(?m)^standard\b.*", b"", built_in))
+    result = nanashi.spark.anonymize(df, key=key, subject="mrn", columns={"ward": "drop", "saved": "keep"}, table=table)
 
     assert [kind for _, kind in result.dtypes] == [
-        "string", "string", "double", "timestamp", "struct<notes:array<string>>",
+        "string", "string", "double", "string", "timestamp", "struct<notes:array<string>>",
     ]  # fmt: skip
     got = result.toArrow().sort_by("age").to_pydict()
     assert got["age"][:4] == ["40", "41", "42", "43"] and "97" not in got["age"][4]
     assert got["weight"] == [61.5] * 5
-    assert set(got["seen"]) == {seen - datetime.timedelta(hours=1)}
+    assert set(got["visit_date"]) == {"2024"} and set(got["saved"]) == {seen}
     assert "山田" not in str(got)
 
 
