@@ -80,7 +80,7 @@ func TestEveryPageInBothLanguages(t *testing.T) {
 	b.speak("ja")
 	b.click("[name=sign-out]")
 	b.click("dialog:has(#unsaved) [type=submit]") // The file is not imported yet.
-	b.waitText(".gate h1", "サインイン") // The language outlives the reload.
+	b.waitText(".gate h1", "サインイン")               // The language outlives the reload.
 	look("sign-in", "[name=password]", map[string]string{"en": "Sign in", "ja": "サインイン"})
 	b.visit("/set-up/token")
 	look("set-up", "[name=again]", map[string]string{"en": "Welcome", "ja": "ようこそ"})

@@ -1,7 +1,7 @@
 // Walks a reviewer through a project's queue, one record at a time.
 import "./review.css";
 import "./text.css";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Next, Project, Withheld } from "../api/types";
 import { NextStepBar } from "../app/NextStepBar";
@@ -139,6 +139,7 @@ interface EmptyProps { project: Project; counts: Next["counts"]; withheld: Withh
 
 function EmptyQueue({ project, counts, withheld, onBack, onShowSkipped }: EmptyProps) {
   useShortcuts({ B: onBack });
+  const counted = useMemo(() => ({ ...project, counts }), [project, counts]);
   const kind = counts.detecting ? "detecting" : onShowSkipped ? "skipped" : inReview(counts) ? "waiting" : Object.values(counts).some(Boolean) ? "done" : "empty";
   return (
     <section class="review-empty" data-queue={kind} role="status">
@@ -146,7 +147,7 @@ function EmptyQueue({ project, counts, withheld, onBack, onShowSkipped }: EmptyP
       <h1>{t(`${kind}Title`)}</h1>
       {kind !== "skipped" && <p class="muted">{t(`${kind}Text`, { n: counts.detecting || inReview(counts) })}</p>}
       <WithheldNotice project={project} withheld={withheld} />
-      {kind !== "detecting" && kind !== "skipped" && <NextStepBar project={project} />}
+      {kind !== "detecting" && kind !== "skipped" && <NextStepBar project={counted} />}
       <div class="row">
         {onBack && <button type="button" onClick={onBack}>{t("back")} <kbd>B</kbd></button>}
         <a class="button" href={`#/p/${project.id}/records`}>{t("records")}</a>
