@@ -70,11 +70,10 @@ func convert(from, to string) error {
 }
 
 // writeReadings writes about size bytes as one row group, the layout that is hardest to stream.
-// Most of it is a kept column that does not compress, so that little time goes into detection.
+// Most of it is a kept column that does not compress. It has no identifiers, since
+// seeking those in a gigabyte takes minutes; the large CSV shows what subjects add to memory.
 func writeReadings(path string, size int) (written int64, rows int, err error) {
 	type reading struct {
-		ID       int64   `parquet:"patient_id"`
-		Day      int32   `parquet:"visit_date,date"`
 		Pulse    int32   `parquet:"pulse"`
 		Weight   float64 `parquet:"weight"`
 		Waveform string  `parquet:"waveform,plain"`
@@ -90,7 +89,7 @@ func writeReadings(path string, size int) (written int64, rows int, err error) {
 		for i := range waveform {
 			waveform[i] = "0123456789.,"[random.IntN(12)]
 		}
-		_, err = writer.Write([]reading{{10_000_000 + random.Int64N(50_000), 19_000 + random.Int32N(900), 50 + random.Int32N(60), float64(400+random.IntN(500)) / 10, string(waveform)}})
+		_, err = writer.Write([]reading{{50 + random.Int32N(60), float64(400+random.IntN(500)) / 10, string(waveform)}})
 	}
 	err = errors.Join(err, writer.Close())
 	info, statErr := file.Stat()
