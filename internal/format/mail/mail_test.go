@@ -82,7 +82,7 @@ var (
 		{"Date: Mon, 13 May 24 09:12 JST\nReceived: by h\nX-Id: 1\n", "2024-05-13T09:12:00+09:00||-header|-header"},
 		{"Subject: a\nDate: 13/5\n", "a||-header"},
 		{body("; charset=iso-2022-jp", "\x1b$B-!|b\x1b(I1\x1b(B"), "①髙ｱ"},
-		{body("; charset=CP50220", "\x1b$B;3\x96\x7c\x7f!\x1b(B\x0e1\x0f\xb2"), "山髙〓ｱｲ"},
+		{body("; charset=CP50220", "\x1b$B;3\x96\x7e\x7f!\x1b(B\x0e1\x0f\xb2"), "山髙〓ｱｲ"},
 		{body("; charset=gb2312", "\xd5\xc5\xce\xb0"), "张伟"},
 		{body("; charset=koi8-r", "\xe9\xd7\xc1\xce"), "Иван"},
 		{body("; charset=iso-8859-1", "g\xe9n\xe9r\xe9e"), "générée"},
