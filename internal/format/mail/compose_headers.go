@@ -109,16 +109,13 @@ func cut(text string, most int) (pieces []string) {
 func (c *composer) addressWords(list []mailbox, inGroup bool) (words []string) {
 	for _, box := range list {
 		entry, address := nameWords(oneLine(c.text(box.Name))), oneLine(c.text(box.Address))
-		switch {
-		case box.IsGroup && !inGroup:
+		if box.IsGroup && !inGroup {
 			if entry == nil {
 				entry = []string{"group"}
 			}
 			entry = append(append(append(entry, ":"), c.addressWords(box.Members, true)...), ";")
-		case entry != nil || address != "":
+		} else {
 			entry = append(entry, writtenAddress(address)...)
-		default:
-			continue
 		}
 		if len(words) > 0 {
 			words[len(words)-1] += ","
@@ -160,7 +157,7 @@ func dateWords(value string) []string {
 	if err != nil {
 		return nil
 	} else if strings.HasSuffix(value, "Z") {
-		return []string{moment.Format(time.RFC1123Z), "(day and time removed)"}
+		return []string{moment.Format(time.RFC1123Z), "(cut to its year or month)"}
 	}
 	return []string{moment.Format(time.RFC1123Z)}
 }

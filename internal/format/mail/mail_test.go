@@ -156,7 +156,7 @@ func TestNoReplacementLeavesItsPlace(t *testing.T) {
 		if err != nil || message.Header.Get("Bcc") != "" || strings.Contains(out, "\nFrom ") || strings.Count(out, "\n--=_nanashi_1_") != 3 {
 			t.Fatalf("%v: %s", err, out)
 		}
-		if from, err := message.Header.AddressList("From"); replacement != "" && (err != nil || len(from) != 1) {
+		if from, err := message.Header.AddressList("From"); err != nil || len(from) != 1 {
 			t.Errorf("%v: %s", err, out)
 		}
 		subject, _ := new(mime.WordDecoder).DecodeHeader(message.Header.Get("Subject"))
