@@ -40,7 +40,9 @@ func isPublic(uri string) bool { return publicURI.MatchString(uri) && !embeddedC
 
 // id adds the id of a resource. Every ID is sought in the subject's text, so one
 // that could be a word or a value there, as "1" or "glucose", gets a prefix.
-func (w *walker) id(id string, at place) piece {
+func (w *walker) id(id string, at place) piece { return w.token(at, markedID(id), asText) }
+
+func markedID(id string) string {
 	digits := 0
 	var marked strings.Builder
 	for _, r := range id {
@@ -54,16 +56,11 @@ func (w *walker) id(id string, at place) piece {
 	if digits < 5 {
 		id = idMark + marked.String()
 	}
-	return w.token(at, id, asText)
+	return id
 }
 
 // number adds a number that people use, such as a patient's.
-func (w *walker) number(text string, at place) piece {
-	if len(text) < 4 {
-		return w.id(text, at)
-	}
-	return w.token(at, text, asText)
-}
+func (w *walker) number(text string, at place) piece { return w.token(at, Marked(text), asText) }
 
 // identifier adds an Identifier's value, which stays a URI if it is one.
 func (w *walker) identifier(text string, at place) []piece {

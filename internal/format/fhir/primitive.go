@@ -125,7 +125,7 @@ func (w *walker) pieces(text string, at place) []piece {
 			}
 		}
 	case "Identifier.value":
-		if prescriptionOrders.MatchString(at.facts.system) && len(text) <= 3 && isVersion.MatchString(text) {
+		if IsPrescriptionOrder(at.facts.system, text) {
 			return []piece{w.keep(at, text)}
 		}
 		return w.identifier(text, at)

@@ -221,9 +221,5 @@ func (w *walker) fullName(name *value, at place) {
 	if family == "" || len(given) == 0 || name.str("text") != "" {
 		return
 	}
-	parts := append(given, family)
-	if isJapanese.MatchString(family) {
-		parts = append([]string{family}, given...)
-	}
-	w.field(at, strings.Join(parts, " "), record.Treatment(record.Name), "")
+	w.field(at, FullName(family, given), record.Treatment(record.Name), "")
 }
