@@ -100,7 +100,9 @@ func (b *builder) name(name string, known bool) {
 	b.put(slot{Field: b.keys[name], As: asName})
 }
 
-func isFieldName(name string) bool { return isGeneric(strings.ToLower(name)) || column.NamesField(name) }
+func isFieldName(name string) bool {
+	return isGeneric(strings.ToLower(name)) || column.NamesField(name)
+}
 
 // prefix returns a namespace's prefix, which must be the same in all records.
 func (b *builder) prefix(prefix string) string {
@@ -175,7 +177,9 @@ func (s *story) separate(gap string) {
 	}
 }
 
-func isWide(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r == 'ー' }
+func isWide(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r == 'ー'
+}
 
 // extend adds text to a story, after any gap, and returns where it lies.
 func (b *builder) extend(s *story, text string) *stretch {

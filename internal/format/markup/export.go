@@ -4,13 +4,10 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"nanashi/internal/fault"
-	"nanashi/internal/format/column"
 	"nanashi/internal/format/layout"
-	"nanashi/internal/lang"
 	"nanashi/internal/record"
 )
 
@@ -195,4 +192,3 @@ func (e *export) next() (record.Record, error) {
 	parent.children = parent.children[taken:]
 	return b.record()
 }
-

@@ -1,15 +1,10 @@
 package markup
 
 import (
-	"errors"
-	"io"
 	"slices"
 	"strconv"
-	"strings"
 
-	"nanashi/internal/fault"
 	"nanashi/internal/format/column"
-	"nanashi/internal/format/layout"
 	"nanashi/internal/lang"
 	"nanashi/internal/record"
 )

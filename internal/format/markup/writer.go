@@ -46,8 +46,8 @@ func (w *Writer) Write(r record.Record) error {
 		}
 		if texts[i] == nil {
 			if text, ok := layout.NewEditedText(r, i, f.Lengths[i]); ok {
- texts[i] = text
-}
+				texts[i] = text
+			}
 		}
 		return texts[i]
 	}
