@@ -20,6 +20,7 @@ import (
 	"nanashi/internal/format/jsonl"
 	"nanashi/internal/format/layout"
 	"nanashi/internal/format/mail"
+	"nanashi/internal/format/markup"
 	"nanashi/internal/format/parquet"
 	"nanashi/internal/format/pdf"
 	"nanashi/internal/format/plain"
@@ -128,6 +129,13 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 	if format == HL7 {
 		return hl7.NewReader(source, o.Encoding)
 	}
+	if format == HTML || format == XML {
+		page, err := markup.NewReader(source, format, o.Encoding)
+		if err != nil {
+			return nil, err
+		}
+		return page, nil
+	}
 	text, err := charset.NewReader(source, o.Encoding)
 	if err != nil {
 		return nil, err
@@ -209,6 +217,8 @@ func NewWriter(w io.Writer, l Layout) (Writer, error) {
 		writer.records, err = delimited.NewWriter(lines, l)
 	case JSON:
 		writer.records = jsonl.NewDocumentWriter(text)
+	case HTML, XML:
+		writer.records = markup.NewWriter(text, l)
 	case JSONL:
 		writer.records = jsonl.NewWriter(lines)
 	case Text:

@@ -17,6 +17,7 @@ var formats = map[string]string{
 	"json": JSON, "docx": DOCX, "pdf": PDF,
 	"parquet": Parquet, "pq": Parquet,
 	"eml": EML, "mbox": MBOX, "mbx": MBOX,
+	"html": HTML, "htm": HTML, "xhtml": HTML, "xml": XML, "cda": XML,
 	"hl7": HL7, "fhir": FHIR, "ssmix2": SSMIX2, "ss-mix2": SSMIX2,
 }
 
@@ -46,6 +47,8 @@ const (
 	JSON  = layout.JSON
 	PDF   = layout.PDF
 	HL7   = layout.HL7
+	HTML  = layout.HTML
+	XML   = layout.XML
 	FHIR  = layout.FHIR
 
 	Parquet = layout.Parquet
@@ -58,7 +61,7 @@ func Of(name, named string) (string, error) {
 		if format, ok := formats[strings.ToLower(strings.TrimPrefix(named, "."))]; ok {
 			return format, nil
 		}
-		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, parquet, xlsx, docx, pdf, eml, mbox, hl7, fhir or ssmix2")
+		return "", fault.Errorf("unknown-format", "unknown format: use text, csv, tsv, jsonl, json, parquet, xlsx, docx, pdf, eml, mbox, html, xml, hl7, fhir or ssmix2")
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(unzippedName(name)), "."))
 	if format, ok := formats[extension]; ok {
@@ -68,7 +71,7 @@ func Of(name, named string) (string, error) {
 		return "", fault.Errorf("convertible-file", "%w (.%s): %v", ErrUnsupported, extension, advice)
 	}
 	// An unknown extension may be part of a person's name, so it is not quoted.
-	return "", fault.Errorf("unknown-extension", "%w: convert it to text, CSV, TSV, JSON, xlsx, docx, PDF, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
+	return "", fault.Errorf("unknown-extension", "%w: convert it to text, CSV, TSV, JSON, xlsx, docx, PDF, HTML, XML, HL7 or FHIR, or pass --format if it is one", ErrUnsupported)
 }
 
 const signatureBytes = 8

@@ -19,9 +19,12 @@ const (
 	JSON  = "json"
 	PDF   = "pdf"
 	HL7   = "hl7"
-	FHIR  = "fhir"
-	EML   = "eml"
-	MBOX  = "mbox"
+	HTML  = "html"
+	// XML is CDA too.
+	XML  = "xml"
+	FHIR = "fhir"
+	EML  = "eml"
+	MBOX = "mbox"
 	// Parquet has its schema in its heading record.
 	Parquet = "parquet"
 	// SSMIX2 is a tree of HL7 files.
@@ -85,4 +88,6 @@ func (e *RecordError) Fault() *fault.Error {
 var ErrFrame = fault.Errorf("frame-mismatch", "the record's fields do not match its frame")
 
 // IsDocument reports whether the whole file is one text, and so about one subject.
-func (l Layout) IsDocument() bool { return l.Format == Text || l.Format == DOCX || l.Format == PDF }
+func (l Layout) IsDocument() bool {
+	return l.Format == Text || l.Format == DOCX || l.Format == HTML || l.Format == PDF
+}
