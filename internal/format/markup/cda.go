@@ -127,7 +127,7 @@ func nameLabel(n *node, dataType string) record.Label {
 	case dataType == "PN", n.local == "name" && (isPersonElement(n.parent.local) || n.child("family") != nil || n.child("given") != nil || n.parent.get("classCode") == "PSN"):
 		return record.Name
 	case dataType == "ON", n.local == "name" && (isPlaceElement(n.parent.local) || n.parent.get("classCode") == "PLC"):
-		if name := n.shortText(); n.parent.parent.local == "birthplace" {
+		if name := n.shortText(); n.parent.parent != nil && n.parent.parent.local == "birthplace" {
 			return record.Address
 		} else if !isDepartment(name) {
 			return record.Facility
