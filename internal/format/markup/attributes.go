@@ -129,7 +129,7 @@ func (b *builder) htmlAttribute(n *node, a attribute, name, value string, s *sto
 			b.omit("style")
 		}
 	case name == "sdval" || name == "sdnum" || name == "num" || name == "fmla" || name == "data-sheets-value":
-		b.omit("property") // A spreadsheet's copy of the cell, with a date as a count of days.
+		b.omit("metadata") // A spreadsheet's copy of the cell, with a date as a count of days.
 	default:
 		b.described(a, strings.TrimPrefix(name, "data-"), value)
 	}

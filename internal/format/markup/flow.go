@@ -103,7 +103,7 @@ func (b *builder) element(n *node, s *story, content func()) {
 func (b *builder) leftOut(n *node) string {
 	switch {
 	case b.dialect == htmlDialect && n.local == "meta" && n.get("http-equiv") != "" && !strings.EqualFold(n.get("http-equiv"), "content-type"):
-		return "property"
+		return "metadata"
 	case b.dialect == htmlDialect:
 		return unreadable(n.local)
 	case n.local == "script" || n.local == "svg" || n.local == "iframe":

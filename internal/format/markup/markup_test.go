@@ -19,6 +19,7 @@ import (
 	"nanashi/internal/pipeline"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
+	"nanashi/internal/replace/mapping"
 )
 
 func read(name, source string) (records []record.Record, l format.Layout, err error) {
@@ -99,9 +100,9 @@ func TestRevealPutsOriginalsBackAsText(t *testing.T) {
 		"summary.xml":   `<family>真壁< "48201937" "1.2.392.200119.6.102.11419990027" "7c1e52aa-90b1-4c3e-8f55-0a1b2c3d4e5f" "19581123"`,
 	} {
 		folder := t.TempDir()
-		hidden, shown, mapping := filepath.Join(folder, name), filepath.Join(folder, "back-"+name), filepath.Join(t.TempDir(), "mapping.csv")
-		anonymize(t, "surrogate", "testdata/"+name, pipeline.Output{Path: hidden, Mapping: mapping})
-		summary, err := pipeline.Reveal(t.Context(), pipeline.Input{Paths: []string{hidden}}, pipeline.Output{Path: shown, Mapping: mapping}, "")
+		hidden, shown, kept := filepath.Join(folder, name), filepath.Join(folder, "back-"+name), filepath.Join(t.TempDir(), "mapping.csv")
+		anonymize(t, "surrogate", "testdata/"+name, pipeline.Output{Path: hidden, Mapping: mapping.InFile(kept)})
+		summary, err := pipeline.Reveal(t.Context(), pipeline.Input{Paths: []string{hidden}}, pipeline.Output{Path: shown, Mapping: mapping.InFile(kept)}, "")
 		content, _ := os.ReadFile(shown)
 		for word := range strings.FieldsSeq(back) {
 			if err != nil || !strings.Contains(string(content), word) {
