@@ -75,9 +75,6 @@ func TestSamplesLoseTheirIdentifiersAndKeepTheirMeaning(t *testing.T) {
 	} {
 		for _, table := range replace.Names() {
 			out := anonymize(t, table, "testdata/"+name, pipeline.Output{Path: filepath.Join(t.TempDir(), name)})
-			if table == "tags" {
-				t.Log(out)
-			}
 			decoded, _ := url.PathUnescape(strings.NewReplacer(`%"`, "", "%\n", "", "%<", "").Replace(html.UnescapeString(out)))
 			for word := range strings.FieldsSeq(identifiers) {
 				if strings.Contains(out+decoded, word) {
@@ -114,7 +111,7 @@ func TestRevealPutsOriginalsBackAsText(t *testing.T) {
 }
 
 func TestUntouchedMarkupComesBackAsItWas(t *testing.T) {
-	page, _ := japanese.ShiftJIS.NewEncoder().String("<META http-equiv=\"Content-Type\" content=\"text/html; charset=Shift_JIS\">\r\n<P>髙い&#134071;</P>")
+	page, _ := japanese.ShiftJIS.NewEncoder().String("<META http-equiv=\"Content-Type\" content=\"text/html; charset=Shift_JIS\">\r\n<P>高い&#134071;</P>")
 	for name, source := range map[string]string{
 		"a.html": "<!doctype html>\r\n<P ALIGN='center'  class=\"MsoNormal\">a\r\n  b&nbsp;&#x5C71;&#23665;&amp; <b><i>c</b>d</i><br/><o:p></o:p>\n<pre>  x\n</pre><!-- 注 -->",
 		"b.html": page,
@@ -173,7 +170,7 @@ func TestAnExportIsReadARowAtATime(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	laughs := `<!ENTITY a0 "ha">`
+	laughs := `<!ENTITY a0 "` + strings.Repeat("ha", 5000) + `">`
 	for i := 1; i < 8; i++ {
 		laughs += fmt.Sprintf(`<!ENTITY a%d "%s">`, i, strings.Repeat(fmt.Sprintf("&a%d;", i-1), 50))
 	}
