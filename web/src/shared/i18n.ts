@@ -3,6 +3,7 @@ import type { Label } from "../api/types";
 import { documentProblems } from "./documentProblems";
 import { fileProblems } from "./fileProblems";
 import { mailProblems } from "./mailProblems";
+import { markupProblems } from "./markupProblems";
 import { parquetProblems } from "./parquetProblems";
 import { pdfProblems } from "./pdfProblems";
 import { generalProblems } from "./problems";
@@ -66,7 +67,7 @@ const t = messages({
 
 export type Problems = Record<string, Record<Language, string>>;
 
-const problems = new Map<string, Record<Language, string>>(Object.entries({ ...generalProblems, ...fileProblems, ...mailProblems, ...parquetProblems, ...pdfProblems, ...tableProblems, ...documentProblems }));
+const problems = new Map<string, Record<Language, string>>(Object.entries({ ...generalProblems, ...fileProblems, ...mailProblems, ...markupProblems, ...parquetProblems, ...pdfProblems, ...tableProblems, ...documentProblems }));
 
 /** Words fault codes. In a text, {0} stands for the first argument of fault.New, and {0|one|many} for the word that suits its number. */
 export function registerProblems(worded: Problems): void {
