@@ -29,7 +29,7 @@ export const fileProblems: Problems = {
   "save-as-workbook": { en: "Save it as .xlsx or CSV.", ja: ".xlsx か CSV として保存し直してください。" },
   "save-as-document": { en: "Save it as .docx or plain text.", ja: ".docx かテキストとして保存し直してください。" },
   unpack: { en: "Unpack it first.", ja: "展開してから、中のファイルを選んでください。" },
-  "unknown-extension": { en: "This kind of file cannot be read. Save it as text, CSV, TSV, JSON, .xlsx, .docx, PDF, HL7 or FHIR, or correct its extension.", ja: "この種類のファイルには対応していません。テキスト、CSV、TSV、JSON、.xlsx、.docx、PDF、HL7、FHIR のいずれかで保存するか、拡張子を直してください。" },
+  "unknown-extension": { en: "This kind of file cannot be read. Save it as text, CSV, TSV, JSON, .xlsx, .docx, PDF, HTML, XML, HL7 or FHIR, or correct its extension.", ja: "この種類のファイルには対応していません。テキスト、CSV、TSV、JSON、.xlsx、.docx、PDF、HTML、XML、HL7、FHIR のいずれかで保存するか、拡張子を直してください。" },
   "locked-or-old-office": { en: "It has a password, or is an .xls or .doc file. Save it without a password as .xlsx, .docx or plain text.", ja: "パスワード付きのファイルか、古い形式（.xls、.doc）です。パスワードを付けずに、.xlsx、.docx、テキストのいずれかで保存し直してください。" },
   rtf: { en: "It is really RTF. {1}", ja: "中身が RTF です。{1}" },
   gzip: { en: "It is compressed with gzip. {1}", ja: "圧縮されたファイル（gzip）です。{1}" },
