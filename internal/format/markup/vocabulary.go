@@ -33,7 +33,7 @@ const (
 		section summary table tbody td template textarea tfoot th thead title tr ul `
 	inlineNames = `a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr o:p q rb rp rt rtc ruby s samp
 		small span strike strong sub sup time tt u var wbr `
-	otherNames = `area button col colgroup datalist img input label map meta meter output picture progress select style `
+	otherNames = `area button col colgroup datalist img input label map meta meter output picture progress sdfield select style `
 
 	attributeNames = `abbr align alink alt aria-label aria-hidden async autocomplete bgcolor border bordercolor cellpadding cellspacing
 		char charset checked class clear color cols colspan content datetime dir disabled face for frame headers height hidden href
