@@ -1,6 +1,7 @@
 package mail_test
 
 import (
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"strings"
@@ -77,6 +78,26 @@ func TestAThreadKeepsItsLinksAndPseudonymsAndIsRevealed(t *testing.T) {
 			if got, want := textsUnder(back, caption), textsUnder(before[i], caption); got != want {
 				t.Errorf("%s is revealed as %q, not %q", caption, got, want)
 			}
+		}
+	}
+}
+
+func TestAttachedFilesAreWrittenAsTheirOwnFormatsWriteThem(t *testing.T) {
+	documents, _ := filepath.Glob("../../../examples/*.docx")
+	messages, _ := filepath.Glob("../../../examples/*.hl7")
+	for _, path := range []string{documents[0], messages[0]} {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		headers := "Content-Transfer-Encoding: base64\nContent-Disposition: attachment; filename=a" + filepath.Ext(path)
+		records, l, problem := readAll(attached(headers, base64.StdEncoding.EncodeToString(content)), "")
+		if problem != "" || len(records[0].Fields) < 3 {
+			t.Fatalf("%s: %s %s", path, problem, described(records))
+		}
+		again, _, _ := readAll(writeAll(t, l, records), "")
+		if got, want := textsUnder(again[0], records[0].Fields[1].Column), textsUnder(records[0], records[0].Fields[1].Column); got != want {
+			t.Errorf("%s: got %q, not %q", path, got, want)
 		}
 	}
 }
