@@ -9,10 +9,7 @@ from pathlib import Path
 
 SOURCES = Path(__file__).parent.parent / "internal/format/pdf/testdata"
 KEPT = {
-    "letter.pdf": [
-        *["7.2%", "eGFR", "500mg", "138mmol/L", "4.1mmol/L", "128/76"],
-        *["アムロジピン", "じょくそう"],
-    ],
+    "letter.pdf": ["7.2%", "eGFR58", "500mg", "138mmol/L", "4.1mmol/L", "128/76", "アムロジピン"],
     "referral.pdf": ["メトホルミン500mg", "7.2%", "アムロジピン5mg", "eGFR58"],
 }
 # Letter-spaced, wrapped, in cells and boxes, vertical, in ruby, hidden, and in links and titles.

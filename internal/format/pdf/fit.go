@@ -21,6 +21,7 @@ func fit(page Page, r record.Record) (rules []Rule, runs []fitted, err error) {
 		return nil, nil, layout.ErrFrame
 	}
 	rules = slices.Clone(page.Rules)
+	var moved []Stretch
 	for rest := page.Runs; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].Room == 0 {
@@ -28,7 +29,8 @@ func fit(page Page, r record.Record) (rules []Rule, runs []fitted, err error) {
 		}
 		line := rest[:n]
 		rest = rest[n:]
-		if base := line[0].Base; base != nil && text.Touches(base.Start, base.End) {
+		// Left behind, a reading would stand over another word, and show how far its own has moved.
+		if base := line[0].Base; base != nil && slices.ContainsFunc(moved, func(m Stretch) bool { return m.Start < base.End && base.Start < m.End }) {
 			continue
 		}
 		var placed []fitted
@@ -37,6 +39,7 @@ func fit(page Page, r record.Record) (rules []Rule, runs []fitted, err error) {
 		}
 		if text.Touches(line[0].Start, line[n-1].End) {
 			reflow(placed, text)
+			moved = append(moved, Stretch{line[0].Start, line[n-1].End})
 			rules = slices.DeleteFunc(rules, func(r Rule) bool { return decorates(r, line) })
 		} else {
 			for i := range placed {
@@ -87,6 +90,9 @@ func decorates(r Rule, line []Run) bool {
 	b := r.box().turned(-first.Angle)
 	if b.short() > thickestLine && r.Gray < 0.5 {
 		return b.left < start.x+first.Room && b.right > start.x && b.top < start.y && start.y < b.bottom // It would cover the moved text.
+	}
+	if b.bottom < start.y && !first.Vertical {
+		return false // It belongs to the line above.
 	}
 	return b.left > start.x-slack && b.right < last.start().x+last.Width+slack && b.top > start.y-first.Size && b.bottom < start.y+first.Size
 }

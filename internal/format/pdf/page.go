@@ -63,7 +63,7 @@ type Run struct {
 	// Room is how far the line may reach from here before it meets other text, a rule or
 	// the margin. It is 0 in a run that goes on from the one before, and moves with it.
 	Room float64 `json:"room,omitempty"`
-	// Base is the text that the run is the reading (ruby) of. If that is replaced, the reading goes.
+	// Base is the text that the run is the reading (ruby) of. If its line has a replacement, the reading goes.
 	Base *Stretch `json:"base,omitempty"`
 }
 

@@ -206,7 +206,11 @@ func TestCodesAreNotDrawnAgainAndTicksAre(t *testing.T) {
 		codes += fmt.Sprintf("%d %d %d 3 re f\n", 200+i%7*9, 100+3*i, 3+3*(i%3))
 	}
 	const square = "20 20 10 10 re S "
-	pages := readAll(t, sourceOf(t, draft{content: codes}, draft{content: en(40, 20, "smoker") + square}, draft{content: en(40, 20, "smoker") + square + "21 25 m 24 21 l 30 30 l S"}))
+	pages := readAll(t, sourceOf(t, draft{content: codes}, draft{content: en(40, 20, "smoker") + square}, draft{content: en(40, 20, "smoker") + square + "21 25 m 24 21 l 30 30 l S"},
+		draft{content: ja(20, 21, "■有□無") + ja(20, 51, "□有□無") + "21 55 m 24 51 l 30 60 l S"}))
+	if got := textOf(pages[3]); got != "■有□無\n■有□無\n" {
+		t.Errorf("a tick over a character gave %q", got)
+	}
 	if rules := pageOf(t, pages[0]).Rules; len(rules) > 0 || !slices.Contains(pages[0].Omitted, omittedDrawing) {
 		t.Errorf("kept %v, and left out %q", rules, pages[0].Omitted)
 	}

@@ -67,14 +67,16 @@ func (s *source) ticks(text sights) (filled []Rule) {
 			squares = append(squares, b)
 		}
 	}
+	isTicked := func(inner box) bool {
+		return s.ctx.Err() == nil && slices.ContainsFunc(marks, func(mark box) bool { return mark.within(inner).area() > inner.area()/2 })
+	}
 	for _, g := range text {
-		if (g.char == '□' || g.char == '☐') && g.shows() {
-			squares = append(squares, boxOf(g.centre).grown(0.4*g.size))
+		if (g.char == '□' || g.char == '☐') && isTicked(boxOf(g.centre).grown(0.2*g.size)) {
+			g.char = '■'
 		}
 	}
 	for _, square := range squares {
-		inner := square.grown(-square.short() / 4)
-		if s.ctx.Err() == nil && slices.ContainsFunc(marks, func(mark box) bool { return mark.within(inner).area() > inner.area()/2 }) {
+		if inner := square.grown(-square.short() / 4); isTicked(inner) {
 			filled = append(filled, ruleOf(inner, 0))
 		}
 	}

@@ -40,9 +40,9 @@ func TestALongReplacementStaysInItsCell(t *testing.T) {
 }
 
 func TestAReadingGoesWithItsName(t *testing.T) {
-	ruby := func(x int, text string) string { return strings.Replace(ja(x, 310, text), " 10 Tf", " 5 Tf", 1) }
-	page := readAll(t, sourceOf(t, draft{content: ja(20, 300, "真壁") + ruby(22, "まかべ") + ja(40, 300, "さんに褥瘡") + ruby(68, "じょくそう")}))[0]
-	if got := textOf(readAll(t, write(t, replaced(t, page, "真壁", "某")))...); got != "某さんに褥瘡\nじょくそう\n" {
+	ruby := func(x, y int, text string) string { return strings.Replace(ja(x, y, text), " 10 Tf", " 5 Tf", 1) }
+	page := readAll(t, sourceOf(t, draft{content: ja(20, 300, "真壁") + ruby(22, 310, "まかべ") + ja(40, 300, "さん") + ja(20, 280, "褥瘡") + ruby(18, 290, "じょくそう")}))[0]
+	if got := textOf(readAll(t, write(t, replaced(t, page, "真壁", "某")))...); got != "某さん\n褥瘡\nじょくそう\n" {
 		t.Errorf("got %q", got)
 	}
 }
