@@ -87,7 +87,9 @@ func (p *Planner) flush() error {
 }
 
 func (p *Planner) pass(rec record.Record) error {
-	if p.plan.Apply(&rec); rec.Subject == "" && p.plan.Subject == "" && !slices.ContainsFunc(rec.Fields, isTyped) {
+	// A message says itself whom it is about, if anybody. A document's text does not.
+	isMessage := slices.ContainsFunc(rec.Fields, isTypedValue)
+	if p.plan.Apply(&rec); rec.Subject == "" && p.plan.Subject == "" && !isMessage {
 		rec.Subject = p.Subject
 	}
 	if slices.ContainsFunc(rec.Fields, func(f record.Field) bool {
@@ -98,4 +100,4 @@ func (p *Planner) pass(rec record.Record) error {
 	return p.Emit(rec)
 }
 
-func isTyped(f record.Field) bool { return f.Typed }
+func isTypedValue(f record.Field) bool { return f.Typed && !f.Treatment.Examined() }
