@@ -15,6 +15,7 @@ import (
 	"nanashi/internal/format/column"
 	"nanashi/internal/format/fhir"
 	"nanashi/internal/format/hl7"
+	"nanashi/internal/format/layout"
 	"nanashi/internal/format/mail"
 	"nanashi/internal/format/output"
 	"nanashi/internal/format/ssmix2"
@@ -160,7 +161,7 @@ func (r *revealing) revealSource(ctx context.Context, s *source, file *reveal.Fi
 	next, stop := iter.Pull(func(yield func(record.Record) bool) {
 		p := &column.Planner{Rules: r.Rules}
 		p.Emit = func(rec record.Record) error {
-			if rec.Subject == p.Subject {
+			if rec.Subject == p.Subject || layout.IsFileSubject(rec.Subject) {
 				rec.Subject = "" // A token's digits in the path, which may be another patient's ID.
 			}
 			if !yield(rec) {

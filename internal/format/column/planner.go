@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 )
 
@@ -90,6 +91,8 @@ func (p *Planner) pass(rec record.Record) error {
 	// A message says itself whom it is about, if anybody. A document's text does not.
 	isMessage := slices.ContainsFunc(rec.Fields, isTypedValue)
 	if p.plan.Apply(&rec); rec.Subject == "" && p.plan.Subject == "" && !isMessage {
+		rec.Subject = p.Subject
+	} else if p.Subject != "" && layout.IsFileSubject(rec.Subject) {
 		rec.Subject = p.Subject
 	}
 	if slices.ContainsFunc(rec.Fields, func(f record.Field) bool {

@@ -40,7 +40,7 @@ func NewReader(file io.Reader, isHeader func(string) bool) (*Reader, error) {
 	defer l.close()
 	ctx, cancel := context.WithTimeout(context.Background(), maxTime)
 	defer cancel()
-	d := document{library: l, isHeader: isHeader}
+	d := document{library: l, isHeader: isHeader, subject: layout.FileSubject(content)}
 	if err := l.inTime(ctx, func() error { return d.open(content) }); err != nil {
 		return nil, err
 	}
@@ -90,6 +90,7 @@ type document struct {
 	*library
 	isHeader       func(string) bool
 	file, pages    uint64
+	subject        string
 	hasAttachments bool
 }
 
@@ -196,5 +197,5 @@ func (d *document) finish(s *sheet) result {
 	s.page.Runs, s.page.Length = text.runs, len(text.text)
 	frame, err := json.Marshal(s.page)
 	field := record.Field{Column: "Body", Text: string(text.text), Treatment: record.FreeText, Typed: true}
-	return result{record.Record{Line: s.number, Fields: []record.Field{field}, Frame: frame, Omitted: slices.Sorted(maps.Keys(s.omitted))}, err}
+	return result{record.Record{Line: s.number, Subject: d.subject, Fields: []record.Field{field}, Frame: frame, Omitted: slices.Sorted(maps.Keys(s.omitted))}, err}
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"nanashi/internal/fault"
+	"nanashi/internal/format/column"
+	"nanashi/internal/record"
 )
 
 type readCase struct {
@@ -216,5 +218,19 @@ func TestCodesAreNotDrawnAgainAndTicksAre(t *testing.T) {
 	}
 	if empty, ticked := pageOf(t, pages[1]).Rules, pageOf(t, pages[2]).Rules; len(empty) != 4 || len(ticked) != 5 {
 		t.Errorf("an empty box is %v, and a ticked one %v", empty, ticked)
+	}
+}
+
+func TestPagesShareASubjectThatAPathOutranks(t *testing.T) {
+	pages := readAll(t, sourceOf(t, draft{content: en(20, 300, "one")}, draft{content: en(20, 300, "two")}))
+	other := readAll(t, sourceOf(t, draft{content: en(20, 300, "one")}))[0]
+	if pages[0].Subject == "" || pages[0].Subject != pages[1].Subject || other.Subject == pages[0].Subject {
+		t.Errorf("the subjects are %q and %q, and another file's %q", pages[0].Subject, pages[1].Subject, other.Subject)
+	}
+	var got []string
+	planner := column.Planner{Subject: "1001", Emit: func(r record.Record) error { got = append(got, r.Subject); return nil }}
+	r := Reader{[]result{{record: pages[0]}, {record: pages[1]}}}
+	if err := planner.Read(r.Next); err != nil || !slices.Equal(got, []string{"1001", "1001"}) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

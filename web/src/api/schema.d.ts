@@ -2270,6 +2270,61 @@ export interface components {
             /** Format: int64 */
             version: number;
         };
+        Drawing: {
+            /**
+             * Format: int64
+             * @description The field whose text the runs are parts of.
+             */
+            field: number;
+            /** Format: double */
+            height: number;
+            /** @description Where images stood. They are left out. */
+            images: components["schemas"]["DrawnArea"][];
+            /** Format: int64 */
+            number: number;
+            rules: components["schemas"]["DrawnArea"][];
+            runs: components["schemas"]["DrawnRun"][];
+            /** Format: double */
+            width: number;
+        };
+        DrawnArea: {
+            /**
+             * Format: double
+             * @description From 0, black, to 1, white.
+             */
+            gray?: number;
+            /** Format: double */
+            height: number;
+            /** Format: double */
+            width: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
+        DrawnRun: {
+            /**
+             * Format: int64
+             * @description Of the line, in degrees clockwise.
+             */
+            angle?: number;
+            /** Format: int64 */
+            end: number;
+            /** Format: double */
+            size: number;
+            /** Format: int64 */
+            start: number;
+            vertical?: boolean;
+            /**
+             * Format: double
+             * @description Along the line.
+             */
+            width: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
         EntryRequest: {
             token: string;
         };
@@ -2327,6 +2382,8 @@ export interface components {
             omitted: {
                 [key: string]: number;
             };
+            /** @description Those of a PDF. */
+            pages?: components["schemas"]["Drawing"][] | null;
             /** @description The first field of each record, such as a row. */
             records: number[];
             result: components["schemas"]["Result"];
@@ -3399,6 +3456,7 @@ export interface components {
             mayReopen: boolean;
             nearMisses: components["schemas"]["Span"][][];
             outputs: components["schemas"]["Output"][];
+            pages?: components["schemas"]["Drawing"][] | null;
             result: components["schemas"]["Result"];
             /** @enum {string} */
             state: "detecting" | "pending" | "disputed" | "escalated" | "confirmed" | "held" | "automatic";
