@@ -49,12 +49,24 @@ def check(document: Path) -> None:
         sys.exit(f"{document.name}: lost {lost}, leaked {leaked}")
 
 
+def check_way_back(binary: str, sources: list[str], folder: Path) -> None:
+    """Both files are numbered in one mapping, so reveal needs no subject."""
+    mapping, hidden, shown = (str(folder / name) for name in ("both.map.csv", "hidden", "shown"))
+    subprocess.run([binary, "anonymize", *sources, "--mapping", mapping, "-o", hidden], check=True, capture_output=True)
+    subprocess.run([binary, "reveal", hidden, "--mapping", mapping, "-o", shown], check=True, capture_output=True)
+    for name in KEPT:
+        text = poppler("pdftotext", "-raw", str(Path(shown) / name), "-")
+        if "[氏名" in text or "真壁" not in text:
+            sys.exit(f"{name}: its names did not come back")
+
+
 def main(binary: str) -> None:
     with tempfile.TemporaryDirectory() as out:
         sources = [str(SOURCES / name) for name in KEPT]
         subprocess.run([binary, "anonymize", *sources, "-o", out], check=True, capture_output=True)
         for name in KEPT:
             check(Path(out) / name)
+        check_way_back(binary, sources, Path(out))
 
 
 if __name__ == "__main__":

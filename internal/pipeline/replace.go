@@ -6,6 +6,7 @@ import (
 
 	"nanashi/internal/detect"
 	"nanashi/internal/pipeline/naming"
+	"nanashi/internal/format/layout"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 )
@@ -33,7 +34,7 @@ type Replacer struct {
 
 	// ByStrings is set to write a release again that was made before tags followed people.
 	ByStrings bool
-	// Begin, if set, is given each new scope of a run with a mapping, in which records without a subject share one.
+	// Begin, if set, is given each new scope of a run with a mapping, in which records without an ID share one.
 	Begin func(subject string, scope *replace.Scope)
 
 	// scopes holds the subjects whose last record is still to come.
@@ -42,7 +43,7 @@ type Replacer struct {
 
 // ScopeOf returns the numbering for a record of a subject, and whether it starts there.
 func (p *Replacer) ScopeOf(subject string, last bool) (scope *replace.Scope, fresh bool) {
-	if p.Scope == PerRun || subject == "" && p.Begin != nil {
+	if p.Scope == PerRun || (subject == "" || layout.IsFileSubject(subject)) && p.Begin != nil {
 		subject, last = "", false
 	} else {
 		last = last || subject == "" || p.Scope == PerRecord

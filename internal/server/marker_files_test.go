@@ -30,6 +30,13 @@ type sample struct {
 	parts                   fs.FS
 }
 
+var markedPDF = `%PDF-1.4
+1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj
+3 0 obj<</Type/Page/MediaBox[0 0 400 400]/Contents 4 0 R>>endobj 4 0 obj<<>>stream
+BT /F 9 Tf 9 9 Td (` + marker.Latin + `) Tj ET
+endstream endobj trailer<</Root 1 0 R>>
+%%EOF`
+
 func samples() []sample {
 	examples := os.DirFS("../../examples")
 	example := func(name string) string { return string(succeed(fs.ReadFile(examples, name))) }
@@ -43,6 +50,11 @@ func samples() []sample {
 		{format: format.JSONL, extension: ".jsonl", text: marked(`{"text":"@","@":[1,true],"label":[[0,2,"NAME"]]}` + "\n")},
 		{format: format.JSON, extension: ".json", text: marked(`[{"氏名":"@","@":{"n":1}}]`)},
 		{format: format.Parquet, extension: ".parquet", text: markedParquet()},
+		{format: format.PDF, extension: ".pdf", text: markedPDF},
+		{format: format.EML, extension: ".eml", text: marked("From: @\r\nSubject: @\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: 8bit\r\n\r\n@\r\n")},
+		{format: format.MBOX, extension: ".mbox", text: marked("From - Thu Jan  1 00:00:00 2026\nFrom: @\nContent-Type: text/plain; charset=utf-8\n\n@\n")},
+		{format: format.HTML, extension: ".html", text: marked(`<meta charset="utf-8"><p title="@"><b>@</b><!--@--></p>`)},
+		{format: format.XML, extension: ".xml", text: marked(`<?xml version="1.0" encoding="utf-8"?><a b="@"><c>@&amp;</c><![CDATA[@]]></a>`)},
 		{format: format.HL7, extension: ".hl7", text: example("result.hl7")},
 		{format: format.FHIR, extension: ".ndjson", text: strings.SplitAfter(example("fhir/bulk/Patient.ndjson"), "\n")[0]},
 		{format: format.FHIR, extension: ".json", text: example("fhir/bundle.json")},
@@ -71,6 +83,9 @@ func zipped(parts map[string]string) string {
 }
 
 func (s sample) damagedFiles() []string {
+	if s.format == format.PDF {
+		return damaged(s.text, 6) // Each file takes an instance of pdfium.
+	}
 	if s.parts == nil {
 		return damaged(s.text, 60)
 	}
