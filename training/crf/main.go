@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
 	"io"
 	"iter"
 	"log"
@@ -18,64 +17,95 @@ import (
 	"slices"
 	"strconv"
 	"unicode"
+	"unicode/utf8"
 
 	"nanashi/internal/detect"
 	"nanashi/internal/detect/tagger"
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
+	"nanashi/training/lesson"
 )
 
 var recipe = tagger.Recipe{Epochs: 5, Rate: 0.17, Anneal: true, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
 
-var swappedCopies, folds, heldFold, encoderRounds = 4, 10, 0, 2
+var (
+	swappedCopies, folds, heldFold, encoderRounds = 4, 10, 0, 48
+
+	corpus      = flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
+	public      = flag.String("public", "", "folder of the public corpora (text/, unlabelled/) and word lists (lists/)")
+	out         = flag.String("o", "internal/detect/tagger/builtin.model", "where to write the model")
+	heldOutPath = flag.String("hold-out", "", "leave one fold of the notes out of training, and write it to this file")
+	lessons     = flag.String("lessons", "", "instead of training, write the encoders' lessons into this folder")
+	answers     = flag.String("answers", "", "the teacher's answers to questions.jsonl of the lessons; without them, learn from the labels alone")
+)
 
 func main() {
-	corpus := flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
-	public := flag.String("public", "", "folder of the public corpora (text/) and word lists (lists/)")
-	out := flag.String("o", "internal/detect/tagger/builtin.model", "where to write the model")
-	heldOut := flag.String("hold-out", "", "leave one fold of the notes out of training, and write it to this file")
 	flag.IntVar(&folds, "folds", folds, "how many folds the notes are dealt into")
 	flag.IntVar(&heldFold, "fold", heldFold, "which fold to hold out, from 0")
 	flag.IntVar(&swappedCopies, "copies", swappedCopies, "how many copies of the notes get other names, places and drugs")
-	examples := flag.String("examples", "", "instead of training, write the encoder's examples to this file")
-	flag.IntVar(&encoderRounds, "rounds", encoderRounds, "how many rounds of examples to write for the encoder")
+	flag.IntVar(&encoderRounds, "rounds", encoderRounds, "how many rounds of lessons to write")
 	flag.Parse()
 	if *public == "" {
 		log.Fatal("name the folder of public data with -public; training/README.md lists what goes in it")
 	}
-	if err := run(*corpus, *public, *out, *heldOut, *examples); err != nil {
+	if err := run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(corpus, public, out, heldOutPath, examplesPath string) error {
-	notes, err := readDocuments(filepath.Join(corpus, "*.jsonl"))
-	if err != nil {
-		return err
+// texts is all that there is to learn from, and the notes that are held out.
+type texts struct{ notes, held, prose, unlabelled []labelled.Document }
+
+func readTexts() (t texts, err error) {
+	if t.notes, err = lesson.ReadDocuments(filepath.Join(*corpus, "*.jsonl")); err != nil {
+		return t, err
 	}
-	if heldOutPath != "" {
-		if notes, err = holdOut(notes, heldOutPath); err != nil {
-			return err
+	if *heldOutPath != "" {
+		t.notes, t.held = holdOut(t.notes)
+		if err := writeDocuments(*heldOutPath, t.held); err != nil {
+			return t, err
 		}
 	}
-	prose, err := readProse(filepath.Join(public, "text"))
+	for _, notes := range [][]labelled.Document{t.notes, t.held} {
+		for i := range notes {
+			unmarkMeasurements(&notes[i])
+		}
+	}
+	if t.prose, err = readProse(filepath.Join(*public, "text")); err != nil {
+		return t, err
+	}
+	t.unlabelled, err = lesson.ReadDocuments(filepath.Join(*public, "unlabelled", "*.jsonl"))
+	for i, d := range t.unlabelled {
+		t.unlabelled[i].Spans = []record.Span{{End: utf8.RuneCountInString(d.Text), Label: record.Ignore}}
+	}
+	return t, err
+}
+
+func run() error {
+	t, err := readTexts()
 	if err != nil {
 		return err
 	}
-	lists, err := readLists(filepath.Join(public, "lists"))
+	lists, err := readLists(filepath.Join(*public, "lists"))
 	if err != nil {
 		return err
 	}
-	for i := range notes {
-		unmarkMeasurements(&notes[i])
+	swapper := newSwapper(lists, slices.Concat(t.notes, t.prose))
+	if *lessons != "" {
+		return writeLessons(*lessons, encoderRounds, swapper, t)
 	}
-	swapper := newSwapper(lists, slices.Concat(notes, prose))
-	if examplesPath != "" {
-		return writeEncoderExamples(examplesPath, encoderRounds, swapper, notes, prose)
+	examples := slices.Collect(detect.Examples(slices.Concat(t.notes, t.prose, swapper.cells(t.notes), swapper.figures(t.notes))))
+	if *answers == "" {
+		examples = slices.AppendSeq(examples, detect.Examples(swapper.copies(t.notes, swappedCopies)))
+	} else {
+		taught, err := lesson.ReadAnswers(*answers, swapper.questions(t))
+		if err != nil {
+			return err
+		}
+		examples = append(examples, taught...)
 	}
-	documents := slices.Concat(notes, prose, swapper.copies(notes, swappedCopies), swapper.cells(notes), swapper.figures(notes))
-	log.Printf("training on %d documents", len(documents))
-	model, err := tagger.Train(context.Background(), withFewerHints(detect.Examples(documents)), recipe)
+	log.Printf("training on %d windows", len(examples))
+	model, err := tagger.Train(context.Background(), withFewerHints(examples), recipe)
 	if err != nil {
 		return err
 	}
@@ -87,7 +117,7 @@ func run(corpus, public, out, heldOutPath, examplesPath string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(out, stored, 0o644)
+	return os.WriteFile(*out, stored, 0o644)
 }
 
 // uncompressed rewrites a gzip stream as one that only stores its content. The built-in
@@ -116,11 +146,11 @@ func unmarkMeasurements(d *labelled.Document) {
 
 // withFewerHints hides some rule matches and protected terms. The lists know the
 // corpus better than they will know a site's text, and the model must not rely on that.
-func withFewerHints(examples iter.Seq[tagger.Example]) iter.Seq[tagger.Example] {
+func withFewerHints(examples []tagger.Example) iter.Seq[tagger.Example] {
 	const hidden = 0.2
 	random := rand.New(rand.NewPCG(3, 3))
 	return func(yield func(tagger.Example) bool) {
-		for example := range examples {
+		for _, example := range examples {
 			example.Hints = slices.DeleteFunc(example.Hints, func(hint record.Span) bool {
 				return hint.Label != record.Date && random.Float64() < hidden
 			})
@@ -131,32 +161,9 @@ func withFewerHints(examples iter.Seq[tagger.Example]) iter.Seq[tagger.Example] 
 	}
 }
 
-func readDocuments(pattern string) ([]labelled.Document, error) {
-	paths, err := filepath.Glob(pattern)
-	if err != nil || len(paths) == 0 {
-		return nil, fmt.Errorf("no file matches %s", pattern)
-	}
-	var documents []labelled.Document
-	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		for document, err := range labelled.Read(bytes.NewReader(content)) {
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			record.SortSpans(document.Spans)
-			documents = append(documents, document)
-		}
-	}
-	return documents, nil
-}
-
 var longNoteID = regexp.MustCompile(`-long-.*-(\d+)`)
 
-func holdOut(notes []labelled.Document, path string) (kept []labelled.Document, err error) {
-	var held []labelled.Document
+func holdOut(notes []labelled.Document) (kept, held []labelled.Document) {
 	var short int
 	for _, note := range notes {
 		// A long note goes by its own number, so that no note changes its fold as the corpus grows.
@@ -172,7 +179,7 @@ func holdOut(notes []labelled.Document, path string) (kept []labelled.Document, 
 			kept = append(kept, note)
 		}
 	}
-	return kept, writeDocuments(path, held)
+	return kept, held
 }
 
 func writeDocuments(path string, documents []labelled.Document) error {

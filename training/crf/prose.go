@@ -9,6 +9,7 @@ import (
 	"nanashi/internal/format/labelled"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
+	"nanashi/training/lesson"
 )
 
 // proseCorpora names the public corpora and how often each is read.
@@ -18,7 +19,7 @@ var proseCorpora = []struct {
 }{
 	{"ja-stockmark", 2}, {"ja-gsd", 1}, {"ja-wac", 1},
 	{"ja-clinical-medtxt-rr", 3}, {"ja-clinical-medweb", 1},
-	{"en-gum", 1}, {"en-wikigold", 1}, {"en-wnut17", 1}, {"en-presidio", 1},
+	{"en-gum", 1}, {"en-wikigold", 1}, {"en-wnut17", 1}, {"en-presidio", 1}, {"en-multileg", 1}, {"en-aci", 1},
 	{"en-clinical-mts", 1}, {"en-clinical-ncbi", 1},
 }
 
@@ -26,7 +27,7 @@ var proseCorpora = []struct {
 func readProse(folder string) ([]labelled.Document, error) {
 	var prose []labelled.Document
 	for _, corpus := range proseCorpora {
-		documents, err := readDocuments(filepath.Join(folder, corpus.name+".train.jsonl"))
+		documents, err := lesson.ReadDocuments(filepath.Join(folder, corpus.name+".train.jsonl"))
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,6 @@
-"""Write a trained encoder as the file that nanashi embeds, with reference outputs for its test.
+"""Write a student as the file that nanashi embeds, with reference outputs for its test.
 
-    export.py CHECKPOINT FOLDER
+    export.py LESSONS STUDENT.pt FOLDER
 
 FOLDER is internal/detect/encoder, whose weights.go describes the layout.
 """
@@ -12,8 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
+from network import DEVICE, STATES, Network, load
+from pack import read_vocabulary
 from pieces import Cutter, Vocabulary
-from train import LAYERS, LONGEST, load_pretrained, piece_scores
 
 # See kernel.NewMatrix for the range and the layout of a matrix.
 LARGEST_WEIGHT = 63
@@ -41,33 +42,39 @@ def matrix(weight: torch.Tensor, bias: torch.Tensor) -> Iterator[bytes]:
     yield floats(bias)
 
 
-def sections(state: dict[str, torch.Tensor], vocabulary: Vocabulary, layers: int) -> Iterator[bytes]:
+def sections(network: Network, vocabulary: Vocabulary) -> Iterator[bytes]:
+    state = {name: weight.cpu() for name, weight in network.state_dict().items()}
+    _, hidden, head_size, layers = network.shape
+
     def pair(name: str) -> tuple[torch.Tensor, torch.Tensor]:
         return state[name + ".weight"], state[name + ".bias"]
 
     yield "\n".join(piece for piece, _ in vocabulary).encode()
     yield floats(torch.tensor([score for _, score in vocabulary]))
-    steps, scales = quantized(state["encoder.embeddings.word_embeddings.weight"], 127)
+    steps, scales = quantized(state["words.weight"], 127)
     yield steps.numpy().tobytes()
     yield floats(scales)
-    places = state["encoder.embeddings.position_embeddings.weight"][: LONGEST + 2]
-    yield floats(places + state["encoder.embeddings.token_type_embeddings.weight"][:, None])
-    yield from map(floats, pair("encoder.embeddings.LayerNorm"))
+    yield floats(torch.cat([state["positions.weight"], state["positions.weight"] + state["line_start"]]))
+    yield from map(floats, pair("norm"))
     yield from matrix(*pair("heads"))
+    # The queries take in the division by the root of the head size.
+    divisors = torch.ones(3 * hidden)
+    divisors[:hidden] = head_size**0.5
     for number in range(layers):
-        layer = f"encoder.encoder.layer.{number}."
-        query, key, value = (pair(layer + "attention.self." + part) for part in ("query", "key", "value"))
-        # The queries take in the division by the root of the head size.
-        yield from matrix(*(torch.cat([q / 32**0.5, k, v]) for q, k, v in zip(query, key, value, strict=True)))
-        for name in "attention.output.dense", "intermediate.dense", "output.dense":
-            yield from matrix(*pair(layer + name))
-        for name in "attention.output.LayerNorm", "output.LayerNorm":
-            yield from map(floats, pair(layer + name))
+        weight, bias = pair(f"layers.{number}.attend")
+        yield from matrix(weight / divisors[:, None], bias / divisors)
+        for name in "gather", "widen", "narrow":
+            yield from matrix(*pair(f"layers.{number}.{name}"))
+        for name in "attention_norm", "output_norm":
+            yield from map(floats, pair(f"layers.{number}.{name}"))
 
 
-def reference(model: torch.nn.ModuleDict, cutter: Cutter, text: str) -> dict[str, object]:
+@torch.no_grad()
+def reference(network: Network, cutter: Cutter, text: str) -> dict[str, object]:
     pieces = cutter.cut(text)
-    scores = piece_scores(model, [pieces])[0, 1:-1, 1].tolist()
+    ids, opens_line = torch.tensor([[[p.id for p in pieces]], [[p.opens_line for p in pieces]]], device=DEVICE)
+    outputs = network(ids, opens_line, torch.zeros_like(ids))
+    scores = network.heads(outputs[-1])[0, :, STATES : 2 * STATES].tolist()
     return {
         "text": text,
         "pieces": [
@@ -78,13 +85,11 @@ def reference(model: torch.nn.ModuleDict, cutter: Cutter, text: str) -> dict[str
 
 
 def main() -> None:
-    saved, folder = torch.load(sys.argv[1]), Path(sys.argv[2])
-    parts = sections(saved["model"], saved["vocabulary"], LAYERS)
+    lessons, student, folder = map(Path, sys.argv[1:])
+    vocabulary, network = read_vocabulary(lessons)[1], load(student)
+    parts = sections(network, vocabulary)
     (folder / "encoder.bin").write_bytes(b"".join(struct.pack("<I", len(part)) + part for part in parts))
-    model = load_pretrained(saved["kept"]).eval()
-    model.load_state_dict(saved["model"])
-    cutter = Cutter(saved["vocabulary"])
-    outputs = [reference(model, cutter, text) for text in REFERENCE_TEXTS]
+    outputs = [reference(network, Cutter(vocabulary), text) for text in REFERENCE_TEXTS]
     (folder / "testdata" / "reference.json").write_text(
         json.dumps(outputs, ensure_ascii=False) + "\n", encoding="utf-8"
     )

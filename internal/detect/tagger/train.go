@@ -17,6 +17,8 @@ import (
 type Example struct {
 	Runes        []rune
 	Hints, Spans []record.Span
+	// Opinions, if set, has a teacher's probabilities for each unit, to be learned beside the spans.
+	Opinions []Opinion
 }
 
 // A Recipe holds the settings of training.
@@ -39,8 +41,9 @@ type Recipe struct {
 
 // A sequence is an Example as the trainer needs it.
 type sequence struct {
-	joints  []joint
-	allowed []stateSet
+	joints   []joint
+	allowed  []stateSet
+	opinions []Opinion
 	// features holds all units' features, and ends says where each unit's stop.
 	// They are hashes at first, then row numbers.
 	features []uint32
@@ -58,6 +61,7 @@ type trainer struct {
 	transitions, transitionSquares transitions
 	free, clamped                  lattice
 	shown                          []uint32
+	plain                          *chain
 }
 
 // Train fits a model by stochastic gradient descent on the likelihood of the
@@ -74,7 +78,7 @@ func Train(ctx context.Context, examples iter.Seq[Example], recipe Recipe) (*Mod
 	}
 	features := numberFeatures(sequences, recipe.MinCount)
 	t := &trainer{
-		Recipe: recipe, random: rand.New(rand.NewPCG(1, 1)), dropout: rand.NewPCG(1, 2),
+		Recipe: recipe, random: rand.New(rand.NewPCG(1, 1)), dropout: rand.NewPCG(1, 2), plain: plainChain(),
 		rows: make([]float32, stateCount*len(features)), rowSquares: make([]float32, stateCount*len(features)),
 	}
 	var layers []*weights
@@ -114,7 +118,7 @@ func Train(ctx context.Context, examples iter.Seq[Example], recipe Recipe) (*Mod
 
 func newSequence(e Example, base *Model) *sequence {
 	p := newPassage(e.Runes, e.Hints)
-	s := &sequence{joints: p.joints(), allowed: p.allowedStates(e.Spans)}
+	s := &sequence{joints: p.joints(), allowed: p.allowedStates(e.Spans), opinions: e.Opinions}
 	for i := range p.units {
 		s.features = p.features(s.features, i)
 		s.ends = append(s.ends, int32(len(s.features)))
@@ -138,14 +142,15 @@ func (p *passage) allowedStates(spans []record.Span) []stateSet {
 	return allowed
 }
 
-// Targets returns the start, end and state of each labelled unit, for training the encoder.
+// Targets returns the start, end and state of each unit, for training the encoder. The state is -1 if it is not known.
 func (e Example) Targets() [][3]int {
 	p := &passage{lower: e.Runes}
 	p.cutUnits(e.Runes)
-	targets := [][3]int{}
+	targets := make([][3]int, len(p.units))
 	for i, allowed := range p.allowedStates(e.Spans) {
+		targets[i] = [3]int{p.units[i].start, p.units[i].end, -1}
 		if allowed != anyState {
-			targets = append(targets, [3]int{p.units[i].start, p.units[i].end, bits.TrailingZeros32(uint32(allowed))})
+			targets[i][2] = bits.TrailingZeros32(uint32(allowed))
 		}
 	}
 	return targets
@@ -182,7 +187,7 @@ func numberFeatures(sequences []*sequence, minCount int) []uint32 {
 // leastGradient leaves most weights at zero, which keeps training fast and the model small.
 const leastGradient = 0.003
 
-// step moves the weights from what the model expects towards what the labels allow.
+// step moves the weights from what the model expects towards what the labels allow, or the teacher expects.
 func (t *trainer) step(s *sequence, c *chain) {
 	t.free.resize(s.joints)
 	t.clamped.resize(s.joints)
@@ -205,10 +210,18 @@ func (t *trainer) step(s *sequence, c *chain) {
 		kernel.AddRows((*[stateCount]float32)(scores), t.rows, t.shown[bounds[i]:])
 		start, bounds = end, append(bounds, len(t.shown))
 		t.free.setScores(i, scores, anyState)
-		t.clamped.setScores(i, scores, s.allowed[i])
+		if s.opinions != nil {
+			t.clamped.factors[i] = s.opinions[i].wanted(s.allowed[i])
+		} else {
+			t.clamped.setScores(i, scores, s.allowed[i])
+		}
+	}
+	clampedChain := c
+	if s.opinions != nil {
+		clampedChain = t.plain
 	}
 	t.free.run(c)
-	t.clamped.run(c)
+	t.clamped.run(clampedChain)
 
 	wasWrong := false
 	for i := range s.ends {
@@ -224,7 +237,7 @@ func (t *trainer) step(s *sequence, c *chain) {
 			}
 		}
 		if i > 0 && (wrong || wasWrong) {
-			t.updateTransitions(i, c)
+			t.updateTransitions(i, c, clampedChain)
 		}
 		wasWrong = wrong
 	}
@@ -232,9 +245,9 @@ func (t *trainer) step(s *sequence, c *chain) {
 
 func matters(gradient float32) bool { return gradient >= leastGradient || gradient <= -leastGradient }
 
-func (t *trainer) updateTransitions(i int, c *chain) {
+func (t *trainer) updateTransitions(i int, c, clampedChain *chain) {
 	var gradients [stateCount]vector
-	t.clamped.addPairs(&gradients, i, c, +1)
+	t.clamped.addPairs(&gradients, i, clampedChain, +1)
 	t.free.addPairs(&gradients, i, c, -1)
 	j := t.free.joints[i]
 	for from := range gradients {
