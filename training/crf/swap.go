@@ -140,11 +140,15 @@ func (s *swapper) swap(note labelled.Document) labelled.Document {
 		if span.Start < at {
 			continue
 		}
-		value := string(runes[span.Start:span.End])
+		value, decoy := string(runes[span.Start:span.End]), s.decoy(runes, span)
+		out, at = append(out, runes[at:span.Start]...), span.End
+		if decoy != "" {
+			out = append(out, []rune(decoy)...)
+			continue
+		}
 		if chosen[value] == "" {
 			chosen[value] = s.replacement(value, span.Label, strings.ContainsFunc(note.Text, text.IsJapanese))
 		}
-		out, at = append(out, runes[at:span.Start]...), span.End
 		span.Start = len(out)
 		out = append(out, []rune(chosen[value])...)
 		span.End = len(out)

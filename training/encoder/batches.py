@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy
 import torch
-from network import DEVICE, STATES, WIDTH, Network
+from network import DEVICE, IDENTIFIER_STATES, NAME_STATES, STATES, WIDTH, Network
 from pieces import CLOSE
 from torch import Tensor
 from torch.nn import functional
@@ -71,10 +71,13 @@ def label_loss(log_probabilities: Tensor, state: Tensor) -> Tensor:
 def held_out_figures(network: Network, batches: Iterable[Batch]) -> str:
     scored = [(batch.read_by(network)[0], batch.state) for batch in batches]
     scores, state = (torch.cat(parts) for parts in zip(*scored, strict=True))
-    # The tagger's states 1 to 12 are names, places and facilities, and 13 to 20 the other identifiers.
-    found = scores[:, 1:21].exp().sum(1) >= 0.15
-    missed, needless = (~found & (state >= 1) & (state <= 12)).sum(), (found & ((state == 0) | (state > 20))).sum()
-    return f"held-out loss {label_loss(scores, state):.5f}, units of names missed {missed}, needlessly masked {needless}"
+    names, identifiers = (torch.tensor(states, device=DEVICE) for states in (NAME_STATES, IDENTIFIER_STATES))
+    found = scores[:, identifiers].exp().sum(1) >= 0.15
+    missed = (~found & torch.isin(state, names)).sum()
+    needless = (found & ~torch.isin(state, identifiers) & (state != UNKNOWN_STATE)).sum()
+    return (
+        f"held-out loss {label_loss(scores, state):.5f}, units of names missed {missed}, needlessly masked {needless}"
+    )
 
 
 class Learner:

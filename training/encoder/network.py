@@ -9,7 +9,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-STATES = 32
+# The tagger's states: outside text, then those of names, places and facilities, of other identifiers, and of terms.
+STATES, NAME_STATES, IDENTIFIER_STATES = 32, range(1, 13), range(1, 21)
 # The most pieces in one pass.
 WIDTH = 128
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")

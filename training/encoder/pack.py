@@ -23,6 +23,7 @@ from network import PRETRAINED, WIDTH
 from numpy.typing import NDArray
 from pieces import CLOSE, OPEN, PAD, Cutter, Piece, Vocabulary, prune
 
+# At most; the texts use about 46,000 pieces.
 VOCABULARY_SIZE = 56_000
 LONGEST = WIDTH - 2
 
@@ -31,14 +32,18 @@ LONGEST = WIDTH - 2
 class Chunk:
     pieces: list[Piece]
     ends_sentence: list[bool]
-    # For each unit: the places of its two heads among the chunk's, its state, its number in the lesson,
-    # and a hash of its document's id, by which documents are dealt into folds.
+    # For each unit: the places of its two heads among the chunk's, its state, its number in the lesson, and its fold.
     units: NDArray[numpy.int64]
 
 
 def windows_of(path: Path) -> Iterator[dict[str, Any]]:
     with path.open(encoding="utf-8") as lines:
         yield from map(json.loads, lines)
+
+
+def fold_of(window: dict[str, Any]) -> int:
+    """A hash of the document's id, which can be dealt evenly into 2 to 6 folds."""
+    return zlib.crc32(window["id"].encode()) % 120
 
 
 def read_vocabulary(folder: Path) -> tuple[list[int], Vocabulary]:
@@ -75,7 +80,7 @@ def chunks_of(window: dict[str, Any], cutter: Cutter, first_unit: int) -> Iterat
     last = numpy.searchsorted(ends, end).clip(max=len(pieces) - 1)
     held = (starts[first] <= start) & (end <= ends[last])  # A line break lies in no piece.
     opening, closing = 4 * first + (starts[first] == start), 4 * last + 2 + (ends[last] == end)
-    fold = numpy.full(len(start), zlib.crc32(window["id"].encode()) % 120)
+    fold = numpy.full(len(start), fold_of(window))
     units = numpy.stack([opening, closing, state, first_unit + numpy.arange(len(start)), fold], 1)
     for begin, stop in pairwise(cut_points(ends_sentence)):
         inside = units[held & (first >= begin) & (last < stop)]

@@ -15,7 +15,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 ROWS = 192
-RATES = {"minilm": 4e-4, "xlmr": 2.5e-4}
+# At 4e-4, twelve layers learn nothing.
+RATE = 2.5e-4
 # Above 1, the teachers' small probabilities count too.
 TEMPERATURE = 2.0
 # The outputs of these layers of the first teacher are learned as well, less and less as training goes on.
@@ -68,7 +69,7 @@ class Student:
         source, layers = name.split("-")
         self.name, self.network = name, start_from(PRETRAINED[source], kept, int(layers), 0.0)
         self.projection = nn.Linear(self.network.words.embedding_dim, mimicked_size).to(DEVICE)
-        self.learner = Learner(nn.ModuleList([self.network, self.projection]).parameters(), RATES[source])
+        self.learner = Learner(nn.ModuleList([self.network, self.projection]).parameters(), RATE)
 
     def learn(self, batch: Batch, softened: Tensor, inner: Tensor, done: float) -> None:
         scores, outputs = batch.read_by(self.network)
@@ -102,7 +103,9 @@ def main() -> None:
                 student.learn(in_stretches(batch), softened, inner, (number + i / len(batches)) / args.rounds)
         if (args.rounds - 1 - number) % 8 == 0:
             for student in students:
-                print(time.strftime("%X"), student.name, number + 1, held_out_figures(student.network, held), flush=True)
+                print(
+                    time.strftime("%X"), student.name, number + 1, held_out_figures(student.network, held), flush=True
+                )
     for student in students:
         student.network.save(args.lessons / f"{student.name}.pt")
 

@@ -10,14 +10,14 @@ from network import PRETRAINED, start_from
 from pack import read_vocabulary
 
 ROWS = 96
-RATE = 8e-5
+RATE = 7e-5
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", type=Path, help="a folder that pack.py has packed")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--rounds", type=int, default=16)
+    parser.add_argument("--rounds", type=int, default=9, help="held-out loss stops falling at about this many")
     parser.add_argument("--seed", type=int, default=0, help="another seed also reads other rounds")
     parser.add_argument("--without", type=int, nargs=2, metavar=("FOLD", "FOLDS"), help="ignore one fold's labels")
     args = parser.parse_args()

@@ -14,7 +14,7 @@ const (
 
 	hidden   = 384
 	headSize = kernel.Width
-	// longest is the most pieces in one pass, the opening and closing ones included.
+	// longest is the most pieces in one pass.
 	longest = 128
 )
 
@@ -57,7 +57,7 @@ func Read(runes []rune) []Piece {
 
 // chunkLength cuts where a line or sentence ends, if there is one in the second half of the room.
 func chunkLength(runes []rune, pieces []Piece) int {
-	const room = longest - 2
+	const room = longest - 2 // As in training, where the teacher needs two more.
 	if len(pieces) <= room {
 		return len(pieces)
 	}
@@ -81,16 +81,14 @@ type pass struct {
 var passes = sync.Pool{New: func() any { return new(pass) }}
 
 func (p *pass) run(m *model, pieces []Piece) {
-	n := len(pieces) + 2
+	n := len(pieces)
 	rows := roundUp(n, kernel.TileRows)
 	x, y, attended := p.x[:rows*hidden], p.y[:rows*hidden], p.attended[:rows*hidden]
 	clear(x)
 	clear(attended)
-	m.embed(x, 0, Piece{id: openID})
 	for i, piece := range pieces {
-		m.embed(x, i+1, piece)
+		m.embed(x, i, piece)
 	}
-	m.embed(x, n-1, Piece{id: closeID})
 
 	for _, l := range m.layers {
 		l.attend.Apply(p.wide[:], x, &p.scratch)
@@ -106,7 +104,7 @@ func (p *pass) run(m *model, pieces []Piece) {
 	scores := make([]float32, rows*m.heads.Outputs())
 	m.heads.Apply(scores, x, &p.scratch)
 	for i := range pieces {
-		pieces[i].scores = scores[(i+1)*m.heads.Outputs():]
+		pieces[i].scores = scores[i*m.heads.Outputs():]
 	}
 }
 

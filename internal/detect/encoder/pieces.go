@@ -8,12 +8,8 @@ import (
 	"nanashi/internal/text"
 )
 
-// The vocabulary begins with these.
-const (
-	openID    = 0
-	closeID   = 2
-	unknownID = 3
-)
+// unknownID is the last of the special pieces with which the vocabulary begins.
+const unknownID = 3
 
 // space is how the vocabulary writes the space before a word.
 const space = '▁'

@@ -1,21 +1,31 @@
 package tagger
 
-import "nanashi/internal/detect/encoder"
+import (
+	"iter"
 
-// The CRF knows the dictionaries and the encoder the language, and they err in
-// different places, so their scores are blended. The shares and limits were
-// chosen on notes held out from training, and on the development notes.
-const (
-	crfShare     = 0.85
-	encoderShare = 0.4
-	// outsidePrior takes out of the encoder's scores that most text is ordinary,
-	// which the CRF has counted already.
-	outsidePrior = 2.1
-	// Between these, the CRF's probability of an identifier is worth the encoder's time.
-	plainlyFree, plainlySure = 0.003, 0.999
-	// Records are full of numbers, and the rules know their shapes, so they must be in more doubt.
-	freeNumber, sureNumber = 0.03, 0.99
+	"nanashi/internal/detect/encoder"
 )
+
+// A Blend says where the encoder is asked, and how its scores join the CRF's. The CRF
+// knows the dictionaries and the encoder the language, and they err in different places.
+type Blend struct {
+	CRFShare, EncoderShare float32
+	// Priors is added to the scores of outside text, names, places, facilities and protected
+	// terms. It takes out of the encoder's scores what the CRF has counted already.
+	Priors [5]float32
+	// Between these, the CRF's probability of an identifier is worth the encoder's time.
+	Free, Sure float32
+	// Records are full of numbers, and the rules know their shapes, so they must be in more doubt.
+	FreeNumber, SureNumber float32
+	// Reach is how many words the encoder reads on each side of a doubted one.
+	Reach int
+}
+
+// BuiltinBlend has the shares and priors that training/blend learned on held-out notes.
+var BuiltinBlend = Blend{
+	CRFShare: 0.85, EncoderShare: 0.4, Priors: [5]float32{-0.84},
+	Free: 0.003, Sure: 0.999, FreeNumber: 0.03, SureNumber: 0.99, Reach: 8,
+}
 
 // Fast returns the same model without the encoder.
 func (m *Model) Fast() *Model {
@@ -27,55 +37,89 @@ func (m *Model) Fast() *Model {
 // IsFast reports whether m leaves out the encoder. nil, the built-in model, does not.
 func (m *Model) IsFast() bool { return m != nil && m.fast }
 
-// blendEncoder changes the built-in scores of the sentences in which l, which has
+// blendEncoder changes the built-in scores of the stretches in which l, which has
 // been run on the CRF's scores, leaves room for an identifier. It reports whether any did.
-func (p *passage) blendEncoder(scores []vector, l *lattice) (changed bool) {
-	first, sentence, doubted := 0, 0, false
-	for i := range p.units {
-		marginals := l.marginals(i)
-		doubted = doubted || p.units[i].isDoubted(marginals.sum(identifierStates))
-		if !p.closesSentence(i) {
-			continue
-		}
-		// Doubted sentences that follow each other are read together, for context.
-		if !doubted {
-			p.encode(scores, first, sentence)
-			first = i + 1
-		}
-		changed = changed || doubted
-		sentence, doubted = i+1, false
-	}
-	p.encode(scores, first, len(p.units))
+func (m *Model) blendEncoder(p *passage, l *lattice) (changed bool) {
+	priors := m.blend.priors()
+	m.readDoubted(p, l, func(i int, scores *vector) {
+		m.blend.mix(&l.builtin[i], scores, &priors)
+		changed = true
+	})
 	return changed
 }
 
-func (u *unit) isDoubted(probability float32) bool {
-	if u.script == digit || u.rule != 0 {
-		return probability >= freeNumber && probability < sureNumber
+// readDoubted gives the encoder's scores for each unit of the doubted stretches.
+func (m *Model) readDoubted(p *passage, l *lattice, give func(int, *vector)) {
+	var heard []Opinion
+	if m.heard != nil {
+		heard = m.heard[string(p.runes)]
 	}
-	return probability >= plainlyFree && probability < plainlySure
-}
-
-func (p *passage) closesSentence(i int) bool {
-	const longestTitle = 4 // Prof. and St. end no sentence
-	switch p.lower[p.units[i].start] {
-	case '。', '\n':
-		return true
-	case '.':
-		if before := p.unit(i - 1); p.unit(i+1).joint >= afterSpace && (before.script != latin || before.end-before.start > longestTitle) {
-			return true
+	for first, end := range m.blend.doubtedStretches(p, l) {
+		if heard == nil {
+			p.encode(first, end, give)
+			continue
+		}
+		for i := first; i < end; i++ {
+			scores := heard[i].scores()
+			give(i, &scores)
 		}
 	}
-	return i == len(p.units)-1
 }
 
-// encode blends the encoder's scores into those of the units from first to end.
-func (p *passage) encode(scores []vector, first, end int) {
-	if first == end {
-		return
+func (b *Blend) mix(crf, encoder, priors *vector) {
+	for s := range crf {
+		crf[s] = b.CRFShare*crf[s] + b.EncoderShare*encoder[s] + priors[s]
 	}
+}
+
+func (b *Blend) priors() (priors vector) {
+	const statesOfAName = 4
+	for s := range priors {
+		if protectedStates.has(s) {
+			priors[s] = b.Priors[4]
+		} else if s <= 3*statesOfAName {
+			priors[s] = b.Priors[(s+statesOfAName-1)/statesOfAName]
+		}
+	}
+	return priors
+}
+
+// doubtedStretches yields the first unit and the end of each doubted word's surroundings, joined where they meet.
+func (b *Blend) doubtedStretches(p *passage, l *lattice) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		var first, end int
+		for i := range p.units {
+			u, marginals := &p.units[i], l.marginals(i)
+			if !b.doubts(u, marginals.sum(identifierStates)) {
+				continue
+			}
+			if from := p.words[max(u.word-b.Reach, 0)].first; from > end {
+				if end > first && !yield(first, end) {
+					return
+				}
+				first = from
+			}
+			end = p.words[min(u.word+b.Reach, len(p.words)-1)].last + 1
+		}
+		if end > first {
+			yield(first, end)
+		}
+	}
+}
+
+func (b *Blend) doubts(u *unit, probability float32) bool {
+	if u.script == digit || u.rule != 0 {
+		return probability >= b.FreeNumber && probability < b.SureNumber
+	}
+	return probability >= b.Free && probability < b.Sure
+}
+
+// encode gives the encoder's scores for each unit from first to end.
+func (p *passage) encode(first, end int, give func(int, *vector)) {
 	offset := p.units[first].start
 	pieces := encoder.Read(p.runes[offset:p.units[end-1].end])
+	Pieces += len(pieces)
+	var scores vector
 	for i := first; i < end; i++ {
 		start, stop := p.units[i].start-offset, p.units[i].end-offset
 		if p.runes[p.units[i].start] == '\n' {
@@ -87,14 +131,13 @@ func (p *passage) encode(scores []vector, first, end int) {
 		if len(pieces) == 0 {
 			return
 		}
-		opening := pieces[0].Opening(start)
+		scores = *pieces[0].Opening(start)
 		for len(pieces) > 1 && pieces[0].End < stop {
 			pieces = pieces[1:]
 		}
-		closing := pieces[0].Closing(stop)
-		for s := range stateCount {
-			scores[i][s] = crfShare*scores[i][s] + encoderShare*(opening[s]+closing[s])
-		}
-		scores[i][outside] -= encoderShare * outsidePrior
+		scores.add((*vector)(pieces[0].Closing(stop)))
+		give(i, &scores)
 	}
 }
+
+var Pieces int

@@ -19,10 +19,13 @@ type Model struct {
 	// chain has the transitions of all the layers, and builtinChain those of the first.
 	chain, builtinChain *chain
 	fast                bool
+	blend               *Blend
+	// heard takes the place of the encoder for the windows that it holds.
+	heard map[string][]Opinion
 }
 
 func newModel(layers ...*weights) *Model {
-	return &Model{layers: layers, chain: newChain(sumTransitions(layers)), builtinChain: newChain(&layers[0].transitions)}
+	return &Model{blend: &BuiltinBlend, layers: layers, chain: newChain(sumTransitions(layers)), builtinChain: newChain(&layers[0].transitions)}
 }
 
 func sumTransitions(layers []*weights) *transitions {

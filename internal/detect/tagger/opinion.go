@@ -18,6 +18,10 @@ func (o *Opinion) wanted(allowed stateSet) vector {
 	wanted := o.scores()
 	kernel.Softmax(wanted[:])
 	for s := range wanted {
+		// Chasing the smallest probabilities would touch most weights at every step.
+		if wanted[s] < 0.02 {
+			wanted[s] = 0
+		}
 		if allowed != anyState && allowed.has(s) {
 			wanted[s]++
 		}

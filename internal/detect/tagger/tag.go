@@ -67,7 +67,7 @@ func (m *Model) score(p *passage, l *lattice) {
 		// The built-in weights alone choose what the encoder reads, so that a site's
 		// additions meet the same scores in use as they did in training.
 		l.runScores(l.builtin, m.builtinChain)
-		if changed := p.blendEncoder(l.builtin, l); !changed && len(m.layers) == 1 {
+		if changed := m.blendEncoder(p, l); !changed && len(m.layers) == 1 {
 			return
 		}
 	}
