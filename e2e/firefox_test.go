@@ -37,12 +37,14 @@ user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
 user_pref("intl.accept_languages", "en-US");
 user_pref("focusmanager.testmode", true);
+user_pref("browser.download.folderList", 2);
+user_pref("browser.download.dir", %q);
 `
 
 func (s *site) newFirefoxTab(page string) *tab {
 	s.t.Helper()
-	profile := s.t.TempDir()
-	check(s.t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxSettings), 0o600))
+	profile, downloads := s.t.TempDir(), s.t.TempDir()
+	check(s.t, os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxSettings, downloads), 0o600))
 	process := exec.Command(firefoxProgram, "--headless", "--marionette", "--remote-allow-system-access", "--no-remote", "--profile", profile) //nolint:gosec,noctx // The developer names it, and it is ended below.
 	check(s.t, process.Start())
 	f := &firefox{}
@@ -57,7 +59,7 @@ func (s *site) newFirefoxTab(page string) *tab {
 			s.t.Fatal("Firefox did not start")
 		}
 	}
-	b := &tab{t: s.t, origin: s.url, driver: f}
+	b := &tab{t: s.t, origin: s.url, driver: f, downloads: downloads}
 	check(s.t, f.call("WebDriver:NewSession", object{"unhandledPromptBehavior": "accept"}, nil))
 	check(s.t, f.call("WebDriver:Navigate", object{"url": s.url + "/#" + page}, nil))
 	frame := eval[[2]int](b, "[outerWidth - innerWidth, outerHeight - innerHeight]")

@@ -215,7 +215,7 @@ func (b *tab) downloaded() (name string, content []byte) {
 			return false
 		}
 		name = files[0].Name()
-		return !strings.HasSuffix(name, ".crdownload") && !strings.HasPrefix(name, ".")
+		return !strings.HasSuffix(name, ".crdownload") && !strings.HasSuffix(name, ".part") && !strings.HasPrefix(name, ".")
 	}) {
 		b.t.Fatalf("nothing was downloaded. The page says:\n%s", b.text("body"))
 	}
