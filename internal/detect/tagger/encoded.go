@@ -23,8 +23,8 @@ type Blend struct {
 
 // BuiltinBlend has the shares and priors that training/blend learned on held-out notes.
 var BuiltinBlend = Blend{
-	CRFShare: 0.85, EncoderShare: 0.4, Priors: [5]float32{-0.84},
-	Free: 0.003, Sure: 0.999, FreeNumber: 0.03, SureNumber: 0.99, Reach: 8,
+	CRFShare: 0.55, EncoderShare: 0.35, Priors: [5]float32{-1.8, 0.2, 0.5, -0.1, 0.6},
+	Free: 0.001, Sure: 0.999, FreeNumber: 0.03, SureNumber: 0.99, Reach: 8,
 }
 
 // Fast returns the same model without the encoder.
