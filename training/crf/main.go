@@ -29,7 +29,7 @@ import (
 var recipe = tagger.Recipe{Epochs: 5, Rate: 0.17, Anneal: true, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
 
 var (
-	swappedCopies, folds, heldFold, encoderRounds = 4, 10, 0, 48
+	swappedCopies, folds, heldFold, encoderRounds = 4, 10, 0, 45
 
 	corpus      = flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
 	public      = flag.String("public", "", "folder of the public corpora (text/, unlabelled/) and word lists (lists/)")

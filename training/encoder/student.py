@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("lessons", type=Path, help="a folder that pack.py has packed; the students are saved in it")
     parser.add_argument("teachers", type=Path, nargs="+")
     parser.add_argument("--students", nargs="+", default=["minilm-8"], help="a pretrained model and its first layers")
-    parser.add_argument("--rounds", type=int, default=96)
+    parser.add_argument("--rounds", type=int, default=115)
     args = parser.parse_args()
 
     torch.manual_seed(1)
