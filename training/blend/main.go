@@ -50,7 +50,6 @@ func run(paths []string) (err error) {
 		return err
 	}
 	for i, documents := range files {
-		tagger.Pieces = 0
 		report(filepath.Base(paths[i]), detect.New(detect.Options{Model: model}), documents)
 	}
 	return nil
@@ -94,8 +93,8 @@ func report(name string, detector *detect.Detector, documents []labelled.Documen
 		named.Add(document, spans)
 	}
 	a, n := all.Figures(), named.Figures()
-	fmt.Printf("%-34s recall %s, precision %s, kept %s, false_10k %s; names, places and facilities %s, %s  %d\n",
-		name, show(a.Recall), show(a.Precision), show(a.Kept), show(a.False10k), show(n.Recall), show(n.Precision), tagger.Pieces)
+	fmt.Printf("%-34s recall %s, precision %s, kept %s, false_10k %s; names, places and facilities %s, %s\n",
+		name, show(a.Recall), show(a.Precision), show(a.Kept), show(a.False10k), show(n.Recall), show(n.Precision))
 }
 
 func show(figure *float64) string {

@@ -21,7 +21,8 @@ type Blend struct {
 	Reach int
 }
 
-// BuiltinBlend has the shares and priors that training/blend learned on held-out notes.
+// BuiltinBlend starts from what training/blend learned on held-out notes, which was shares of 0.6 and 0.2
+// and a first prior of -1.2. It leans further towards masking, as far as the development notes' precision allows.
 var BuiltinBlend = Blend{
 	CRFShare: 0.55, EncoderShare: 0.35, Priors: [5]float32{-1.8, 0.2, 0.5, -0.1, 0.6},
 	Free: 0.001, Sure: 0.999, FreeNumber: 0.03, SureNumber: 0.99, Reach: 8,
@@ -118,7 +119,6 @@ func (b *Blend) doubts(u *unit, probability float32) bool {
 func (p *passage) encode(first, end int, give func(int, *vector)) {
 	offset := p.units[first].start
 	pieces := encoder.Read(p.runes[offset:p.units[end-1].end])
-	Pieces += len(pieces)
 	var scores vector
 	for i := first; i < end; i++ {
 		start, stop := p.units[i].start-offset, p.units[i].end-offset
@@ -139,5 +139,3 @@ func (p *passage) encode(first, end int, give func(int, *vector)) {
 		give(i, &scores)
 	}
 }
-
-var Pieces int
