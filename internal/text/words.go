@@ -113,21 +113,9 @@ func Words(runes []rune) []Word {
 	if !slices.ContainsFunc(runes, IsJapanese) {
 		return latinWords(runes)
 	}
-	d := japanese()
-	tokens := d.tokenizer.Tokenize(string(runes))
-	words := make([]Word, 0, len(tokens))
-	for _, t := range tokens {
-		w := Word{Start: t.Start, End: t.End}
-		if t.Class == tokenizer.KNOWN {
-			w.Tag, w.Kind = int(d.Morphs[t.ID].LeftID), d.kinds[t.ID]
-		} else {
-			w.Tag = int(d.UnkDict.Morphs[t.ID].LeftID)
-		}
-		if strings.TrimSpace(t.Surface) != "" {
-			words = append(words, w)
-		}
-	}
-	return words
+	return slices.DeleteFunc(japanese().cheapestWords(runes), func(w Word) bool {
+		return !slices.ContainsFunc(runes[w.Start:w.End], func(r rune) bool { return !unicode.IsSpace(r) })
+	})
 }
 
 func latinWords(runes []rune) []Word {
