@@ -1,5 +1,6 @@
 // Package kernel holds the arithmetic that the models spend their time in. Each
-// routine has a portable form, and assembly for x86-64 processors with AVX2.
+// routine has a portable form, and assembly for x86-64 processors with AVX2 and for
+// arm64. The matrix products use AVX-512 VNNI or SDOT where the processor has it.
 // Slices of float32 have a multiple of 8 elements unless a routine says otherwise.
 package kernel
 

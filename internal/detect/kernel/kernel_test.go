@@ -56,6 +56,22 @@ func TestProduct(t *testing.T) {
 	}
 }
 
+// The assembly keeps partial sums in 16 bits, which only just hold these.
+func TestProductOfTheLargestNumbers(t *testing.T) {
+	const inputs, outputs = 64, tileColumns
+	m := NewMatrix(slices.Repeat([]byte{63}, inputs*outputs), slices.Repeat([]float32{1}, outputs), make([]float32, outputs))
+	var x, want []float32
+	for _, v := range [TileRows]float32{1, -1, 0, 2} {
+		x = append(x, slices.Repeat([]float32{v}, inputs)...)
+		want = append(want, slices.Repeat([]float32{v * 63 * inputs}, outputs)...)
+	}
+	for _, routines := range available() {
+		got := make([]float32, len(want))
+		m.apply(&routines, got, x, new(Scratch))
+		near(t, "product", got, want, 1e-5)
+	}
+}
+
 func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
 	for _, routines := range available() {
 		for _, n := range []int{8, 40, 384} {
@@ -68,6 +84,18 @@ func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
 				"weigh": func(s set, _ []float32) []float32 {
 					v := [Width]float32(rows)
 					s.weigh(&v, &v)
+					return v[:]
+				},
+				"weigh by another row": func(s set, _ []float32) []float32 {
+					v, w := [Width]float32(rows), [Width]float32(rows[Width:])
+					softmaxPortable(v[:])
+					softmaxPortable(w[:])
+					s.weigh(&v, &w)
+					return v[:]
+				},
+				"weigh by nothing": func(s set, _ []float32) []float32 {
+					v := [Width]float32(rows)
+					s.weigh(&v, new([Width]float32))
 					return v[:]
 				},
 				"addRows": func(s set, _ []float32) []float32 {
