@@ -160,3 +160,49 @@ func TestSpansAreOrderedAndExplained(t *testing.T) {
 		}
 	}
 }
+
+// modelled settles a text in which the model found only the given words, and is sure of them.
+func modelled(want string, label record.Label, found string, columns ...record.Field) string {
+	s := markup.ReplaceAllString(want, "")
+	runes := []rune(s)
+	start := len([]rune(s[:strings.Index(s, found)]))
+	p := &passage{runes: runes, findings: []record.Span{{Start: start, End: start + len([]rune(found)), Label: label, Score: 0.99, Reason: record.ByModel}}}
+	rules := p.weighNumbers(findRules(nil, runes), nil, false)
+	r := record.Record{Fields: append([]record.Field{{Text: s}}, columns...)}
+	findings := make(record.Findings, len(r.Fields))
+	findings[0] = append(rules, p.findings...)
+	var known Known
+	known.Learn(r, findings)
+	return marked(s, New(Options{}).Resolve(r, findings, &known)[0])
+}
+
+func TestRulesAroundTheModelsSpans(t *testing.T) {
+	for _, c := range []struct {
+		label       record.Label
+		found, want string
+	}{
+		{record.Name, "真壁", "午後 ⟦真壁|NAME⟧⟦93|AGE⟧ 検査中止"},
+		{record.Name, "Okafor", "next ⟦Okafor|NAME⟧ ⟦97|AGE⟧ hip pain"},
+		{record.Name, "真壁", "⟦真壁|NAME⟧ 93点"},
+		{record.Name, "真壁", "⟦真壁|NAME⟧ 96/54"},
+		{record.Name, "真壁", "⟦真壁|NAME⟧の書類は⟦15|DATE⟧までに提出"},
+		{record.ID, "p5527", "call the resident p⟦5527|PHONE⟧ today"},
+		{record.ID, "第A12-34567", "免許 第⟦A12-34567|ID⟧号"},
+		{record.ID, "G4P2012", "31 G4P2012 at term"},
+		{record.Name, "真壁", "真壁ら4)は再発が多いとした"},
+		{record.Name, "真壁", "真壁ら(2015)の分類"},
+		{record.Name, "Okafor", "see Okafor et al. [12]"},
+		{record.Name, "Okafor", "Okafor et al., Gut 2011;60:1-9"},
+		{record.Name, "真壁", "真壁らは再発が多いと報告している。自験例に再発はない"},
+		{record.Name, "真壁", "⟦真壁|NAME⟧らは転倒はなかったと報告している"},
+		{record.Name, "真壁", "同席(⟦真壁|NAME⟧ら3)。"},
+	} {
+		if got := modelled(c.want, c.label, c.found); got != c.want {
+			t.Errorf("\n got %s\nwant %s", got, c.want)
+		}
+	}
+	const cited = "⟦真壁|NAME⟧ら4)は再発が多いとした"
+	if got := modelled(cited, record.Name, "真壁", name("真壁 千景")); got != cited {
+		t.Errorf("a known name stays readable: %s", got)
+	}
+}

@@ -18,8 +18,6 @@ var (
 	bareYear = regexp.MustCompile(`^(19|20)\d\d$`)
 	// species is a genus cut to its initial, as in E. coli, or the word after one.
 	species = regexp.MustCompile(`(^|[^A-Za-z.])[A-Z]\. ?[a-z]{4,}$`)
-	// citation follows an author, who is named as a source.
-	citation = regexp.MustCompile(`^(?:ら| et al\.?),? ?\(?(?:19|20)\d\d(?:\)|$)`)
 	// generic holds departments and kinds of place, which name no place on their own.
 	generic = regexp.MustCompile(`^(?:当|前|近|他|某|同|本|貴)(?:院|医|科|病院|医院|施設|所|社|校|園|店|センター|クリニック)$` +
 		`|^(?:[都道府県市区町村公]営|公団|賃貸|仮設|高齢者)(?:住宅|団地|アパート)$` +
@@ -125,7 +123,7 @@ func (p *passage) isLookAlike(span record.Span) bool {
 	case record.Phone:
 		return bareYear.MatchString(word)
 	case record.Name:
-		if loneTitle.MatchString(word) || citation.MatchString(string(p.runes[span.End:min(len(p.runes), span.End+contextSize)])) {
+		if loneTitle.MatchString(word) || p.isCitedAuthor(span) {
 			return true
 		}
 		if lower := strings.ToLower(word); p.isPlainWord(span) || word != strings.ToUpper(word) && (slices.Contains(titlesAfter, lower) || slices.Contains(titlesBefore, lower)) {

@@ -7,7 +7,7 @@ const youngestHighAge, oldestAge = 90, 125
 var (
 	ageUnits    = list("age-units")
 	ageTails    = anchored(`[- \n]?(?:(?:years?|yrs?|y)\.?[- \n]?old|y[/.]?o\.?[mf]?|(?:years?|yrs?) of age|(?:last|next) birthday|years? young)(?:[^a-z]|$)`)
-	sexAfter    = anchored(`(?: ?(?:y|yrs?))?[ /,・、]{0,2}(?:[mf](?:[^a-z0-9/]|$)|(?:fe)?male\b|(?:wo)?man\b|[男女])`)
+	sexAfter    = anchored(`(?: ?(?:y|yrs?|years))?[ /,・、]{0,3}(?:[mf](?:[^a-z0-9/]|$)|(?:fe)?male\b|(?:wo)?man\b|[男女])`)
 	sexBefore   = list("sex-before")
 	ageCaptions = list("age-captions")
 	ageLeads    = list("age-leads")
@@ -25,7 +25,7 @@ var (
 // age reads an age of 90 or more in digits or kanji.
 func (s *scan) age(start int) {
 	n, end := s.number(start)
-	if !between(n, youngestHighAge, oldestAge) || s.continues(start, ".") || isLetter(s.at(start-1)) && !ageCaptions.precedes(s, start) {
+	if !between(n, youngestHighAge, oldestAge) || s.continues(start, ".") || isLetter(s.at(start-1)) && !ageCaptions.precedes(s, start) && !s.matches(ageTails, end) {
 		return
 	}
 	if s.at(start-1) == '満' && s.at(start-2) != '未' && s.at(start-2) != '肥' && ageUnits.follows(s, end) {
@@ -105,12 +105,14 @@ func (s *scan) bareAge(start, end int) {
 	switch {
 	case s.matches(ageTails, end), ageCaptions.precedes(s, start) && !ageRelative.precedes(s, start) && !s.is(end, "%+日週") && (!s.unitAfter(end) || yearUnits.follows(s, end)):
 		s.add(ageRule, start, end, certain)
+	case birthdays.follows(s, end) && !s.continues(start, "/,:-"):
+		s.add(ageRule, start, end, likely)
 	case s.continued(end, "./,:-") || s.continues(start, "/,:-"):
 	case counted.start(s, start-1) < start-1 && s.at(start-1) == ' ' && s.at(end) == ' ', n > 100 && s.at(start-1) == '(' && anatomy.precedes(s, start):
 	case sexBefore.start(s, start) < start && !s.unitAfter(end):
 		s.add(ageRule, start, end, likely)
 	case s.unitAfter(end) && !s.matches(sexAfter, end):
-		if yearUnits.follows(s, end) && (s.at(start-2) == ',' || s.at(start-1) == '(' && n != 100 || people.precedes(s, start)) {
+		if yearUnits.follows(s, end) && (s.at(start-2) == ',' || s.at(start-1) == '(' && n != 100 || people.precedes(s, start) || n < 100 && !s.isSpanOfYears(start, end)) {
 			s.add(ageRule, start, end, plausible)
 		}
 	case s.matches(sexAfter, end) && !vitalSigns.precedes(s, start):
@@ -150,4 +152,13 @@ func (s *scan) followsTwoNames(i int) bool {
 	return last < i-1 && first < last-1 && isUpper(s.at(last)) && isLower(s.at(i-1)) && isUpper(s.at(first))
 }
 
-var yearUnits = list("year-units")
+var (
+	yearUnits     = list("year-units")
+	durationLeads = list("duration-leads")
+	durationTails = list("duration-tails")
+)
+
+// isSpanOfYears reports whether so many years are a length of time, which in a record is rarer than an age.
+func (s *scan) isSpanOfYears(start, end int) bool {
+	return durationLeads.precedes(s, start) || s.is(start-1, "<>≥≤~") || durationTails.follows(s, yearUnits.end(s, s.over(end, " ")))
+}

@@ -136,12 +136,16 @@ func (s *scan) isReadings(start, end int) bool {
 
 // isProductCode reports whether digits are a Japanese article number, by its prefix and check digit.
 func isProductCode(digits string) bool {
-	if len(digits) != 13 || digits[:2] != "45" && digits[:2] != "49" {
+	// On a package, a digit for its size comes first.
+	if len(digits) == 13 {
+		digits = "0" + digits
+	}
+	if len(digits) != 14 || digits[0] > '2' || digits[1:3] != "45" && digits[1:3] != "49" {
 		return false
 	}
 	sum := 0
 	for i := range len(digits) {
-		sum += int(digits[i]-'0') * (1 + 2*(i%2))
+		sum += int(digits[i]-'0') * (3 - 2*(i%2))
 	}
 	return sum%10 == 0
 }

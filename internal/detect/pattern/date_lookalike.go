@@ -9,7 +9,26 @@ import (
 var (
 	tallied  = list("tallied")
 	positive = list("positive")
+	// countedCells are the denominator of a karyotype.
+	countedCells = list("counted-cells")
+	pairedTests  = list("paired-tests")
 )
+
+// isValuePerPart reports whether slashes part as many values as the caption before them has tests:
+// AST/ALT 12/18. Where a result follows, they may be its date.
+func (s *scan) isValuePerPart(start, end int) bool {
+	parts := s.count(start, end, func(r rune) bool { return r == '/' })
+	i := s.backOver(start, " :=は")
+	for n := 0; n <= parts; n++ {
+		name := pairedTests.start(s, i)
+		if parts == 0 || name == i || (s.at(name-1) == '/') != (n < parts) {
+			return false
+		}
+		i = name - 1
+	}
+	next := s.over(end, " ,、")
+	return s.at(start) != '0' && (s.is(end, "。.;)\n") || pairedTests.end(s, next) > next || s.is(end, ",、") && !text.IsDigit(s.at(next)))
+}
 
 // nodalStage ends where the count of its nodes begins.
 var nodalStage = regexp.MustCompile(`(?:\b|t[0-4x][a-d]?)[ycp]{0,2}n[1-3][a-c]?(?:mi)? ?\($`)
@@ -22,13 +41,16 @@ func (s *scan) isNoDate(start, end int) bool {
 	if s.slice(start, end) == "24/7" {
 		return !dateCaptions.precedes(s, start) && !dateLeads.precedes(s, start) && !s.matches(clockTime, end) && !s.startsLine(start) && s.count(start-40, end+40, func(r rune) bool { return r == '/' }) == 1
 	}
+	if s.isValuePerPart(start, end) {
+		return true
+	}
 	nodes, slash := s.number(start)
 	examined, last := s.number(slash + 1)
 	if s.at(slash) != '/' || last != end || nodes > examined {
 		return false
 	}
 	head, tail := s.backOver(start, " は"), s.over(end, " が")
-	return s.at(start-1) == '(' && nodalStage.MatchString(s.slice(start-16, start)) || tallied.start(s, head) < head && positive.end(s, tail) > tail
+	return countedCells.follows(s, end) && !text.IsKanji(s.at(countedCells.end(s, s.over(end, " ")))) || s.at(start-1) == '(' && nodalStage.MatchString(s.slice(start-16, start)) || tallied.start(s, head) < head && positive.end(s, tail) > tail
 }
 
 // dayOfYear counts roughly, and is 0 for a decimal that is no date and -1 for no decimal.

@@ -18,6 +18,9 @@ var (
 func (s *scan) looseDate(start int) {
 	n, end := s.number(start)
 	mark := s.over(end, " ")
+	if text.IsDigit(s.at(start)) {
+		s.bareDay(start)
+	}
 	if s.is(end, "~、,・-") && between(n, 1, 12) && !s.continues(start, "./:") {
 		if last, lastEnd := s.number(end + 1); s.at(lastEnd) == '月' && between(last, 1, 12) && last != n && !isAlnum(s.at(start-1)) {
 			s.add(dateRule, start, end, plausible)

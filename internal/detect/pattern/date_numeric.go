@@ -78,12 +78,15 @@ func (s *scan) numericDate(start int) {
 	case isYear(a) && isMonthDay(b, c/100) && end-bEnd == 5 && s.at(end) == ':':
 		// The hour is run into the day: 2024/04/0110:30.
 		s.add(dateRule, start, end-2, certain)
-	case s.continued(end, string(separator)+"."), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_', cycleDays.precedes(s, start):
+	case s.continued(end, string(separator)+"."), isLetter(s.at(start - 1)), s.unitAfter(end), separator == '_', cycleDays.precedes(s, start), s.isValuePerPart(start, end):
 	case dayFirst && end-bEnd == 3, aEnd-start == 2 && isMonthDay(b, c) && (end-bEnd == 3 || !s.isEnglish(start)):
 		score := doubtful
 		padded := s.at(start) == '0' || s.at(aEnd+1) == '0' || s.at(bEnd+1) == '0' && c > 0
 		if s.hasDateContext(start, end) || (separator == '/' || padded || s.startsLine(start) || s.isEnglish(start) && !s.isSeries(start, end)) && !scales.precedes(s, start) && !versions.precedes(s, start) {
 			score = likely
+		}
+		if s.fillsDateField(start, end) {
+			score = certain
 		}
 		if s.at(start-1) == '\'' && !isAlnum(s.at(start-2)) && s.at(end) != '\'' {
 			start, score = start-1, certain // '24.4.18
@@ -135,6 +138,13 @@ func (s *scan) twoPartDate(start, end, a, b, middle int) {
 	case between(a, 1, 12) && between(b, 1900, 2060) && middle-start <= 2 && (slash && b != 2000 || s.at(start) == '0' || s.hasDateContext(start, end)):
 		s.add(dateRule, start, end, likely)
 	case !short:
+	case (isMonthDay(a, b) || isMonthDay(b, a)) && s.fillsDateField(start, end) && s.overWeekday(end) == end:
+		score := Firm
+		if slash {
+			score = certain
+		}
+		s.add(dateRule, start, end, score)
+		s.lastDay(end)
 	case slash:
 		if score := s.slashScore(start, end, a, b); score > 0 {
 			s.add(dateRule, start, end, score)
@@ -271,6 +281,8 @@ func (s *scan) compactDate(start int) {
 	case length == 4:
 		if isYear(part(0, 4)) && s.at(end) != '年' && s.isBirthYear(start, end) {
 			s.add(dateRule, start, end, likely)
+		} else if isMonthDay(part(0, 2), part(2, 4)) && s.fillsDateField(start, end) {
+			s.add(dateRule, start, end, Firm)
 		}
 	case (length == 8 || length == 12 || length >= 14) && between(part(0, 4), 1900, 2060) && isMonthDay(part(4, 6), part(6, 8)):
 		if length == 8 || part(8, 10) < 24 && part(10, 12) < 60 {

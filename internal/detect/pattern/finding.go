@@ -36,11 +36,11 @@ func IsFinding(runes []rune, span record.Span) bool {
 	}
 	token := s.skipBack(start, window, func(r rune) bool { return isAlnum(r) || r == '_' })
 	switch {
-	case s.matches(roundRow, start):
+	case s.matches(roundRow, start), s.isRegistered(token, end):
 		return true
 	case s.idCaption(start) == strongCaption, s.hasCaption(phoneCaptions, start), s.hasCaption(extensionCaptions, start):
 		return false
-	case s.isPublicCode(token), isProductCode(written), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
+	case s.isPublicCode(token), isProductCode(written), notation.MatchString(s.slice(token-2, end)), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
 		return true
 	case bare && (s.isQuantity(start, end) || s.continues(start, ".,") || s.continued(end, ".")):
 		return true
@@ -73,5 +73,15 @@ func (s *scan) isPublicCode(start int) bool {
 	}
 	return clinicalPrefixes.end(s, start) > start || s.is(start, "rRnNxX") && s.matches(sequenceName, start)
 }
+
+// isRegistered reports whether a token is a trial's number or a place on a chromosome, under any caption.
+func (s *scan) isRegistered(start, end int) bool {
+	return s.at(start-1) == ':' && text.IsDigit(s.at(start)) && s.isPublicCode(start) || end-start > 10 && isLetter(s.at(start)) && s.match(trialNumber, start) == end
+}
+
+var trialNumber = anchored(`umin\d{9}|(?:nct|isrctn)\d{8}|jrcts?\d{9,10}`)
+
+// notation is a variant, a parity or a DESIGN-R score, with the two characters before it.
+var notation = regexp.MustCompile(`^(?:[cp]\.(?:[a-z]{1,3})?\d+[a-z_*>+-][\w*>+-]*|(?s:.{0,2})(?:g\d\d?p\d{1,4}|d(?:\d|u|dti)-e\ds\d+i\dc?g\dn\dp\d+))$`)
 
 var sequenceName = anchored(`rs\d{3}|[nx][mcgpr]_\d`)

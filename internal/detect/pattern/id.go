@@ -21,6 +21,8 @@ var (
 	idCaptions       = list("id-captions")
 	weakCaptions     = list("weak-captions")
 	codeCaptions     = list("code-captions")
+	productCaptions  = list("product-captions")
+	cardCaptions     = list("card-captions")
 	codeWords        = list("code-words")
 	counted          = list("counted")
 	courses          = list("courses")
@@ -35,7 +37,7 @@ func (s *scan) idCaption(i int) captionKind {
 		stem = codeWords.start(s, gap)
 	}
 	switch {
-	case codeCaptions.precedes(s, i) || stem < i && codeCaptions.precedes(s, stem):
+	case codeCaptions.precedes(s, i) || stem < i && codeCaptions.precedes(s, stem), word < i && productCaptions.precedes(s, word):
 		return clinicalCaption
 	case word < i && (phoneCaptions.precedes(s, word) || extensionCaptions.precedes(s, word) || counted.precedes(s, word)):
 		return noCaption
@@ -80,7 +82,7 @@ func (s *scan) code(start int) {
 	if value := attachedCaptions.end(s, start); value > start {
 		start = s.over(value, "-_")
 	}
-	if s.card(start) || s.prefixedID(start, end) {
+	if s.isRegistered(start, end) || s.card(start) || s.prefixedID(start, end) {
 		return
 	}
 	value := s.prefixStart(start)
@@ -90,7 +92,7 @@ func (s *scan) code(start int) {
 	} else {
 		value = start
 	}
-	if caption == clinicalCaption || caption != noCaption && s.captionedID(value, end, caption) {
+	if caption == clinicalCaption || caption == weakCaption && isProductCode(s.slice(start, end)) || caption != noCaption && s.captionedID(value, end, caption) {
 		return
 	}
 	if stars := s.backOver(start, "* -"); end-start == 4 && s.count(stars, start, func(r rune) bool { return r == '*' }) > 3 {
@@ -159,6 +161,9 @@ func (s *scan) captionedID(start, end int, caption captionKind) bool {
 		score = plausible
 	case length == 4 && digits == 4 && s.numberWord(start) == start && (s.isClock(start, end) && s.isEnglish(start) || s.slice(start, start+2) == "19" || s.slice(start, start+2) == "20" || s.slice(end-2, end) == "00"), s.isRange(start, end) && digits < 7:
 		score = doubtful
+		if s.at(start) == '0' && cardCaptions.precedes(s, start) {
+			score = Firm
+		}
 	default:
 		score = likely
 	}

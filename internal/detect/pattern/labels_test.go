@@ -160,3 +160,44 @@ func TestLookalikesAreKept(t *testing.T) {
 	check(t, record.Date, `
 		#1 «4/12»より発熱、cN0 «4/12»手術、次«5/20»、後方視的に«4/12»から`)
 }
+
+func TestBareDays(t *testing.T) {
+	check(t, record.Date, `
+		通院は«6月» «3»、«10»、«17»~«19»。«8月»の«2»・«9»は休み
+		書類は«15»までに提出。咳は«6»の夜に出た。湿布を«22»から使用。«14»(木)に来所
+		|«12»火|«13»水|
+		visits «2» + «9 Nov»
+		件数は«5月» 12、3回。週3(火・木)で利用。NRSは12から低下。用量は20から10へ`)
+}
+
+func TestDateFields(t *testing.T) {
+	check(t, record.Date, `
+		Date: «6.21»、採血日: «7-2»、日付: «0308»、Date of surgery: «2/3»
+		Update: 6.21, LV EDD: 5.2, 5日: 3.4`)
+}
+
+func TestAgesInFormsAndBirthdays(t *testing.T) {
+	check(t, record.Age, `
+		Pt«96»y/o、来週«93»の誕生日、«97»回目の誕生日
+		Age/Sex: «91» Yrs / F
+		Age (yrs): «93»
+		Patient is «92» yrs. She will turn «95» soon
+		in the family for 90 years, built 95 years ago, age/sex: 64 yrs`)
+}
+
+func TestTicketsAndPagers(t *testing.T) {
+	check(t, record.ID, `
+		チケット «73015»、card «0231»、TeamViewer «527 904 316», specimen barcode «4901234567890»`)
+	check(t, record.Phone, `
+		pager «07 263», pager «2231» 100 mg given`)
+}
+
+func TestProductsAndPairedValuesAreKept(t *testing.T) {
+	check(t, "", `
+		バーコード 4901234567894、14901234567891、cat. no. 7305512, part number 8841207, GTIN 00312345678906
+		登録番号 UMIN000012345、chr12:25398281-25398290
+		異常は6/20細胞、seen in 11/20 metaphases
+		AST/ALT 11/14、IPAP/EPAP 12/5。E/V/M: 3/4/5.`)
+	check(t, record.Date, `
+		AST/ALT «11/14» 25/31、BUN/Cr «6/15»に再検、PT/OT «6/15»、«6/20»細胞診`)
+}

@@ -193,7 +193,8 @@ func (s *scan) isEnglish(i int) bool { return s.count(i-12, i+16, text.IsJapanes
 // extension reads 内線1234, pager 4471 and x204.
 func (s *scan) extension(start int, groups []group) bool {
 	end := groups[0].end
-	if len(groups) > 1 && s.at(end) == '-' {
+	// A pager's number may be set in two groups: 05 418.
+	if len(groups) > 1 && (s.at(end) == '-' || s.at(end) == ' ' && s.at(start) == '0' && groups[0].size == 2 && groups[1].size == 3 && len(groups) == 2 && !s.unitAfter(groups[1].end)) {
 		end = groups[1].end
 	}
 	digits := s.count(start, end, isAnyDigit)
