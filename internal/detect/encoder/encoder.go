@@ -14,7 +14,7 @@ const (
 
 	hidden   = 384
 	headSize = kernel.Width
-	// longest is the most pieces in one pass.
+	// longest is the most pieces that see each other, and the most in one pass.
 	longest = 128
 )
 
@@ -40,17 +40,29 @@ func (p *Piece) head(number int, atEdge bool) *[States]float32 {
 	return (*[States]float32)(p.scores[number*States:])
 }
 
-// Read returns the scored pieces of folded text, which cover all but its spaces.
+// Read returns the scored pieces of each folded text, which cover all but its spaces. Short texts
+// share a pass, so that the weights are fetched once for them, but each is read alone.
 // It is safe for concurrent use.
-func Read(runes []rune) []Piece {
+func Read(texts ...[]rune) [][]Piece {
 	m := load()
 	pass := passes.Get().(*pass)
 	defer passes.Put(pass)
-	pieces := m.vocabulary.cut(runes)
-	for rest := pieces; len(rest) > 0; {
-		n := chunkLength(runes, rest)
-		pass.run(m, rest[:n])
-		rest = rest[n:]
+	pieces := make([][]Piece, len(texts))
+	var chunks [][]Piece
+	var rows int
+	for i, runes := range texts {
+		pieces[i] = m.vocabulary.cut(runes)
+		for rest := pieces[i]; len(rest) > 0; {
+			n := chunkLength(runes, rest)
+			if rows+n > longest {
+				pass.run(m, chunks, rows)
+				chunks, rows = chunks[:0], 0
+			}
+			chunks, rows, rest = append(chunks, rest[:n]), rows+n, rest[n:]
+		}
+	}
+	if rows > 0 {
+		pass.run(m, chunks, rows)
 	}
 	return pieces
 }
@@ -69,30 +81,37 @@ func chunkLength(runes []rune, pieces []Piece) int {
 	return room
 }
 
-// A pass holds the working memory for one chunk: a row for each piece.
+// A pass holds the working memory for some chunks: a row for each piece.
 type pass struct {
 	x, y, attended [longest * hidden]float32
 	wide           [longest * 4 * hidden]float32
 	keys           [headSize * longest]float32
-	shares         [longest]float32
+	shares         [longest + 1]float32
 	scratch        kernel.Scratch
 }
 
 var passes = sync.Pool{New: func() any { return new(pass) }}
 
-func (p *pass) run(m *model, pieces []Piece) {
-	n := len(pieces)
+func (p *pass) run(m *model, chunks [][]Piece, n int) {
 	rows := roundUp(n, kernel.TileRows)
 	x, y, attended := p.x[:rows*hidden], p.y[:rows*hidden], p.attended[:rows*hidden]
 	clear(x)
 	clear(attended)
-	for i, piece := range pieces {
-		m.embed(x, i, piece)
+	rest := x
+	for _, chunk := range chunks {
+		for place, piece := range chunk {
+			m.embed(rest[:hidden], place, piece)
+			rest = rest[hidden:]
+		}
 	}
 
 	for _, l := range m.layers {
 		l.attend.Apply(p.wide[:], x, &p.scratch)
-		p.attend(n)
+		first := 0
+		for _, chunk := range chunks {
+			p.attend(first, len(chunk))
+			first += len(chunk)
+		}
 		l.gather.Apply(y, attended, &p.scratch)
 		l.attentionNorm.apply(x[:n*hidden], y)
 		wide := p.wide[:rows*l.widen.Outputs()]
@@ -103,13 +122,14 @@ func (p *pass) run(m *model, pieces []Piece) {
 	}
 	scores := make([]float32, rows*m.heads.Outputs())
 	m.heads.Apply(scores, x, &p.scratch)
-	for i := range pieces {
-		pieces[i].scores = scores[i*m.heads.Outputs():]
+	for _, chunk := range chunks {
+		for i := range chunk {
+			chunk[i].scores, scores = scores, scores[m.heads.Outputs():]
+		}
 	}
 }
 
-func (m *model) embed(x []float32, place int, piece Piece) {
-	row := x[place*hidden:][:hidden]
+func (m *model) embed(row []float32, place int, piece Piece) {
 	for i, value := range m.embeddings[int(piece.id)*hidden:][:hidden] {
 		row[i] = float32(int8(value)) * m.embeddingScales[piece.id]
 	}
@@ -125,18 +145,19 @@ func (n norm) apply(x, residual []float32) {
 	}
 }
 
-// attend mixes the values of n pieces, head by head, from wide into attended.
-func (p *pass) attend(n int) {
+// attend mixes the values of the n pieces from first, head by head, from wide into attended.
+func (p *pass) attend(first, n int) {
 	const stride = 3 * hidden
+	wide, attended := p.wide[first*stride:], p.attended[first*hidden:]
 	shares, padded := p.shares[:], roundUp(n, 8)
 	for head := 0; head < hidden; head += headSize {
 		for i := range n {
-			for j, value := range p.wide[i*stride+hidden+head:][:headSize] {
+			for j, value := range wide[i*stride+hidden+head:][:headSize] {
 				p.keys[j*longest+i] = value
 			}
 		}
 		for i := range n {
-			query := p.wide[i*stride+head:][:headSize]
+			query := wide[i*stride+head:][:headSize]
 			for at := 0; at < n; at += kernel.Width {
 				kernel.Combine((*[kernel.Width]float32)(shares[at:]), query, p.keys[at:], longest)
 			}
@@ -144,7 +165,8 @@ func (p *pass) attend(n int) {
 				shares[j] = -1e30
 			}
 			kernel.Softmax(shares[:padded])
-			kernel.Combine((*[headSize]float32)(p.attended[i*hidden+head:]), shares[:roundUp(n, 2)], p.wide[2*hidden+head:], stride)
+			shares[n] = 0 // If n is odd, one row of the next chunk is taken in.
+			kernel.Combine((*[headSize]float32)(attended[i*hidden+head:]), shares[:roundUp(n, 2)], wide[2*hidden+head:], stride)
 		}
 	}
 }

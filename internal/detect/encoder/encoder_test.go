@@ -26,7 +26,7 @@ func TestMatchesPyTorch(t *testing.T) {
 		t.Fatal("no reference", err)
 	}
 	for _, want := range texts {
-		got := Read([]rune(want.Text))
+		got := Read([]rune(want.Text))[0]
 		if len(got) != len(want.Pieces) {
 			t.Fatalf("%q: %d pieces, want %d", want.Text, len(got), len(want.Pieces))
 		}
@@ -48,16 +48,27 @@ func TestMatchesPyTorch(t *testing.T) {
 
 func TestScoresDoNotDependOnEarlierTexts(t *testing.T) {
 	short := []rune("山田さん")
-	before := *Read(short)[0].Opening(0)
+	before := *Read(short)[0][0].Opening(0)
 	Read([]rune(strings.Repeat("経過良好", 200)))
-	if after := *Read(short)[0].Opening(0); before != after {
+	if after := *Read(short)[0][0].Opening(0); before != after {
 		t.Errorf("%v became %v", before, after)
+	}
+}
+
+func TestTextsThatShareAPassAreReadAlone(t *testing.T) {
+	texts := [][]rune{[]rune("山田さん来院"), []rune("Seen by Dr. Okafor"), nil, []rune(strings.Repeat("経過良好。", 90)), []rune("青葉台へ")}
+	for i, together := range Read(texts...) {
+		for j, alone := range Read(texts[i])[0] {
+			if *alone.Opening(alone.Start) != *together[j].Opening(alone.Start) {
+				t.Fatalf("piece %d of text %d differs", j, i)
+			}
+		}
 	}
 }
 
 func BenchmarkRead(b *testing.B) {
 	runes := []rune(strings.Repeat("Seen today by Dr. Okafor at the clinic; plan unchanged. ", 6))
-	pieces := len(Read(runes))
+	pieces := len(Read(runes)[0])
 	for b.Loop() {
 		Read(runes)
 	}

@@ -29,8 +29,11 @@ func NewMatrix(weights []byte, scales, biases []float32) *Matrix {
 	m := &Matrix{len(weights) / len(scales), len(scales), weights, scales, biases, make([]int32, len(scales))}
 	for panel := 0; panel < m.outputs; panel += tileColumns {
 		offsets := (*[tileColumns]int32)(m.offsets[panel:])
-		for i, w := range weights[panel*m.inputs:][:tileColumns*m.inputs] {
-			offsets[i/4%tileColumns] -= zero * int32(int8(w))
+		for block := range slices.Chunk(weights[panel*m.inputs:][:tileColumns*m.inputs], 4*tileColumns) {
+			w := (*[4 * tileColumns]byte)(block)
+			for j := range offsets {
+				offsets[j] -= zero * (int32(int8(w[4*j])) + int32(int8(w[4*j+1])) + int32(int8(w[4*j+2])) + int32(int8(w[4*j+3])))
+			}
 		}
 	}
 	return m

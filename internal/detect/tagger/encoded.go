@@ -1,8 +1,6 @@
 package tagger
 
 import (
-	"iter"
-
 	"nanashi/internal/detect/encoder"
 )
 
@@ -55,12 +53,13 @@ func (m *Model) readDoubted(p *passage, l *lattice, give func(int, *vector)) {
 	if m.heard != nil {
 		heard = m.heard[string(p.runes)]
 	}
-	for first, end := range m.blend.doubtedStretches(p, l) {
-		if heard == nil {
-			p.encode(first, end, give)
-			continue
-		}
-		for i := first; i < end; i++ {
+	stretches := m.blend.doubtedStretches(p, l)
+	if heard == nil {
+		p.encode(stretches, give)
+		return
+	}
+	for _, s := range stretches {
+		for i := s.first; i < s.end; i++ {
 			scores := heard[i].scores()
 			give(i, &scores)
 		}
@@ -85,27 +84,24 @@ func (b *Blend) priors() (priors vector) {
 	return priors
 }
 
-// doubtedStretches yields the first unit and the end of each doubted word's surroundings, joined where they meet.
-func (b *Blend) doubtedStretches(p *passage, l *lattice) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		var first, end int
-		for i := range p.units {
-			u, marginals := &p.units[i], l.marginals(i)
-			if !b.doubts(u, marginals.sum(identifierStates)) {
-				continue
-			}
-			if from := p.words[max(u.word-b.Reach, 0)].first; from > end {
-				if end > first && !yield(first, end) {
-					return
-				}
-				first = from
-			}
-			end = p.words[min(u.word+b.Reach, len(p.words)-1)].last + 1
+// A stretch is the units from first to end.
+type stretch struct{ first, end int }
+
+// doubtedStretches returns the surroundings of each doubted word, joined where they meet.
+func (b *Blend) doubtedStretches(p *passage, l *lattice) (stretches []stretch) {
+	for i := range p.units {
+		u, marginals := &p.units[i], l.marginals(i)
+		if !b.doubts(u, marginals.sum(identifierStates)) {
+			continue
 		}
-		if end > first {
-			yield(first, end)
+		s := stretch{p.words[max(u.word-b.Reach, 0)].first, p.words[min(u.word+b.Reach, len(p.words)-1)].last + 1}
+		if last := len(stretches) - 1; last >= 0 && s.first <= stretches[last].end {
+			stretches[last].end = s.end
+		} else {
+			stretches = append(stretches, s)
 		}
 	}
+	return stretches
 }
 
 func (b *Blend) doubts(u *unit, probability float32) bool {
@@ -115,12 +111,24 @@ func (b *Blend) doubts(u *unit, probability float32) bool {
 	return probability >= b.Free && probability < b.Sure
 }
 
-// encode gives the encoder's scores for each unit from first to end.
-func (p *passage) encode(first, end int, give func(int, *vector)) {
-	offset := p.units[first].start
-	pieces := encoder.Read(p.runes[offset:p.units[end-1].end])
+// encode gives the encoder's scores for each unit of the stretches.
+func (p *passage) encode(stretches []stretch, give func(int, *vector)) {
+	if len(stretches) == 0 {
+		return // The encoder need not even be loaded.
+	}
+	texts := make([][]rune, len(stretches))
+	for i, s := range stretches {
+		texts[i] = p.runes[p.units[s.first].start:p.units[s.end-1].end]
+	}
+	for i, pieces := range encoder.Read(texts...) {
+		p.scoreUnits(stretches[i], pieces, give)
+	}
+}
+
+func (p *passage) scoreUnits(s stretch, pieces []encoder.Piece, give func(int, *vector)) {
+	offset := p.units[s.first].start
 	var scores vector
-	for i := first; i < end; i++ {
+	for i := s.first; i < s.end; i++ {
 		start, stop := p.units[i].start-offset, p.units[i].end-offset
 		if p.runes[p.units[i].start] == '\n' {
 			continue
