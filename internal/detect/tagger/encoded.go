@@ -23,7 +23,7 @@ type Blend struct {
 // and a first prior of -1.2. It leans further towards masking, as far as the development notes' precision allows.
 var BuiltinBlend = Blend{
 	CRFShare: 0.55, EncoderShare: 0.35, Priors: [5]float32{-1.8, 0.2, 0.5, -0.1, 0.6},
-	Free: 0.001, Sure: 0.999, FreeNumber: 0.03, SureNumber: 0.99, Reach: 8,
+	Free: 0.002, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 6,
 }
 
 // Fast returns the same model without the encoder.
