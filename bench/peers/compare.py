@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import IO
 
 FILES = {
-    "ja": ("notes/dev/ja.jsonl", "public/text/ja-clinical-medtxt-cr.dev.jsonl"),
-    "en": ("notes/dev/en.jsonl", "public/text/en-clinical-mts.dev.jsonl"),
+    "ja": ("notes/dev/ja-long.jsonl", "public/text/ja-clinical-medtxt-cr.dev.jsonl"),
+    "en": ("notes/dev/en-long.jsonl", "public/text/en-clinical-mts.dev.jsonl"),
 }
 TOOLS = ("nanashi", "nanashi --fast", "presidio", "kuronuri")
 # nanashi's start-up is taken off by difference, which needs a run much longer than it.

@@ -19,11 +19,12 @@ func (d *Detector) Examine(r record.Record) record.Findings {
 		if !field.Treatment.Examined() || field.Text == "" || (r.Heading || field.Kind == record.KindKey) && column.NamesField(field.Text) {
 			continue
 		}
-		if field.Kind == record.KindDisplay {
+		switch field.Kind {
+		case record.KindDisplay:
 			findings[i] = slices.Clone(d.displays.Get(field.Text, func() []record.Span { return d.examineDisplay(field.Text) }))
-		} else if field.Kind == record.KindFileName {
+		case record.KindFileName:
 			findings[i] = d.examineFileName(field.Text)
-		} else {
+		default:
 			findings[i] = d.examineText(captionOf(r, field), field.Text)
 		}
 		if r.Heading && field.Column == field.Text && variableName.MatchString(field.Text) && !slices.Contains(shortSurnames, field.Text) {

@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 
 	"nanashi/internal/detect"
-	"nanashi/internal/pipeline/naming"
 	"nanashi/internal/format/layout"
+	"nanashi/internal/pipeline/naming"
 	"nanashi/internal/record"
 	"nanashi/internal/replace"
 )

@@ -160,9 +160,10 @@ func (b *builder) parts(n *node, label record.Label) {
 			if part.local == "delimiter" || fhir.IsHarmless(part.local, value) {
 				treatment = record.Keep
 			}
-			if part.local == "family" {
+			switch part.local {
+			case "family":
 				family = append(family, value)
-			} else if part.local == "given" {
+			case "given":
 				given = append(given, value)
 			}
 			b.element(part, nil, func() { b.value(part, typed(cdaCaption(part), "", treatment, "")) })

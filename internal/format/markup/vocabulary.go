@@ -66,7 +66,6 @@ const (
 
 var (
 	isBlock         = words(blockNames + "paragraph list item footnote para")
-	isInline        = words(inlineNames)
 	isHTMLName      = words(blockNames + inlineNames + otherNames)
 	isHTMLAttribute = words(attributeNames)
 	isVoid          = words("area base basefont br col embed frame hr img input link meta param source track wbr")

@@ -183,7 +183,7 @@ func TestDroppedColumnsAndEqualNames(t *testing.T) {
 func TestEveryNumberAndTimeComesBackExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 7)) //nolint:gosec // Seeded.
 	for range 2000 {
-		n := random.Int64()>>random.IntN(64) - random.Int64()>>random.IntN(64)
+		n := int64(random.Uint64()) >> random.IntN(64) //nolint:gosec // Negative numbers are wanted too.
 		for _, c := range []struct {
 			valueType
 			value pq.Value
