@@ -13,9 +13,12 @@ from pathlib import Path
 from typing import IO
 
 FILES = {
-    "ja": ("notes/dev/ja-long.jsonl", "public/text/ja-clinical-medtxt-cr.dev.jsonl"),
-    "en": ("notes/dev/en-long.jsonl", "public/text/en-clinical-mts.dev.jsonl"),
+    "ja": ("notes/dev/ja.jsonl", "public/text/ja-clinical-medtxt-cr.dev.jsonl"),
+    "en": ("notes/dev/en.jsonl", "public/text/en-clinical-mts.dev.jsonl"),
 }
+# With LONG set, the tools read the full-length notes alone, and false_10k is theirs.
+if os.environ.get("LONG"):
+    FILES = {each: (f"notes/dev/{each}-long.jsonl", f"notes/dev/{each}-long.jsonl") for each in FILES}
 TOOLS = ("nanashi", "nanashi --fast", "presidio", "kuronuri")
 # nanashi's start-up is taken off by difference, which needs a run much longer than it.
 REPEATS = {"nanashi": 3, "nanashi --fast": 30}
@@ -73,7 +76,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         texts, predicted = Path(folder, "texts.jsonl"), Path(folder, "predicted.jsonl")
         for language, (notes, clinical) in FILES.items():
-            lines = [line for name in (notes, clinical) for line in (data / name).read_text("utf-8").splitlines()]
+            names = dict.fromkeys((notes, clinical))
+            lines = [line for name in names for line in (data / name).read_text("utf-8").splitlines()]
             texts.write_text("\n".join(lines), encoding="utf-8")
             characters = sum(len(json.loads(line)["text"]) for line in lines)
             for tool in sys.argv[4:] or TOOLS:
