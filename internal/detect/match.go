@@ -22,7 +22,7 @@ func (p *passage) walk(start int, step func(last rune, span record.Span) bool) {
 }
 
 // plain makes letter case and the two kana scripts equal.
-func plain(r rune) rune { return text.ToKatakana(unicode.ToLower(r)) }
+func plain(r rune) rune { return text.ToKatakana(text.ToLower(r)) }
 
 // plainRunes returns a value's letters and digits, made plain.
 func plainRunes(value string) (runes []rune) {

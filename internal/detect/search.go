@@ -18,6 +18,8 @@ type search struct {
 	spellings map[int32]spelling
 	// sounds is keyed by the text.RomajiKey of each part of a name.
 	sounds map[string]spelling
+	// outlines has the text.RomajiOutline of each of sounds.
+	outlines map[uint32]bool
 	// kanaOnly is set if a name is known by its sound, so that its kanji must be sought by theirs.
 	kanaOnly bool
 }
@@ -40,7 +42,7 @@ type spelling struct {
 }
 
 func newSearch(values []record.Value) *search {
-	s := &search{next: map[edge]int32{}, spellings: map[int32]spelling{}, sounds: map[string]spelling{}}
+	s := &search{next: map[edge]int32{}, spellings: map[int32]spelling{}, sounds: map[string]spelling{}, outlines: map[uint32]bool{}}
 	for _, v := range values {
 		s.addValue(v)
 	}
@@ -117,7 +119,8 @@ func (s *search) add(value string, sp spelling) {
 
 func (s *search) addSound(romaji string, sp spelling) {
 	if key := text.RomajiKey(romaji); len(key) > 1 && !s.sounds[key].stated {
-		s.sounds[key] = sp
+		outline, _ := text.RomajiOutline([]rune(key))
+		s.sounds[key], s.outlines[outline] = sp, true
 	}
 }
 
@@ -163,6 +166,9 @@ func (s *search) appendSounds(found []record.Span, p *passage, i int) []record.S
 		end := i + 1
 		for text.IsLatin(p.at(end)) {
 			end++
+		}
+		if outline, known := text.RomajiOutline(p.runes[i:end]); known && !s.outlines[outline] {
+			break
 		}
 		if sp, ok := s.sounds[text.RomajiKey(string(p.runes[i:end]))]; ok {
 			found = p.appendMatch(found, i, end, sp)

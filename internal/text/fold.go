@@ -146,7 +146,7 @@ func foldRune(r rune) rune {
 	case utf8.RuneError:
 		return '〓'
 	}
-	if r >= 0x3400 {
+	if r >= 0x3400 && mayBeVariant[r%variantFilterSize] {
 		if common, ok := variantKanji[r]; ok {
 			return common
 		}

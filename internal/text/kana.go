@@ -72,3 +72,19 @@ func RomajiKey(word string) string {
 	}
 	return string(key)
 }
+
+// RomajiOutline is the set of a word's letters that RomajiKey never adds or takes away, so a word
+// has the outline of its key. It is far cheaper, but known only for a word in ASCII.
+func RomajiOutline(word []rune) (outline uint32, known bool) {
+	const changeable = 1<<('c'-'a') | 1<<('d'-'a') | 1<<('f'-'a') | 1<<('h'-'a') | 1<<('j'-'a') | 1<<('m'-'a') |
+		1<<('n'-'a') | 1<<('s'-'a') | 1<<('t'-'a') | 1<<('u'-'a') | 1<<('y'-'a') | 1<<('z'-'a')
+	for _, r := range word {
+		if r >= 0x80 {
+			return 0, false
+		}
+		if IsLatin(r) {
+			outline |= 1 << (r | 0x20 - 'a')
+		}
+	}
+	return outline &^ changeable, true
+}

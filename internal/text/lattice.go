@@ -64,9 +64,11 @@ func (l *lattice) fill(runes []rune) {
 			continue
 		}
 		listed := false
-		l.Index.CommonPrefixSearchCallback(s[at:], func(id, bytes int) {
+		l.eachPrefix(s[at:], func(length, first, last int) {
 			listed = true
-			l.link(l.nodeAt(start, l.Morphs[id], l.kinds[id]), start+utf8.RuneCountInString(s[at:at+bytes]))
+			for id := first; id <= last; id++ {
+				l.link(l.nodeAt(start, l.Morphs[id], l.kinds[id]), start+length)
+			}
 		})
 		script := l.CharacterCategory(r)
 		if listed && !l.InvokeList[script] {

@@ -53,5 +53,25 @@ var variantKanji = func() map[rune]rune {
 	return variants
 }()
 
+const variantFilterSize = 1 << 12
+
+// mayBeVariant spares most kanji a look-up in variantKanji.
+var mayBeVariant = func() (may [variantFilterSize]bool) {
+	for r := range variantKanji {
+		may[r%variantFilterSize] = true
+	}
+	return may
+}()
+
+// ToLower is unicode.ToLower, but quick for Japanese.
+func ToLower(r rune) rune {
+	if r >= 0x3000 && r <= 0x9FFF {
+		return r
+	}
+	return unicode.ToLower(r)
+}
+
 // IsWordy reports whether r is a letter, a digit or a kanji, and so neither space nor punctuation.
-func IsWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || IsKanji(r) }
+func IsWordy(r rune) bool {
+	return isCommonJapanese(r) && r != '・' || unicode.IsLetter(r) || unicode.IsDigit(r) || IsKanji(r)
+}

@@ -41,6 +41,8 @@ type dictionary struct {
 	grammar
 	tokenizer *tokenizer.Tokenizer
 	kinds     []WordKind
+	// homographs is Index.Dup as a slice: how many more words share each word's spelling.
+	homographs []uint8
 	// names has the surnames and given names by their number in the dictionary.
 	names map[int]listedName
 	// nameReadings holds the katakana readings of surnames and given names.
@@ -77,6 +79,10 @@ func newDictionary(words *dict.Dict, g grammar) *dictionary {
 	var err error
 	if d.tokenizer, err = tokenizer.New(words, tokenizer.OmitBosEos()); err != nil {
 		panic(err) // the dictionary is embedded
+	}
+	d.homographs = make([]uint8, len(g.PartOf))
+	for first, more := range words.Index.Dup {
+		d.homographs[first] = uint8(more)
 	}
 	kinds := make([]WordKind, len(g.Parts))
 	for part, levels := range g.Parts {
@@ -139,8 +145,17 @@ func SameRun(a, b rune) bool { return IsLatin(a) && IsLatin(b) || IsDigit(a) && 
 // not the tokenizer would choose it, with its length in runes.
 func Entries(s string, found func(length int, kind WordKind)) {
 	d := japanese()
-	d.Index.CommonPrefixSearchCallback(s, func(id, bytes int) {
-		found(utf8.RuneCountInString(s[:bytes]), d.kinds[id])
+	d.eachPrefix(s, func(length, first, last int) {
+		for _, kind := range d.kinds[first : last+1] {
+			found(length, kind)
+		}
+	})
+}
+
+// eachPrefix visits each spelling that s begins with: its length in runes, and the numbers of its first and last word.
+func (d *dictionary) eachPrefix(s string, visit func(length, first, last int)) {
+	d.Index.Da.CommonPrefixSearchCallback(s, func(id, bytes int) {
+		visit(utf8.RuneCountInString(s[:bytes]), id, id+int(d.homographs[id]))
 	})
 }
 

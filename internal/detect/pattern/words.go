@@ -12,8 +12,22 @@ import (
 type words struct{ forward, backward trie }
 
 type trie struct {
-	next map[rune]*trie
-	word bool
+	// filter has a bit for the low byte of each edge, which rules out most characters without a search.
+	filter [4]uint64
+	edges  []rune
+	next   []*trie
+	word   bool
+}
+
+func (t *trie) child(r rune) *trie {
+	if t.filter[uint8(r)/64]>>(uint8(r)%64)&1 != 0 {
+		for i, edge := range t.edges {
+			if edge == r {
+				return t.next[i]
+			}
+		}
+	}
+	return nil
 }
 
 // list compiles one of the language's word lists. A space in a word also matches an underscore.
@@ -31,13 +45,11 @@ func list(name string) *words {
 func (t *trie) insert(word []rune) {
 	for _, r := range word {
 		r = trieKey(r)
-		if t.next == nil {
-			t.next = map[rune]*trie{}
+		if t.child(r) == nil {
+			t.filter[uint8(r)/64] |= 1 << (uint8(r) % 64)
+			t.edges, t.next = append(t.edges, r), append(t.next, &trie{})
 		}
-		if t.next[r] == nil {
-			t.next[r] = &trie{}
-		}
-		t = t.next[r]
+		t = t.child(r)
 	}
 	t.word = true
 }
@@ -53,7 +65,7 @@ func trieKey(r rune) rune {
 func (t *trie) longest(s *scan, i, step int) int {
 	length := 0
 	for n := 1; ; n, i = n+1, i+step {
-		if t = t.next[trieKey(s.at(i))]; t == nil {
+		if t = t.child(trieKey(s.at(i))); t == nil {
 			return length
 		}
 		if t.word && !s.insideWord(min(i, i+step)) {

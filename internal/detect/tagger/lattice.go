@@ -44,6 +44,7 @@ type lattice struct {
 	ahead       vector
 	// builtin and site hold each unit's scores, while tagging.
 	builtin, site []vector
+	batch         [batchSize]tally
 }
 
 func (l *lattice) resize(joints []joint) {

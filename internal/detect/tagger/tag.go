@@ -55,12 +55,17 @@ func (m *Model) score(p *passage, l *lattice) {
 	l.resize(p.joints())
 	clear(l.builtin)
 	clear(l.site)
-	features := make(featureList, 0, 96)
-	for i := range p.units {
-		features = p.features(features[:0], i)
-		m.layers[0].addScores(&l.builtin[i], features)
+	for from := 0; from < len(p.units); from += batchSize {
+		batch := l.batch[:min(batchSize, len(p.units)-from)]
+		for i := range batch {
+			batch[i].features = p.features(batch[i].features[:0], from+i)
+			for _, layer := range m.layers {
+				layer.prefetch(&batch[i])
+			}
+		}
+		m.layers[0].addScores(l.builtin[from:], batch)
 		for _, layer := range m.layers[1:] {
-			layer.addScores(&l.site[i], features)
+			layer.addScores(l.site[from:], batch)
 		}
 	}
 	if !m.fast {

@@ -86,7 +86,7 @@ const (
 func newPassage(runes []rune, hints []record.Span) *passage {
 	p := &passage{runes: runes, lower: make([]rune, len(runes)), units: make([]unit, 0, len(runes)), style: styleOf(runes)}
 	for i, r := range runes {
-		p.lower[i] = unicode.ToLower(r)
+		p.lower[i] = text.ToLower(r)
 	}
 	p.cutUnits(runes)
 	p.groupWords(runes)

@@ -3,8 +3,9 @@ package tagger
 import (
 	"encoding/binary"
 	"math"
-	"runtime"
 	"slices"
+
+	"nanashi/internal/detect/kernel"
 )
 
 // weightStep is the value of one step of a stored weight.
@@ -16,8 +17,10 @@ type weights struct {
 	// rows is the stored form. It holds, feature after feature in order of hash:
 	// the hash, the number of weights, and a state and a signed byte for each.
 	rows []byte
-	// slots is an open-addressed table of the same features.
+	// slots has the same features in the same order, each at its home or as soon
+	// after it as there was room. The last slot is empty.
 	slots []slot
+	homes uint64
 	wide  []wideRow
 }
 
@@ -57,22 +60,30 @@ func (w *weights) eachRow(visit func(feature uint32, pairs []byte)) bool {
 // index builds slots, and reports whether rows is well formed.
 func (w *weights) index() bool {
 	var count, wide int
-	if !w.eachRow(func(_ uint32, pairs []byte) {
+	var last uint32
+	ordered := true
+	if !w.eachRow(func(feature uint32, pairs []byte) {
 		if count++; !fitsSlot(pairs) {
 			wide++
 		}
-	}) {
+		ordered, last = ordered && feature > last, feature
+	}) || !ordered {
 		return false
 	}
-	w.slots, w.wide = make([]slot, count*2+1), make([]wideRow, 0, wide)
+	w.homes = uint64(count*2 + 1)
+	var free uint32
+	w.eachRow(func(feature uint32, _ []byte) { free = max(free, w.home(feature)) + 1 })
+	w.slots, w.wide = kernel.NewTable[slot](max(int(free), int(w.homes))+1), kernel.NewTable[wideRow](wide)[:0]
 	// Unused pairs add 0 to states all over, since additions to one would wait for each other.
 	for i := range w.slots {
 		for j := range w.slots[i].pairs {
 			w.slots[i].pairs[j].state = uint8(i*len(w.slots[i].pairs) + j)
 		}
 	}
+	free = 0
 	return w.eachRow(func(feature uint32, pairs []byte) {
-		s := w.find(feature)
+		free = max(free, w.home(feature)) + 1
+		s := &w.slots[free-1]
 		s.feature = feature
 		if fitsSlot(pairs) {
 			for i := range len(pairs) / 2 {
@@ -93,58 +104,84 @@ func (w *weights) index() bool {
 func fitsSlot(pairs []byte) bool { return len(pairs) <= 2*len(slot{}.pairs) }
 
 // home is the first slot to try for a feature.
-func (w *weights) home(feature uint32) int { return int(uint64(feature) * uint64(len(w.slots)) >> 32) }
+func (w *weights) home(feature uint32) uint32 { return uint32(uint64(feature) * w.homes >> 32) }
 
-// find returns the slot of a feature, or the empty one where it would go.
-func (w *weights) find(feature uint32) *slot {
-	for i := w.home(feature); ; i++ {
-		if i == len(w.slots) {
-			i = 0
-		}
-		if s := &w.slots[i]; s.feature == feature || s.feature == 0 {
-			return s
-		}
+// Most of the time of a look-up is the wait for memory. So a batch of units goes through
+// each step together, and each step sends for what the next will read.
+const batchSize = 8
+
+// A tally holds one unit's features, up to 255, and what has been found of their weights.
+type tally struct {
+	features featureList
+	sums     [stateCount]int32
+	// numbers holds slots at first, and then wideCount wide rows.
+	numbers   [256]uint32
+	wideCount uint8
+}
+
+// prefetch sends for the slots that addScores will read.
+func (w *weights) prefetch(t *tally) {
+	homes := t.numbers[:len(t.features)]
+	for i, feature := range t.features {
+		homes[i] = w.home(feature)
+	}
+	kernel.Prefetch(w.slots, homes)
+}
+
+// addScores adds the weights of each unit of a batch to its scores.
+func (w *weights) addScores(scores []vector, batch []tally) {
+	for i := range batch {
+		w.readSlots(&batch[i])
+	}
+	for i := range batch {
+		w.addTally(&scores[i], &batch[i])
 	}
 }
 
-// addScores adds the weights of up to 255 features to scores.
-func (w *weights) addScores(scores *vector, features []uint32) {
-	// A first look at every slot, without branches, lets the cache misses overlap.
-	var touched uint32
-	for _, feature := range features {
-		touched |= w.slots[w.home(feature)].feature
-	}
-	if touched == 0 {
-		return
-	}
-	var sums [stateCount]int32
-	var wide [256]uint32
-	var count uint8
-	for _, feature := range features {
-		s := w.find(feature)
-		for _, pair := range &s.pairs {
-			sums[pair.state%stateCount] += int32(pair.weight)
+// readSlots sums the weights that the slots hold, and sends for the wide rows.
+// It counts where it could branch, since nothing foretells which features are listed.
+func (w *weights) readSlots(t *tally) {
+	slots := w.slots
+	var found, wide uint8
+	for _, feature := range t.features {
+		// Less 1, the 0 of an empty slot comes after every feature.
+		at := w.home(feature)
+		at += bit(slots[at].feature-1 < feature-1)
+		for slots[at].feature-1 < feature-1 {
+			at++
 		}
-		wide[count] = s.wide
-		count += uint8(min(s.wide, 1))
+		t.numbers[found] = at
+		found += uint8(bit(slots[at].feature == feature))
 	}
-	// Likewise for the wide rows.
-	for _, number := range wide[:count] {
-		touched |= uint32(w.wide[number-1][0])
+	clear(t.sums[:])
+	for _, at := range t.numbers[:found] {
+		s := &slots[at]
+		t.sums[s.pairs[0].state%stateCount] += int32(s.pairs[0].weight)
+		t.sums[s.pairs[1].state%stateCount] += int32(s.pairs[1].weight)
+		t.sums[s.pairs[2].state%stateCount] += int32(s.pairs[2].weight)
+		t.sums[s.pairs[3].state%stateCount] += int32(s.pairs[3].weight)
+		t.numbers[wide] = s.wide - 1
+		wide += uint8(bit(s.wide != 0))
 	}
-	runtime.KeepAlive(touched)
+	t.wideCount = wide
+	kernel.Prefetch(w.wide, t.numbers[:wide])
+}
+
+// addTally adds a tally's sums and wide rows to scores.
+func (w *weights) addTally(scores *vector, t *tally) {
 	const evenBytes = 0x00FF00FF00FF00FF
-	var even, odd wideRow
-	for _, number := range wide[:count] {
-		for i, packed := range &w.wide[number-1] {
-			even[i] += packed & evenBytes
-			odd[i] += packed >> 8 & evenBytes
+	bias := int32(t.wideCount) * wideBias
+	for part := range len(wideRow{}) {
+		var even, odd uint64
+		for _, number := range t.numbers[:t.wideCount] {
+			packed := w.wide[number][part]
+			even += packed & evenBytes
+			odd += packed >> 8 & evenBytes
 		}
-	}
-	bias := int32(count) * wideBias
-	for s := 0; s < stateCount; s += 2 {
-		scores[s] += float32(sums[s]+int32(uint16(even[s/8]>>(s%8*8)))-bias) * weightStep
-		scores[s+1] += float32(sums[s+1]+int32(uint16(odd[s/8]>>(s%8*8)))-bias) * weightStep
+		for s := part * 8; s < part*8+8; s, even, odd = s+2, even>>16, odd>>16 {
+			scores[s] += float32(t.sums[s]+int32(uint16(even))-bias) * weightStep
+			scores[s+1] += float32(t.sums[s+1]+int32(uint16(odd))-bias) * weightStep
+		}
 	}
 }
 

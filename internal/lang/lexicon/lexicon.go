@@ -67,7 +67,7 @@ func keyOf(term string) []rune {
 		if spaced && spaceCounts(key[len(key)-1], r) {
 			key = append(key, ' ')
 		}
-		key, spaced = append(key, lower(r)), false
+		key, spaced = append(key, text.ToLower(r)), false
 	}
 	return key
 }
@@ -77,13 +77,6 @@ func spaceCounts(before, after rune) bool {
 }
 
 func isSpace(r rune) bool { return r == ' ' || r == '\t' }
-
-func lower(r rune) rune {
-	if r >= 0x3000 && r <= 0x9FFF {
-		return r
-	}
-	return unicode.ToLower(r)
-}
 
 // at returns the rune at i, or 0 outside the text.
 func at(runes []rune, i int) rune {

@@ -17,6 +17,9 @@ import (
 func Protected(runes []rune) []record.Span {
 	s := scan{dictionary: builtin(), runes: runes}
 	for start := range runes {
+		if splits(runes, start, text.IsLatin) {
+			continue
+		}
 		s.listedTerms(start)
 		s.listedEponym(start)
 		s.abbreviation(start)
@@ -131,9 +134,9 @@ func (s *scan) afterPossessive(i int) int {
 	switch {
 	case s.at(i) != '\'':
 		return i
-	case lower(s.at(i+1)) == 's':
+	case text.ToLower(s.at(i+1)) == 's':
 		return i + 2
-	case lower(s.at(i-1)) == 's':
+	case text.ToLower(s.at(i-1)) == 's':
 		return i + 1
 	}
 	return i

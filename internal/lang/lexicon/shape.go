@@ -143,7 +143,7 @@ func (s *scan) isAroundOperation(i int) bool {
 // endsIn reports whether the text before end is an ASCII suffix, in any case.
 func (s *scan) endsIn(end int, suffix string) bool {
 	for i, r := range suffix {
-		if lower(s.at(end-len(suffix)+i)) != r {
+		if text.ToLower(s.at(end-len(suffix)+i)) != r {
 			return false
 		}
 	}

@@ -3,6 +3,8 @@ package lexicon
 import (
 	"cmp"
 	"slices"
+
+	"nanashi/internal/text"
 )
 
 type item[V comparable] struct {
@@ -70,16 +72,21 @@ func newTrie[V comparable](items []item[V]) *trie[V] {
 
 // child returns 0, the root, when there is no such edge.
 func (t *trie[V]) child(node int32, r rune) int32 {
-	first := t.children[node]
-	if i, ok := slices.BinarySearch(t.edge[first:t.children[node+1]], r); ok {
-		return first + int32(i)
+	at := t.children[node]
+	count := t.children[node+1] - at
+	// A binary search without branches, which the processor would guess wrong half the time.
+	for ; count > 1; count -= count / 2 {
+		at += count / 2 &^ ((r - t.edge[at+count/2]) >> 31)
+	}
+	if count == 1 && t.edge[at] == r {
+		return at
 	}
 	return 0
 }
 
 // match calls found for each key that the text has at start, the shortest first.
 func (t *trie[V]) match(runes []rune, start int, found func(end int, value V)) {
-	if r := lower(at(runes, start)); t.begins[uint16(r)/64]&(1<<(r%64)) == 0 || isSpace(r) || splitsWord(runes, start) {
+	if r := text.ToLower(at(runes, start)); t.begins[uint16(r)/64]&(1<<(r%64)) == 0 || isSpace(r) || splitsWord(runes, start) {
 		return
 	}
 	var node int32
@@ -93,7 +100,7 @@ func (t *trie[V]) match(runes []rune, start int, found func(end int, value V)) {
 				continue
 			}
 		}
-		if node = t.child(node, lower(r)); node == 0 {
+		if node = t.child(node, text.ToLower(r)); node == 0 {
 			return
 		}
 		if number := t.value[node]; number != 0 && !splitsWord(runes, i+1) {
