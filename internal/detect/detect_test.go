@@ -3,6 +3,7 @@ package detect
 import (
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -170,7 +171,7 @@ func modelled(want string, label record.Label, found string, columns ...record.F
 	rules := p.weighNumbers(findRules(nil, runes), nil, false)
 	r := record.Record{Fields: append([]record.Field{{Text: s}}, columns...)}
 	findings := make(record.Findings, len(r.Fields))
-	findings[0] = append(rules, p.findings...)
+	findings[0] = slices.Concat(rules, p.findings, p.byLayout())
 	var known Known
 	known.Learn(r, findings)
 	return marked(s, New(Options{}).Resolve(r, findings, &known)[0])
@@ -181,9 +182,12 @@ func TestRulesAroundTheModelsSpans(t *testing.T) {
 		label       record.Label
 		found, want string
 	}{
-		{record.Name, "真壁", "午後 ⟦真壁|NAME⟧⟦93|AGE⟧ 検査中止"},
+		{record.Name, "真壁", "午後 ⟦真壁|NAME⟧⟦93|AGE⟧ CT中止"},
 		{record.Name, "Okafor", "next ⟦Okafor|NAME⟧ ⟦97|AGE⟧ hip pain"},
 		{record.Name, "真壁", "⟦真壁|NAME⟧ 93点"},
+		{record.Name, "Okafor", "⟦Okafor|NAME⟧ 97 on room air"},
+		{record.Name, "Okafor", "⟦Okafor|NAME⟧ 97 kg"},
+		{record.ID, "第", "患者番号 第⟦1234567|ID⟧号"},
 		{record.Name, "真壁", "⟦真壁|NAME⟧ 96/54"},
 		{record.Name, "真壁", "⟦真壁|NAME⟧の書類は⟦15|DATE⟧までに提出"},
 		{record.ID, "p5527", "call the resident p⟦5527|PHONE⟧ today"},

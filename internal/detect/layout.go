@@ -265,7 +265,7 @@ func (p *passage) listedBeside() (found []record.Span) {
 }
 
 // ageAfterName is a number of 90 to 109 that is set off from a name and has no unit but years.
-var ageAfterName = regexp.MustCompile(`^(?i)(?:\)|さん|様|氏)?[ (・,、\t|]{0,3}(9\d|10\d)(?:$|[)、。\n\t|]|[,.] | y(?:ea)?rs?\b| \P{Latin})`)
+var ageAfterName = regexp.MustCompile(`^(?i)(?:\)|さん|様|氏)?[ (・,、\t|]{0,3}(9\d|10\d)(?:$|[)、。\n\t|]|[,.] | y(?:ea)?rs?\b| \P{Latin}| (\p{Latin}))`)
 
 // agesAfterNames returns the high ages that lists give without a word: 平川スミ 91.
 func (p *passage) agesAfterNames() (found []record.Span) {
@@ -282,6 +282,10 @@ func (p *passage) agesAfterNames() (found []record.Span) {
 			// It may be a score or a room, so it gets a tag and no age group.
 			age := placed(runeSpan(string(after), name.End, m[2], m[3]), record.Age)
 			age.Score = ruleThreshold
+			// Before a Latin word, a number from 100 is more often a room or a dose.
+			if m[4] >= 0 && (age.Len() > 2 || pattern.HasUnit(p.runes, age)) {
+				continue
+			}
 			found = append(found, age)
 		}
 	}

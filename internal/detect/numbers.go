@@ -56,48 +56,30 @@ func (p *passage) weighNumbers(rules, terms []record.Span, captioned bool) []rec
 	p.joinListedDays(rules)
 	kept := make([]record.Span, 0, len(p.findings))
 	for _, span := range p.findings {
-		if span = p.withoutCaption(span, rules); p.weighByShape(&span, nearby(rules, span)) {
+		if p.opensWithCaption(span, rules) {
+			span.Start++
+		}
+		if span.Len() > 0 && p.weighByShape(&span, nearby(rules, span)) {
 			kept = append(kept, span)
 		}
 	}
 	p.findings = kept
-	return p.withAgesOfNames(slices.DeleteFunc(rules, func(rule record.Span) bool { return rule.Score == 0 }))
+	return slices.DeleteFunc(rules, func(rule record.Span) bool { return rule.Score == 0 })
 }
 
-// withoutCaption takes off a caption of one character that the model read as part of its number: x2280, 第1234号.
-func (p *passage) withoutCaption(span record.Span, rules []record.Span) record.Span {
-	if !isShaped(span.Label) || span.Len() < 4 {
-		return span
-	}
-	isExtension := func(rule record.Span) bool {
-		return rule.Label == record.Phone && rule.Start == span.Start+1 && rule.Score >= ruleThreshold
-	}
+// opensWithCaption reports whether a span of the model begins with, or is, the one
+// character that introduces a number: p2280, 第1234号. The x of an extension is often written as part of it.
+func (p *passage) opensWithCaption(span record.Span, rules []record.Span) bool {
 	switch p.at(span.Start) {
 	case '第':
-		span.Start++
-	case 'x', 'p':
-		if text.IsDigit(p.at(span.Start+1)) && (span.Label == record.Phone || slices.ContainsFunc(nearby(rules, span), isExtension)) {
-			span.Start++
-		}
+		return span.Label == record.ID
+	case 'p':
+		value := record.Span{Start: span.Start + 1, End: span.Start + 2}
+		return isShaped(span.Label) && slices.ContainsFunc(nearby(rules, value), func(rule record.Span) bool {
+			return rule.Label == record.Phone && rule.Start == value.Start && rule.Score >= ruleThreshold
+		})
 	}
-	return span
-}
-
-// withAgesOfNames adds the bare ages after the model's names, which the rules cannot see.
-func (p *passage) withAgesOfNames(rules []record.Span) []record.Span {
-	var ages []record.Span
-	for _, name := range p.findings {
-		if name.Label != record.Name || name.Score < ruleThreshold {
-			continue
-		}
-		age, ok := pattern.AgeAfterName(p.runes, name)
-		if ok && !slices.ContainsFunc(nearby(rules, age), func(rule record.Span) bool { return rule.Score >= ruleThreshold }) {
-			ages = append(ages, age)
-		}
-	}
-	rules = append(rules, ages...)
-	record.SortSpans(rules)
-	return rules
+	return false
 }
 
 // isDayOfSentence reports whether a day is set off before its sentence, as counts of days are not: 26日、解熱した.

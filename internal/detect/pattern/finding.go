@@ -85,3 +85,9 @@ var trialNumber = anchored(`umin\d{9}|(?:nct|isrctn)\d{8}|jrcts?\d{9,10}`)
 var notation = regexp.MustCompile(`^(?:[cp]\.(?:[a-z]{1,3})?\d+[a-z_*>+-][\w*>+-]*|(?s:.{0,2})(?:g\d\d?p\d{1,4}|d(?:\d|u|dti)-e\ds\d+i\dc?g\dn\dp\d+))$`)
 
 var sequenceName = anchored(`rs\d{3}|[nx][mcgpr]_\d`)
+
+// HasUnit reports whether the words after a number make it a measurement.
+func HasUnit(runes []rune, number record.Span) bool {
+	s := newScan(runes[number.End:min(len(runes), number.End+window)])
+	return s.unitAfter(0) || readingTails.follows(s, 0)
+}
