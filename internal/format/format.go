@@ -43,6 +43,8 @@ type Options struct {
 	Encoding string
 	// IsHeader, which may be nil, says that a cell is a well-known column header.
 	IsHeader func(cell string) bool
+	// JoinGaps allows one field for a sheet's many empty columns. A field's index is then not its column.
+	JoinGaps bool
 }
 
 // A Reader yields the records of a file in order.
@@ -121,6 +123,7 @@ func Open(name string, r io.Reader, o Options) (Reader, error) {
 		if err != nil {
 			return nil, err
 		}
+		workbook.JoinGaps = o.JoinGaps
 		return workbook, nil
 	}
 	if format == EML || format == MBOX {

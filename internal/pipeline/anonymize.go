@@ -42,6 +42,7 @@ func Anonymize(ctx context.Context, tools Tools, in Input, out Output) (Summary,
 	}
 	r := newRun(tools, in, findInputs(in.Paths, out.Path, in.Format, in.Encoding))
 	defer r.finish()
+	r.joinGaps = !in.Rules.NameAPlace()
 	if err := r.prepareOutput(out); err != nil {
 		return Summary{}, err
 	}

@@ -37,6 +37,9 @@ type Input struct {
 	Jobs int
 	// Progress, if set, is told how far a pass has come.
 	Progress func(pass string, done, total int64)
+
+	// joinGaps is set where nothing refers to a field by its place.
+	joinGaps bool
 }
 
 // The passes over the records, in order. Matching takes only those that share a subject.
@@ -147,7 +150,7 @@ func (r *run) report(pass string, done, total int64) {
 }
 
 func (in Input) formatOptions() format.Options {
-	return format.Options{Format: in.Format, Encoding: in.Encoding, IsHeader: column.IsHeader}
+	return format.Options{Format: in.Format, Encoding: in.Encoding, IsHeader: column.IsHeader, JoinGaps: in.joinGaps}
 }
 
 func (r *run) failures() []Failure {

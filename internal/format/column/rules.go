@@ -40,6 +40,16 @@ func ParseRules(columns []string, subject string) (Rules, error) {
 	return rules, nil
 }
 
+// NameAPlace reports whether a rule may be for a column without a header, such as #3.
+func (r Rules) NameAPlace() bool {
+	for header := range r.Treatments {
+		if strings.HasPrefix(header, "#") {
+			return true
+		}
+	}
+	return strings.HasPrefix(r.Subject, "#")
+}
+
 // Chosen returns the treatment that a rule gives a column, or none.
 func (r Rules) Chosen(header string) record.Treatment {
 	if len(r.Treatments) == 0 {

@@ -18,6 +18,9 @@ const (
 
 // A Table gives rows their Heading mark and fields their Column.
 type Table struct {
+	// ColumnOf counts a field's column from 0. It may be replaced where some columns have no field.
+	ColumnOf func(field int) int
+
 	next   func() (record.Record, error)
 	sample []record.Record
 	header header
@@ -27,7 +30,7 @@ type Table struct {
 // NewTable reads ahead from next, which ends with io.EOF, to find the header.
 // isHeader says that a cell is a well-known column header.
 func NewTable(next func() (record.Record, error), isHeader func(string) bool) (*Table, error) {
-	t := &Table{next: next}
+	t := &Table{next: next, ColumnOf: func(field int) int { return field }}
 	for rows, size := 0, 0; rows < sampleRows && size < sampleBytes; {
 		row, err := next()
 		if errors.Is(err, io.EOF) {
@@ -65,7 +68,7 @@ func (t *Table) Next() (record.Record, error) {
 	if t.index >= t.header.first {
 		for i := range row.Fields {
 			if row.Fields[i].Column = cell(t.header.names, i); row.Fields[i].Column == "" {
-				row.Fields[i].Column = "#" + strconv.Itoa(i+1)
+				row.Fields[i].Column = "#" + strconv.Itoa(t.ColumnOf(i)+1)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 // A merge is a cell that reaches down over several rows.
 type merge struct {
+	// column is the sheet's until the merge is open, and then the number of its field.
 	column, lastRow int
 	field           record.Field
 	frame           []byte
@@ -29,8 +30,8 @@ type merges struct {
 var mergeTag = regexp.MustCompile(`^(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]+(\d+)`)
 
 // readMerges goes through a sheet beforehand, since its merges stand after its rows.
-// It looks at tags alone, which is many times quicker than parsing.
-func (a archive) readMerges(name string) (m merges, err error) {
+// It looks at tags alone, which is many times quicker than parsing, and shows each to see.
+func (a archive) readMerges(name string, see func(tag []byte)) (m merges, err error) {
 	content, err := a.Part(name)
 	if err != nil {
 		return m, err
@@ -44,7 +45,7 @@ func (a archive) readMerges(name string) (m merges, err error) {
 		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return m, opc.ErrDamaged
 		}
-		if !bytes.Contains(tag, []byte("mergeCell")) {
+		if see(tag); !bytes.Contains(tag, []byte("mergeCell")) {
 			continue
 		}
 		if ref := mergeTag.FindStringSubmatch(string(tag)); ref != nil && ref[2] != ref[3] {
@@ -58,7 +59,7 @@ func (a archive) readMerges(name string) (m merges, err error) {
 }
 
 // fill completes a row that holds a value, and returns the bytes that it gained.
-func (m *merges) fill(row *record.Record) (size int) {
+func (m *merges) fill(row *record.Record, p places) (size int) {
 	m.open = slices.DeleteFunc(m.open, func(cell merge) bool { return cell.lastRow < row.Line })
 	if len(row.Fields) == 0 || len(m.open)+len(m.byFirstRow[row.Line]) == 0 {
 		return 0
@@ -66,7 +67,7 @@ func (m *merges) fill(row *record.Record) (size int) {
 	frames := bytes.SplitAfter(row.Frame, []byte("\n"))[:len(row.Fields)]
 	for _, cell := range m.open {
 		for len(row.Fields) <= cell.column {
-			row.Fields, frames = append(row.Fields, record.Field{}), append(frames, []byte{textCell, '\n'})
+			row.Fields, frames = append(row.Fields, record.Field{}), append(frames, p.appendEmpty(nil, len(frames)))
 		}
 		if size += cellOverhead; row.Fields[cell.column].Text == "" {
 			row.Fields[cell.column], frames[cell.column] = cell.field, cell.frame
@@ -74,8 +75,8 @@ func (m *merges) fill(row *record.Record) (size int) {
 		}
 	}
 	for _, cell := range m.byFirstRow[row.Line] {
-		if cell.column < len(row.Fields) && row.Fields[cell.column].Text != "" {
-			cell.field, cell.frame = row.Fields[cell.column], frames[cell.column]
+		if i, ok := p.fieldOf(cell.column); ok && i < len(row.Fields) && row.Fields[i].Text != "" {
+			cell.column, cell.field, cell.frame = i, row.Fields[i], frames[i]
 			m.open = append(m.open, cell)
 		}
 	}

@@ -12,6 +12,9 @@ import (
 
 // A Reader yields, for each sheet, a Heading record with its name and then its rows.
 type Reader struct {
+	// JoinGaps gives a single field to many neighbouring columns that are empty all the way down.
+	JoinGaps bool
+
 	book     *workbook
 	isHeader func(string) bool
 	scanner  *rowScanner // of the current sheet
@@ -57,7 +60,8 @@ func (r *Reader) Next() (record.Record, error) {
 		return record.Record{}, io.EOF
 	}
 	next := r.book.sheets[done]
-	merged, err := r.book.readMerges(next.part)
+	var columns usage
+	merged, err := r.book.readMerges(next.part, columns.note)
 	if err != nil {
 		return record.Record{}, err
 	}
@@ -66,9 +70,13 @@ func (r *Reader) Next() (record.Record, error) {
 		return record.Record{}, err
 	}
 	r.scanner = &rowScanner{part: content, book: r.book, sheet: done + 1, budget: &r.budget, merges: merged}
+	if r.JoinGaps {
+		r.scanner.places = columns.places()
+	}
 	if r.table, err = grid.NewTable(r.scanner.next, r.isHeader); err != nil {
 		return record.Record{}, errors.Join(err, content.Close())
 	}
+	r.table.ColumnOf = r.scanner.places.columnOf
 	return record.Record{
 		Line: 1, Sheet: done + 1, Heading: true,
 		Fields: []record.Field{{Text: next.name}}, Frame: []byte(sheetFrame),

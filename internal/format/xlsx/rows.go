@@ -21,6 +21,7 @@ type rowScanner struct {
 	sheet  int
 	budget *int64
 	merges merges
+	places places
 	// ahead is the next row that holds a value. Empty rows are made up to reach it.
 	ahead    record.Record
 	returned int
@@ -78,8 +79,12 @@ func (s *rowScanner) readRow(start xml.StartElement) error {
 		if err != nil || field.Text == "" {
 			return err
 		}
-		for len(row.Fields) < s.column-1 {
-			row.Fields, row.Frame = append(row.Fields, record.Field{}), append(row.Frame, textCell, '\n')
+		place, ok := s.places.fieldOf(s.column - 1)
+		if !ok || s.places.width(place) > 1 {
+			return opc.ErrDamaged
+		}
+		for i := len(row.Fields); i < place; i++ {
+			row.Fields, row.Frame = append(row.Fields, record.Field{}), s.places.appendEmpty(row.Frame, i)
 		}
 		row.Fields, row.Frame = append(row.Fields, field), append(append(row.Frame, frame...), '\n')
 		if size += len(field.Text); size > layout.MaxRowBytes {
@@ -87,7 +92,7 @@ func (s *rowScanner) readRow(start xml.StartElement) error {
 		}
 		return nil
 	})
-	if size += s.merges.fill(&row); size > layout.MaxRowBytes {
+	if size += s.merges.fill(&row, s.places); size > layout.MaxRowBytes {
 		return errRowTooLong
 	}
 	if len(row.Fields) > 0 {

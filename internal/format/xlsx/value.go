@@ -22,6 +22,8 @@ const (
 	timeCell    = 't'
 	booleanCell = 'b'
 	errorCell   = 'e'
+	// gapCell stands for several empty cells, and is followed by their number.
+	gapCell = 'g'
 )
 
 // sheetFrame is the frame of the record that opens a sheet and holds its name.

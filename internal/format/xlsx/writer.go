@@ -65,18 +65,20 @@ func (w *Writer) Write(r record.Record) error {
 	}
 	w.row.Reset()
 	fmt.Fprintf(&w.row, `<row r="%d">`, w.rows)
-	column := 0
+	column, inSource := 0, 0
 	for i, f := range r.Fields {
-		switch {
-		case cells[i] == "":
+		if cells[i] == "" {
 			return layout.ErrFrame
+		}
+		width := widthOf(cells[i])
+		switch inSource += width; {
 		case f.Treatment == record.Drop:
 			continue
 		case len(f.Text) > maxCellUnits && len(utf16.Encode([]rune(f.Text))) > maxCellUnits:
-			return atCell(r.Sheet, r.Line, i+1,
+			return atCell(r.Sheet, r.Line, inSource,
 				fault.Errorf("xlsx-long-cell", "the cell is longer than the %d characters that Excel allows: save the sheet as CSV", maxCellUnits))
 		}
-		if column++; f.Text != "" {
+		if column += width; f.Text != "" {
 			w.writeCell(columnName(column)+strconv.Itoa(w.rows), f.Text, cells[i][0], cells[i][1:])
 		}
 	}
