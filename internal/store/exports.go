@@ -37,17 +37,18 @@ func (v *View) UnfinishedFiles() (count int, err error) {
 
 // SourceFile returns the path, which may hold identifiers, and the layout of a source.
 func (v *View) SourceFile(source int64) (path string, layout format.Layout, err error) {
-	err = v.t.row(`SELECT path, layout FROM sources WHERE project_id = $1 AND id = $2`, v.project, source).scan(&path, asJSON(&layout))
+	err = v.t.row(`SELECT path, layout FROM sources WHERE project_id = CAST($1 AS BIGINT) AND id = CAST($2 AS BIGINT)`, v.project, source).scan(&path, asJSON(&layout))
 	return path, layout, err
 }
 
 // sourceRows ends in the conditions on the records, and has the findings of confirmed ones if $4.
 // It reads the positions from $5 to $6, since PostgreSQL sorts all that it is asked for.
 // Here and below, "+ 0" keeps the database from choosing the project's index over the narrower one.
+// Casts hide an argument from SQLite's planner, which would else compile the query again for each source.
 const sourceRows = `SELECT h.position, 0, '', '', h.body, NULL, NULL, NULL FROM headings h JOIN sources s ON s.id = h.source_id
-		WHERE s.project_id = $1 AND h.source_id = $2 AND h.position BETWEEN $5 AND $6
+		WHERE s.project_id = CAST($1 AS BIGINT) AND h.source_id = CAST($2 AS BIGINT) AND h.position BETWEEN $5 AND $6
 		UNION ALL SELECT r.position, ` + beforeFindings + `CASE WHEN $4 OR r.state <> 'confirmed' THEN c.findings END` + afterFindings +
-	storedTables + `WHERE r.source_id = $2 AND r.position BETWEEN $5 AND $6 AND r.project_id + 0 = $1`
+	storedTables + `WHERE r.source_id = CAST($2 AS BIGINT) AND r.position BETWEEN $5 AND $6 AND r.project_id + 0 = $1`
 
 const positionsPerQuery = 2000
 
@@ -65,8 +66,8 @@ type Wanted struct {
 // flagged. The confirmed come without findings.
 func (v *View) Exportable(source int64, wanted Wanted, visit func(Stored) error) error {
 	var lastRecord, lastHeading int64
-	err := v.t.row(`SELECT COALESCE((SELECT position FROM records WHERE source_id = $1 ORDER BY position DESC LIMIT 1), 0),
-		COALESCE((SELECT MAX(position) FROM headings WHERE source_id = $1), 0)`, source).scan(&lastRecord, &lastHeading)
+	err := v.t.row(`SELECT COALESCE((SELECT position FROM records WHERE source_id = CAST($1 AS BIGINT) ORDER BY position DESC LIMIT 1), 0),
+		COALESCE((SELECT MAX(position) FROM headings WHERE source_id = CAST($1 AS BIGINT)), 0)`, source).scan(&lastRecord, &lastHeading)
 	gather, flush := v.inPages(visit)
 	for from := int64(0); from <= max(lastRecord, lastHeading) && err == nil; from += positionsPerQuery {
 		query := sourceRows + ` AND (` + released + ` AND NOT ` + withheld + ` OR $3 AND r.state = 'pending')`
@@ -94,18 +95,18 @@ func (v *View) chosenPositions(source, from int64, isChosen func(record int64) b
 			chosen[o.Position-from] = '1'
 		}
 		return nil
-	}, `SELECT id, position FROM records WHERE source_id = $1 AND position BETWEEN $2 AND $3`, source, from, from+positionsPerQuery-1)
+	}, `SELECT id, position FROM records WHERE source_id = CAST($1 AS BIGINT) AND position BETWEEN $2 AND $3`, source, from, from+positionsPerQuery-1)
 	return string(chosen), err
 }
 
 // Opening visits the first headings and records of a source, whatever their state.
 func (v *View) Opening(source int64, count int, visit func(Stored) error) error {
 	var last int64
-	if err := v.t.row(`SELECT COALESCE((SELECT position FROM records WHERE source_id = $1 ORDER BY position LIMIT 1 OFFSET $2), $3)`,
+	if err := v.t.row(`SELECT COALESCE((SELECT position FROM records WHERE source_id = CAST($1 AS BIGINT) ORDER BY position LIMIT 1 OFFSET $2), $3)`,
 		source, count, int64(math.MaxInt64)).scan(&last); err != nil {
 		return err
 	}
-	return viewEach(v, positionedInto, visit, sourceRows+` ORDER BY 1 LIMIT $3`, v.project, source, count, true, 0, last)
+	return viewEach(v, positionedInto, visit, sourceRows+` ORDER BY 1 LIMIT CAST($3 AS BIGINT)`, v.project, source, count, true, 0, last)
 }
 
 // Marked visits each decision and draft of a source in which a person added a span.
@@ -114,11 +115,11 @@ func (v *View) Marked(source int64, visit func(record.Record, review.Result)) er
 		record record.Record
 		result review.Result
 	}
-	const ofSource = ` w ON w.record_id = r.id JOIN contents c ON c.record_id = r.id WHERE r.source_id = $2 AND r.project_id + 0 = $1 AND `
+	const ofSource = ` w ON w.record_id = r.id JOIN contents c ON c.record_id = r.id WHERE r.source_id = CAST($2 AS BIGINT) AND r.project_id + 0 = $1 AND `
 	return viewEach(v, func(w *work) []any { return []any{asJSON(&w.record), asJSON(&w.result)} },
 		func(w work) error { visit(w.record, w.result); return nil },
-		`SELECT c.body, w.result FROM records r JOIN decisions`+ofSource+`w.result LIKE $3
-		UNION ALL SELECT c.body, w.draft FROM records r JOIN reviews`+ofSource+`r.state <> 'confirmed' AND w.draft LIKE $3`,
+		`SELECT c.body, w.result FROM records r JOIN decisions`+ofSource+`w.result LIKE CAST($3 AS TEXT)
+		UNION ALL SELECT c.body, w.draft FROM records r JOIN reviews`+ofSource+`r.state <> 'confirmed' AND w.draft LIKE CAST($3 AS TEXT)`,
 		v.project, source, `%"`+string(record.ByReviewer)+`"%`)
 }
 
