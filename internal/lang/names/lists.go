@@ -106,19 +106,29 @@ var Common = sync.OnceValue(func() listed {
 	return l
 })
 
-// dictionaryNames holds the dictionary's names that are written in kanji.
-type dictionaryNames struct {
-	sounds map[string]text.WordKind
-	Rare   [Either][]Word
+// eachKanjiName visits the dictionary's names that are written in kanji.
+func eachKanjiName(visit func(spelling, reading string, is text.WordKind)) {
+	text.EachName(func(spelling, reading string, is text.WordKind) {
+		if !strings.ContainsFunc(spelling, func(r rune) bool { return !text.IsKanji(r) }) {
+			visit(spelling, reading, is)
+		}
+	})
 }
 
-var Dictionary = sync.OnceValue(func() dictionaryNames {
-	d := dictionaryNames{sounds: map[string]text.WordKind{}}
-	text.EachName(func(spelling, reading string, is text.WordKind) {
-		if strings.ContainsFunc(spelling, func(r rune) bool { return !text.IsKanji(r) }) {
-			return
-		}
-		d.sounds[SoundOf(reading)] |= is
+// dictionarySounds says which kinds of those names sound so. Many share a reading, which is slow to spell.
+var dictionarySounds = sync.OnceValue(func() map[string]text.WordKind {
+	const about = 12_000
+	readings, sounds := make(map[string]text.WordKind, about), make(map[string]text.WordKind, about)
+	eachKanjiName(func(_, reading string, is text.WordKind) { readings[reading] |= is })
+	for reading, is := range readings {
+		sounds[SoundOf(reading)] |= is
+	}
+	return sounds
+})
+
+// Rare returns those of them that can be surrogates. Only a table with surrogates waits for it.
+var Rare = sync.OnceValue(func() (rare [Either][]Word) {
+	eachKanjiName(func(spelling, reading string, is text.WordKind) {
 		k := Surnames
 		if is == text.GivenName {
 			k = SexByEnding(spelling)
@@ -126,8 +136,8 @@ var Dictionary = sync.OnceValue(func() dictionaryNames {
 		// Names of one kanji or of four, old forms and ordinary words read oddly as a stranger's name.
 		if n := utf8.RuneCountInString(spelling); k != Either && n >= 2 && n <= 3 && text.FoldString(spelling) == spelling &&
 			text.Kinds(spelling)&(text.Ordinary|text.Country) == 0 && !strings.ContainsAny(reading, "ーァィゥェォヰヱヲヴ") {
-			d.Rare[k] = append(d.Rare[k], Word{spelling, reading})
+			rare[k] = append(rare[k], Word{spelling, reading})
 		}
 	})
-	return d
+	return rare
 })

@@ -266,7 +266,7 @@ func (p *Part) DictionaryKinds() text.WordKind {
 	case p.Script != Latin:
 		return text.ReadingKinds(p.Text)
 	case p.IsRomaji():
-		return Dictionary().sounds[p.Sound()]
+		return dictionarySounds()[p.Sound()]
 	}
 	return 0
 }
@@ -281,7 +281,7 @@ func (p *Part) LooksForeign() bool {
 	if p.Script != Katakana {
 		return false
 	}
-	return strings.ContainsAny(p.Text, "ーァィゥェォヴ") || Dictionary().sounds[SoundOf(p.Text)] == 0 &&
+	return strings.ContainsAny(p.Text, "ーァィゥェォヴ") || dictionarySounds()[SoundOf(p.Text)] == 0 &&
 		(Common().Spellings[p.Text] != "" || text.Kinds(p.Text)&(text.Surname|text.GivenName) != 0)
 }
 

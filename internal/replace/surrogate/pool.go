@@ -47,9 +47,9 @@ var pools = sync.OnceValue(func() (all [2 * kindCount]*pool) {
 		add(prefectures, "prefectures", "surnames")
 		add(places, "", "surnames")
 	}
-	all[names.Surnames].rare = func() []names.Word { return names.Dictionary().Rare[names.Surnames] }
-	all[names.Women].rare = func() []names.Word { return names.Dictionary().Rare[names.Women] }
-	all[names.Men].rare = func() []names.Word { return names.Dictionary().Rare[names.Men] }
+	all[names.Surnames].rare = func() []names.Word { return names.Rare()[names.Surnames] }
+	all[names.Women].rare = func() []names.Word { return names.Rare()[names.Women] }
+	all[names.Men].rare = func() []names.Word { return names.Rare()[names.Men] }
 	return all
 })
 
