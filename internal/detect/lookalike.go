@@ -98,6 +98,10 @@ func (p *passage) tidy(span record.Span) record.Span {
 	for span.Len() > 1 && isEmoji(p.runes[span.End-1]) {
 		span.End--
 	}
+	// A quotation mark that opens nothing in the span closes something around it.
+	if last := p.runes[span.End-1]; span.Len() > 1 && (last == '\'' || last == '"') && span.Label == record.ID && !slices.Contains(p.runes[span.Start:span.End-1], last) {
+		span.End--
+	}
 	if span.Label == record.Name {
 		span = p.wholeName(span)
 	}
