@@ -14,7 +14,7 @@ func ExampleEngine_AnonymizeRecords() {
 		log.Fatal(err)
 	}
 	results, err := engine.AnonymizeRecords(context.Background(), []nanashi.Record{
-		{Subject: "P1", Text: "薬師が戻ってきた。", Known: []nanashi.Term{{Term: "薬師 光", Label: nanashi.Name}, {Term: "47120385", Label: nanashi.ID}}},
+		{Subject: "P1", Text: "光が戻ってきた。", Known: []nanashi.Term{{Term: "薬師 光", Label: nanashi.Name}, {Term: "47120385", Label: nanashi.ID}}},
 		{Subject: "P2", Text: "伝票 47120385 と一緒に綴じた。"},
 	})
 	if err != nil {

@@ -59,7 +59,9 @@ func (p *passage) appendMatch(found []record.Span, start, end int, sp spelling) 
 	}
 	if p.isAmbiguous(span, sp) && (!isNamed(sp.label) || !p.suggestsName(span)) {
 		// A person took just this word for an identifier, so it is proposed, though it may be an everyday one here.
-		if !isNamed(sp.label) || p.textOf(span) != sp.marked || !p.standsAlone(span) {
+		// So is one character of the subject's own name, where it is what the sentence is about.
+		isTopic := sp.stated && sp.label == record.Name && span.Len() == 1 && strings.ContainsRune("がは", p.at(span.End))
+		if !isNamed(sp.label) || p.textOf(span) != sp.marked && !isTopic || !p.standsAlone(span) {
 			return found
 		}
 		span.Score = ruleThreshold

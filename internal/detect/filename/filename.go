@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/lang/names"
+	"nanashi/internal/lang/wordclass"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -53,11 +55,26 @@ func Identifiers(runes []rune) []record.Span {
 	}
 	mark(longNumber, record.ID, func(string) bool { return true })
 	mark(latinWord, record.Name, isRomajiName)
+	mark(latinWord, record.Name, isCommonSurname)
 	mark(japaneseRun, record.Name, IsJapaneseName)
 	if slices.ContainsFunc(runes, text.IsJapanese) {
 		spans = append(spans, taggedNames(runes)...)
 	}
 	return spans
+}
+
+func isCommonSurname(word string) bool {
+	return slices.Contains(names.Common().Foreign[text.RomajiKey(word)], names.Surnames) && !wordclass.Lookup([]rune(strings.ToLower(word))).Everyday()
+}
+
+// WithoutKind returns the length of a name without a last word that only says what kind of file it is: ohno_memo.
+func WithoutKind(name []rune) int {
+	for i := len(name) - 1; i > 0; i-- {
+		if IsSeparator(name[i]) && slices.Contains(notRomaji, strings.ToLower(string(name[i+1:]))) {
+			return i
+		}
+	}
+	return len(name)
 }
 
 // taggedNames returns the words that the tokenizer takes for a person, each with

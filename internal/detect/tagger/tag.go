@@ -111,7 +111,7 @@ var openingStates = statesWhere(func(s state) bool { return s.opens })
 // collect takes each run of free units at or above low that somewhere reaches high.
 func (d *decoder) collect(probability []float32, set stateSet, high, low float32) {
 	free := func(i int) bool {
-		return i < len(d.units) && probability[i] >= low && !d.taken[i] && d.lower[d.units[i].start] != '\n'
+		return i < len(d.units) && probability[i] >= low && !d.taken[i] && d.lower[d.units[i].start] != '\n' && !d.partsNumbers(i)
 	}
 	for i := 0; i < len(d.units); i++ {
 		if !free(i) {
@@ -126,6 +126,12 @@ func (d *decoder) collect(probability []float32, set stateSet, high, low float32
 			d.take(first, i, best, set)
 		}
 	}
+}
+
+// partsNumbers reports whether unit i is the comma in a list of long numbers, which one mask would run together.
+func (d *decoder) partsNumbers(i int) bool {
+	isLong := func(u *unit) bool { return u.script == digit && u.end-u.start >= 4 }
+	return d.lower[d.units[i].start] == '、' && isLong(d.unit(i-1)) && isLong(d.unit(i+1))
 }
 
 // afterTab reports whether unit i begins another cell, into which no span runs.

@@ -64,6 +64,7 @@ func markName(detector *detect.Detector, name string, known *detect.Known) marks
 		r := record.Record{Fields: []record.Field{{Text: spelling}}}
 		for _, s := range detector.Resolve(r, detector.Examine(r), known)[0] {
 			if s.Reason == record.ByModel {
+				s.End = s.Start + filename.WithoutKind(runes[s.Start:s.End])
 				s.Label = reconsider(s, runes[s.Start:s.End])
 			}
 			if s.Label.IsIdentifier() {

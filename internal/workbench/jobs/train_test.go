@@ -33,10 +33,10 @@ func newWard(t *testing.T, notes int) ward {
 	b := newBench(t)
 	b.store.Chance = func(n int) int { return n - 1 } // No candidate is withheld.
 	surnames := []string{"佐藤", "鈴木", "高橋", "田中", "伊藤", "渡辺", "山本", "中村"}
-	syllables := []rune("ぽぴぬめろへむぺ")
+	syllables := []rune("赤青黄緑紫紺橙茶")
 	content := "患者ID,所見\n"
 	for i := range notes {
-		content += fmt.Sprintf("%08d,%sさんに電話で説明した。連絡先は090-0000-%04d。予約は03-5555-%04d。申送◆%c%c以上\n",
+		content += fmt.Sprintf("%08d,%sさんに電話で説明した。連絡先は090-0000-%04d。予約は03-5555-%04d。食事量は%c%c以上\n",
 			10000+i, surnames[i%8], 1000+i, 2000+i, syllables[i%8], syllables[i/8%8])
 	}
 	imported := b.imports(fmt.Sprint(notes, 0, 0), plain, file("notes.csv", content))
