@@ -8,8 +8,45 @@ from collections import defaultdict
 from email.message import Message
 from pathlib import Path
 
-IDENTIFIERS = ["真壁", "千景", "隆志", "髙梨", "宗一郎", "久留島", "汐見台", "makabe", "takanashi", "kurushima", "shiomidai", "hamakaze", "ward7east", "192.0.2.47", "48201937", "555-0172", "555-0148", "7C1E52AA", "CAF5530812", "D77031", "Thackeray", "Odile", "kaji..ura", "Wrenfield", "Barnaby", "Quillfeather", "JFIF"]
-CLINICAL = ["①HbA1c 7.4%", "Cr 1.12 mg/dL", "橋本病", ",38,", "TSH 3.85", "INR was 2.6", "\nFrom now on", "K 5.3 mmol/L"]
+IDENTIFIERS = [
+    "真壁",
+    "千景",
+    "隆志",
+    "髙梨",
+    "宗一郎",
+    "久留島",
+    "汐見台",
+    "makabe",
+    "takanashi",
+    "kurushima",
+    "shiomidai",
+    "hamakaze",
+    "ward7east",
+    "192.0.2.47",
+    "48201937",
+    "555-0172",
+    "555-0148",
+    "7C1E52AA",
+    "CAF5530812",
+    "D77031",
+    "Thackeray",
+    "Odile",
+    "kaji..ura",
+    "Wrenfield",
+    "Barnaby",
+    "Quillfeather",
+    "JFIF",
+]
+CLINICAL = [
+    "①HbA1c 7.4%",
+    "Cr 1.12 mg/dL",
+    "橋本病",
+    ",38,",
+    "TSH 3.85",
+    "INR was 2.6",
+    "\nFrom now on",
+    "K 5.3 mmol/L",
+]
 
 
 def decoded(message: Message) -> str:
