@@ -67,10 +67,13 @@ func isCommonSurname(word string) bool {
 	return slices.Contains(names.Common().Foreign[text.RomajiKey(word)], names.Surnames) && !wordclass.Lookup([]rune(strings.ToLower(word))).Everyday()
 }
 
+// kinds say what a file is. Unlike page and date, none is a surname too.
+var kinds = strings.Fields(`data demo kanja karute kensa kiroku memo note`)
+
 // WithoutKind returns the length of a name without a last word that only says what kind of file it is: ohno_memo.
 func WithoutKind(name []rune) int {
 	for i := len(name) - 1; i > 0; i-- {
-		if IsSeparator(name[i]) && slices.Contains(notRomaji, strings.ToLower(string(name[i+1:]))) {
+		if IsSeparator(name[i]) && slices.Contains(kinds, strings.ToLower(string(name[i+1:]))) {
 			return i
 		}
 	}
