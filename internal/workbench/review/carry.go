@@ -15,25 +15,26 @@ type Ruling struct {
 	Refused []record.Span `json:"refused,omitempty"`
 }
 
-func sameMark(a, b record.Span) bool {
+// SameMark reports whether two marks have one place and label, whoever made them.
+func SameMark(a, b record.Span) bool {
 	return a.Start == b.Start && a.End == b.End && a.Label == b.Label
 }
 
 // HoldsIn reports whether a result marks a passage just as the ruling does.
 func (r Ruling) HoldsIn(p Passage, result Result) bool {
 	marks, alone := p.marksIn(result)
-	return alone && slices.EqualFunc(marks, r.Marks, sameMark)
+	return alone && slices.EqualFunc(marks, r.Marks, SameMark)
 }
 
 // answers reports whether the person has ruled on a candidate. One that they refused is open
 // again if it comes for another reason, as when a manager has since listed the name.
 func (r Ruling) answers(candidate record.Span) bool {
 	from, to := overlapping(r.Marks, candidate)
-	if from < to && (sameMark(r.Marks[from], candidate) || r.Marks[from].Contains(candidate) && r.Marks[from].Label.IsIdentifier() && candidate.Label.IsIdentifier()) {
+	if from < to && (SameMark(r.Marks[from], candidate) || r.Marks[from].Contains(candidate) && r.Marks[from].Label.IsIdentifier() && candidate.Label.IsIdentifier()) {
 		return true
 	}
 	from, to = overlapping(r.Refused, candidate)
-	return from < to && sameMark(r.Refused[from], candidate) && r.Refused[from].Reason == candidate.Reason
+	return from < to && SameMark(r.Refused[from], candidate) && r.Refused[from].Reason == candidate.Reason
 }
 
 // A Carried is a passage that the person has ruled on in another record.
@@ -91,7 +92,7 @@ func (w Withheld) touches(carried []Carried) bool {
 }
 
 func sameCarried(a, b Carried) bool {
-	return a.Passage == b.Passage && slices.EqualFunc(a.Marks, b.Marks, sameMark)
+	return a.Passage == b.Passage && slices.EqualFunc(a.Marks, b.Marks, SameMark)
 }
 
 // Rulings returns, by key, what the person has decided in handing in a result. A passage that

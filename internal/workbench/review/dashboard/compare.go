@@ -24,7 +24,7 @@ func correctionsOf(candidates, result review.Result) (c Corrections) {
 			switch candidate, found := firstOver(proposed, span); {
 			case !found:
 				c.Added++
-			case !sameMark(candidate, span):
+			case !review.SameMark(candidate, span):
 				c.Changed++
 			}
 		}
@@ -78,7 +78,7 @@ func (a *Agreement) match(own, other review.Result) {
 		for _, span := range spans {
 			tally := &a.Labels[slices.IndexFunc(a.Labels, func(l LabelAgreement) bool { return l.Label == span.Label })]
 			tally.Marks++
-			if theirs, found := firstOver(spansOf(other, field), span); found && sameMark(theirs, span) {
+			if theirs, found := firstOver(spansOf(other, field), span); found && review.SameMark(theirs, span) {
 				tally.Matched++
 			}
 		}
@@ -99,8 +99,4 @@ func firstOver(spans []record.Span, other record.Span) (record.Span, bool) {
 		return record.Span{}, false
 	}
 	return spans[i], true
-}
-
-func sameMark(a, b record.Span) bool {
-	return a.Start == b.Start && a.End == b.End && a.Label == b.Label
 }
