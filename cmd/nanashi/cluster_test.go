@@ -64,6 +64,8 @@ func TestClusterSurvivesAKilledWorkerAndADatabaseCrash(t *testing.T) {
 	if !midImport() || !slices.Contains(s.holders("detect"), victim) || !importing.running() {
 		t.Fatal("the failures do not fall in the middle of the imports")
 	}
+	// River notes finished jobs in batches, so these may be more than the two at work.
+	held := s.number(`SELECT COUNT(*) FROM river_job WHERE state = 'running' AND attempted_by[cardinality(attempted_by)] = '` + victim + `'`)
 	database.Crash() // This opens the gate.
 	before := p.count.Load()
 
@@ -90,8 +92,8 @@ func TestClusterSurvivesAKilledWorkerAndADatabaseCrash(t *testing.T) {
 			t.Errorf("%s: got %d, want %d", query, got, want)
 		}
 	}
-	if again := s.number(`SELECT COUNT(*) FROM river_job WHERE attempt > 1 AND kind IN ('detect', 'read')`); again > 2 {
-		t.Errorf("%d jobs lost an attempt, and the victim held two", again)
+	if again := s.number(`SELECT COUNT(*) FROM river_job WHERE attempt > 1 AND kind IN ('detect', 'read')`); again > held {
+		t.Errorf("%d jobs lost an attempt, and the victim held %d", again, held)
 	}
 	delete(workers, victim)
 	for _, survivor := range slices.AppendSeq(servers, maps.Values(workers)) {
