@@ -51,14 +51,11 @@ class _Child:
             if len(pending) >= _WRITE_BYTES:
                 self._drain(pending)
         self._drain(pending)
-        replies: list[Any] = []
-        while (line := self._lines.readline()).endswith(b"\n"):
-            if not line.startswith((b"[", b"{")):
-                break
-            reply = json.loads(line)
-            if isinstance(reply, dict):
-                return reply, replies
-            replies.append(reply)
+        replies: list[bytes] = []
+        while (line := self._lines.readline()).startswith(b"["):
+            replies.append(line)
+        if line.startswith(b"{") and line.endswith(b"\n"):
+            return json.loads(line), json.loads(b"[%b]" % b",".join(replies))
         raise BrokenPipeError(errno.EPIPE, "the program has ended")
 
     def _drain(self, pending: bytearray) -> None:

@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 from ._errors import NanashiError
@@ -35,16 +38,23 @@ class Column:
     def __post_init__(self) -> None:
         # pandas turns a column of IDs into floats as soon as one is missing.
         self._whole_numbers = all(v.is_integer() or is_null(v) for v in self.originals if isinstance(v, float))
+        examples = dict(zip(map(type, self.originals), self.originals, strict=True))
+        self.is_nested = any(isinstance(value, dict) or _is_list(value) for value in examples.values())
+        self._all_text = examples.keys() == {str}
 
     def text_of(self, value: Any) -> tuple[str, str]:
         return text_of(value, whole_numbers=self._whole_numbers)
 
+    def plain_fields(self, number: str) -> Iterator[_Field]:
+        """Return the one field of each cell of a column that is not nested."""
+        if self._all_text:
+            return zip(repeat(number), repeat(""), repeat(""), self.originals)
+        return ((number, "", *self.text_of(value)) for value in self.originals)
+
     def flatten(self, value: Any, number: str, into: list[_Field], path: str = "", depth: int = 0) -> None:
-        if type(value) is str:
-            into.append((number, path, "", value))
-        elif depth > _MAX_DEPTH:
+        if depth > _MAX_DEPTH:
             raise NanashiError(f"a cell is nested deeper than the limit of {_MAX_DEPTH}")
-        elif isinstance(value, dict):
+        if isinstance(value, dict):
             for key, member in value.items():
                 text = self.text_of(key)[1]
                 into.append((number, f"{path}.{text}", KEY, text))
@@ -55,13 +65,20 @@ class Column:
         else:
             into.append((number, path, *self.text_of(value)))
 
+    def take(self, texts: Iterable[str | None]) -> None:
+        """Set the values from the texts that came back for all the column's fields."""
+        if self._all_text:
+            self.values = list(texts)
+            self.changed = self.values != self.originals
+            return
+        remaining = iter(texts)
+        rebuilt = (self.rebuild(value, remaining) for value in self.originals)
+        self.values = [None if value is _DROPPED else value for value in rebuilt]
+        if self.text_paths:
+            self.values = [self.as_text(value, self.text_paths) for value in self.values]
+
     def rebuild(self, value: Any, texts: Iterator[str | None], path: str = "") -> Any:
         """Walk a value as `flatten` does, and return it with the texts that came back."""
-        if type(value) is str:  # The usual cell, by the shortest way.
-            text = next(texts)
-            if text != value:
-                self.changed = True
-            return _DROPPED if text is None else text
         if isinstance(value, dict):
             return self._rebuild_dict(value, texts, path)
         if _is_list(value):
@@ -149,26 +166,38 @@ Send: TypeAlias = Callable[[list[str], int, Callable[[], Iterable[object]]], lis
 
 def anonymize_columns(columns: list[Column], send: Send) -> None:
     """Give each column its name and its values."""
-    numbered = [(str(i), column) for i, column in enumerate(columns)]
-
-    def rows() -> Iterator[list[_Field]]:
-        for row in zip(*(column.originals for column in columns), strict=True):
-            fields: list[_Field] = []
-            for (number, column), value in zip(numbered, row, strict=True):
-                column.flatten(value, number, fields)
-            yield fields
-
-    names, *replies = send([column.header for column in columns], len(columns[0].originals) if columns else 0, rows)
+    headers, count = [column.header for column in columns], len(columns[0].originals) if columns else 0
+    if any(column.is_nested for column in columns):
+        names, *replies = send(headers, count, partial(_nested_rows, columns))
+        texts = _sorted_by_column(columns, replies)
+    else:
+        # Whole columns at a time, which leaves the loops to Python's own C.
+        names, *replies = send(headers, count, partial(_plain_rows, columns))
+        texts = [list(map(itemgetter(i), replies)) for i in range(len(columns))]
     taken = {column.header for column, name in zip(columns, names, strict=True) if name == column.header}
     for column, name in zip(columns, names, strict=True):
         if name is not None:
             column.name = name if name == column.header else _unused(name, taken)
             taken.add(column.name)
-    for i, reply in enumerate(replies):
-        texts = iter(reply)
-        for column in columns:
-            value = column.rebuild(column.originals[i], texts)
-            column.values.append(None if value is _DROPPED else value)
-    for column in columns:
-        if column.text_paths:
-            column.values = [column.as_text(value, column.text_paths) for value in column.values]
+    for column, own in zip(columns, texts, strict=True):
+        column.take(own)
+
+
+def _plain_rows(columns: list[Column]) -> Iterator[tuple[_Field, ...]]:
+    return zip(*(column.plain_fields(str(i)) for i, column in enumerate(columns)), strict=True)
+
+
+def _nested_rows(columns: list[Column]) -> Iterator[list[_Field]]:
+    for row in zip(*(column.originals for column in columns), strict=True):
+        fields: list[_Field] = []
+        for i, (column, value) in enumerate(zip(columns, row, strict=True)):
+            column.flatten(value, str(i), fields)
+        yield fields
+
+
+def _sorted_by_column(columns: list[Column], replies: list[list[str | None]]) -> list[list[str | None]]:
+    texts: list[list[str | None]] = [[] for _ in columns]
+    for fields, reply in zip(_nested_rows(columns), replies, strict=True):
+        for (number, *_), text in zip(fields, reply, strict=True):
+            texts[int(number)].append(text)
+    return texts
