@@ -12,10 +12,9 @@ const (
 	// States is the number of the tagger's states, each of which gets a score.
 	States = 32
 
-	hidden   = 384
-	headSize = kernel.Width
+	hidden = 384
 	// longest is the most pieces that see each other, and the most in one pass.
-	longest = 128
+	longest = kernel.MostPlaces
 )
 
 // A Piece is a part of a word, or a short word, with its scores.
@@ -83,17 +82,18 @@ func chunkLength(runes []rune, pieces []Piece) int {
 
 // A pass holds the working memory for some chunks: a row for each piece.
 type pass struct {
-	x, y, attended [longest * hidden]float32
-	wide           [longest * 4 * hidden]float32
-	keys           [headSize * longest]float32
-	shares         [longest + 1]float32
-	scratch        kernel.Scratch
+	x, y [longest * hidden]float32
+	// The last chunk's last tile may reach past the others' rows.
+	attended  [(longest + kernel.TileRows) * hidden]float32
+	wide      [longest * 4 * hidden]float32
+	attention kernel.Attention
+	scratch   kernel.Scratch
 }
 
 var passes = sync.Pool{New: func() any { return new(pass) }}
 
 func (p *pass) run(m *model, chunks [][]Piece, n int) {
-	rows := roundUp(n, kernel.TileRows)
+	rows := kernel.RoundUp(n, kernel.TileRows)
 	x, y, attended := p.x[:rows*hidden], p.y[:rows*hidden], p.attended[:rows*hidden]
 	clear(x)
 	clear(attended)
@@ -109,7 +109,7 @@ func (p *pass) run(m *model, chunks [][]Piece, n int) {
 		l.attend.Apply(p.wide[:], x, &p.scratch)
 		first := 0
 		for _, chunk := range chunks {
-			p.attend(first, len(chunk))
+			p.attention.Attend(p.attended[first*hidden:], p.wide[first*3*hidden:], hidden, len(chunk))
 			first += len(chunk)
 		}
 		l.gather.Apply(y, attended, &p.scratch)
@@ -144,31 +144,3 @@ func (n norm) apply(x, residual []float32) {
 		kernel.AddNorm(x[at:at+hidden], residual[at:], n.gain, n.bias)
 	}
 }
-
-// attend mixes the values of the n pieces from first, head by head, from wide into attended.
-func (p *pass) attend(first, n int) {
-	const stride = 3 * hidden
-	wide, attended := p.wide[first*stride:], p.attended[first*hidden:]
-	shares, padded := p.shares[:], roundUp(n, 8)
-	for head := 0; head < hidden; head += headSize {
-		for i := range n {
-			for j, value := range wide[i*stride+hidden+head:][:headSize] {
-				p.keys[j*longest+i] = value
-			}
-		}
-		for i := range n {
-			query := wide[i*stride+head:][:headSize]
-			for at := 0; at < n; at += kernel.Width {
-				kernel.Combine((*[kernel.Width]float32)(shares[at:]), query, p.keys[at:], longest)
-			}
-			for j := n; j < padded; j++ {
-				shares[j] = -1e30
-			}
-			kernel.Softmax(shares[:padded])
-			shares[n] = 0 // If n is odd, one row of the next chunk is taken in.
-			kernel.Combine((*[headSize]float32)(attended[i*hidden+head:]), shares[:roundUp(n, 2)], wide[2*hidden+head:], stride)
-		}
-	}
-}
-
-func roundUp(n, step int) int { return (n + step - 1) / step * step }

@@ -1,7 +1,7 @@
 // Package kernel holds the arithmetic that the models spend their time in. Each
 // routine has a portable form, and assembly for x86-64 processors with AVX2 and for
-// arm64. The matrix products use AVX-512 VNNI or SDOT where the processor has it.
-// Slices of float32 have a multiple of 8 elements unless a routine says otherwise.
+// arm64. It uses AVX-512 with VNNI, or SDOT, where the processor has it.
+// Slices of float32 have a multiple of 32 elements unless a routine says otherwise.
 package kernel
 
 import "math"
@@ -16,9 +16,15 @@ type set struct {
 	addNorm  func(x, residual, gain, bias []float32)
 	weigh    func(v, w *[Width]float32)
 	addRows  func(out *[Width]float32, rows []float32, numbers []uint32)
+	// These two may be made of the set's other routines.
+	combineBlock func(s *set, b *block)
+	softmaxRows  func(s *set, x []float32, n int)
 }
 
-var portable = set{tilePortable, combinePortable, quantizePortable, geluPortable, softmaxPortable, addNormPortable, weighPortable, addRowsPortable}
+var portable = set{
+	tilePortable, combinePortable, quantizePortable, geluPortable, softmaxPortable, addNormPortable, weighPortable, addRowsPortable,
+	combineRowByRow, softmaxRowByRow,
+}
 
 // best is the fastest set that this processor can run.
 var best = available()[0]
@@ -36,7 +42,7 @@ func Combine(out *[Width]float32, shares, rows []float32, stride int) {
 // GELU applies the activation function in place.
 func GELU(x []float32) { best.gelu(x) }
 
-// Softmax turns scores into shares in place.
+// Softmax turns scores, a multiple of 8, into shares in place.
 func Softmax(x []float32) { best.softmax(x) }
 
 // AddNorm sets x to the layer normalisation of x plus residual.

@@ -74,7 +74,7 @@ func TestProductOfTheLargestNumbers(t *testing.T) {
 
 func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
 	for _, routines := range available() {
-		for _, n := range []int{8, 40, 384} {
+		for _, n := range []int{32, 96, 384} {
 			x, residual, gain, bias := numbers(n, 12), numbers(n, 1), numbers(n, 1), numbers(n, 1)
 			rows := numbers(n*40, 1)
 			for name, run := range map[string]func(s set, x []float32) []float32{
@@ -111,6 +111,38 @@ func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
 			} {
 				near(t, name, run(routines, slices.Clone(x)), run(portable, slices.Clone(x)), 5e-4)
 			}
+		}
+	}
+}
+
+func TestAttention(t *testing.T) {
+	const size = 2 * Width
+	var a Attention // It keeps what longer runs left.
+	for _, n := range []int{MostPlaces, 1, 2, 15, 16, 17, 33, 70} {
+		rows := RoundUp(n, TileRows)
+		in, want := numbers(rows*3*size, 0.7), make([]float32, n*size)
+		part := func(place, third, head int) []float32 { return in[(3*place+third)*size+head:][:Width] }
+		for at := 0; at < len(want); at += Width {
+			var total float64
+			var sum [Width]float64
+			for other := range n {
+				var score float64
+				for i, query := range part(at/size, 0, at%size) {
+					score += float64(query * part(other, 1, at%size)[i])
+				}
+				total += math.Exp(score)
+				for i, value := range part(other, 2, at%size) {
+					sum[i] += math.Exp(score) * float64(value)
+				}
+			}
+			for i := range sum {
+				want[at+i] = float32(sum[i] / total)
+			}
+		}
+		for _, routines := range available() {
+			got := make([]float32, rows*size)
+			a.attend(&routines, got, in, size, n)
+			near(t, "attention", got, want, 5e-4)
 		}
 	}
 }

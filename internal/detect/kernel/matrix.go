@@ -61,13 +61,15 @@ func (m *Matrix) apply(routines *set, out, x []float32, s *Scratch) {
 	}
 	t := &s.tile
 	t.inputs, t.outputs = m.inputs, m.outputs
-	// One panel of weights stays in cache while all the rows pass it.
+	// One panel of weights stays in cache while all the rows pass it, and each tile sends for a part of the next.
+	t.aheadStep = 4*tileColumns*TileRows/rows + 1
 	for column := 0; column < m.outputs; column += tileColumns {
 		t.weights, t.offsets = m.weights[column*m.inputs:], m.offsets[column:]
 		t.scales, t.biases = m.scales[column:], m.biases[column:]
 		for row := 0; row < rows; row += TileRows {
 			t.x, t.rowScales = s.bytes[row*m.inputs:][:TileRows*m.inputs], s.scales[row:]
 			t.out = out[row*m.outputs+column : (row+TileRows)*m.outputs]
+			t.ahead = tileColumns*m.inputs + row/TileRows*t.aheadStep*(m.inputs/4)
 			routines.tile(t)
 		}
 	}
@@ -79,6 +81,8 @@ type tile struct {
 	x, weights                     []byte
 	offsets                        []int32
 	rowScales, scales, biases, out []float32
+	// For each four inputs a tile may prefetch once: first at ahead bytes into weights, then aheadStep further.
+	ahead, aheadStep int
 }
 
 // tilePortable multiplies two rows at once, in the halves of one 64-bit number.

@@ -51,12 +51,18 @@ TEXT ·tileVNNI(SB), NOSPLIT, $0-8
 	MOVQ tile_x(AX), SI
 	MOVQ tile_weights(AX), DI
 	MOVQ R8, CX
+	MOVQ tile_ahead(AX), DX
+	ADDQ DI, DX
+	MOVQ tile_aheadStep(AX), R14
 	CLEAR(Y0, Y1, Y2, Y3)
 	CLEAR(Y4, Y5, Y6, Y7)
 	CLEAR(Y8, Y9, Y10, Y11)
 	CLEAR(Y12, Y13, Y14, Y15)
 
 next:
+	PREFETCHT1 (DX)
+	ADDQ       R14, DX
+
 	VMOVDQU32 (DI), Z16
 	VMOVDQU32 64(DI), Z17
 	VMOVDQU32 128(DI), Z18
