@@ -56,7 +56,11 @@ func fold(s string, escapes []escape) Folded {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		f.take(r, previous, at, at+1)
+		if r >= ' ' && r < utf8.RuneSelf || isCommonJapanese(r) && !mayBeVariant[r%variantFilterSize] {
+			f.add(r, at, at+1) // Nearly all, by the shortest way.
+		} else {
+			f.take(r, previous, at, at+1)
+		}
 		i, at, previous = i+size, at+1, r
 	}
 	f.settleDashes()

@@ -33,6 +33,10 @@ func Read(s string) Reading {
 
 // compact leaves out the dropped runes, and renumbers the sorted breaks.
 func (r *Reading) compact(breaks []int) {
+	if !slices.Contains(r.Runes, dropped) {
+		r.Breaks = breaks
+		return
+	}
 	kept := 0
 	for i, c := range r.Runes {
 		if len(breaks) > 0 && breaks[0] == i {
@@ -62,7 +66,7 @@ func (f Folded) at(i int) rune {
 // closeSpacing joins letters that stand one by one: Y A M A D A, 山 田 太 郎.
 func (f Folded) closeSpacing() {
 	for i := 0; i+1 < len(f.Runes); i++ {
-		if f.Runes[i+1] != ' ' || IsWordy(f.at(i-1)) || f.at(i-1) == dropped {
+		if f.Runes[i+1] != ' ' || f.at(i+3) != ' ' || IsWordy(f.at(i-1)) || f.at(i-1) == dropped {
 			continue
 		}
 		class, fewest := IsLatin, 4

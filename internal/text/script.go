@@ -10,11 +10,11 @@ func IsDigit(r rune) bool { return r >= '0' && r <= '9' }
 
 // IsLatin reports whether r is a Latin letter, accented or not.
 func IsLatin(r rune) bool {
-	if r < 0x80 {
-		return r|0x20 >= 'a' && r|0x20 <= 'z'
-	}
-	return r < 0x2000 && unicode.Is(unicode.Latin, r)
-}
+	return uint32(r|0x20-'a') < 26 || uint32(r-0x80) < 0x2000-0x80 && isAccentedLatin(r)
+} //nolint:gosec // Wrapping makes one test of two.
+
+//go:noinline
+func isAccentedLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
 
 // IsHiragana reports whether r is a hiragana.
 func IsHiragana(r rune) bool { return r >= 0x3041 && r <= 0x309F }
@@ -63,8 +63,22 @@ var mayBeVariant = func() (may [variantFilterSize]bool) {
 	return may
 }()
 
-// ToLower is unicode.ToLower, but quick for Japanese.
+// ToLower is unicode.ToLower, but quick for ASCII and Japanese.
 func ToLower(r rune) rune {
+	if r < 0x80 {
+		return rune(lowerASCII[r&0x7F])
+	}
+	return toLowerBeyondASCII(r)
+}
+
+var lowerASCII = func() (lower [0x80]byte) {
+	for r := range lower {
+		lower[r] = byte(unicode.ToLower(rune(r))) //nolint:gosec // ASCII.
+	}
+	return lower
+}()
+
+func toLowerBeyondASCII(r rune) rune {
 	if r >= 0x3000 && r <= 0x9FFF {
 		return r
 	}

@@ -125,7 +125,7 @@ func Words(runes []rune) []Word {
 }
 
 func latinWords(runes []rune) []Word {
-	var words []Word
+	words := make([]Word, 0, len(runes)/3)
 	for i, r := range runes {
 		switch {
 		case unicode.IsSpace(r):

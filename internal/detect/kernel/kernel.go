@@ -4,7 +4,10 @@
 // Slices of float32 have a multiple of 32 elements unless a routine says otherwise.
 package kernel
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // A set is one implementation of the routines.
 type set struct {
@@ -16,6 +19,7 @@ type set struct {
 	addNorm  func(x, residual, gain, bias []float32)
 	weigh    func(v, w *[Width]float32)
 	addRows  func(out *[Width]float32, rows []float32, numbers []uint32)
+	addBytes func(out *[Width]float32, sums *[Width]int32, rows []ByteRow, numbers []uint32, step float32)
 	// These two may be made of the set's other routines.
 	combineBlock func(s *set, b *block)
 	softmaxRows  func(s *set, x []float32, n int)
@@ -23,7 +27,7 @@ type set struct {
 
 var portable = set{
 	tilePortable, combinePortable, quantizePortable, geluPortable, softmaxPortable, addNormPortable, weighPortable, addRowsPortable,
-	combineRowByRow, softmaxRowByRow,
+	addBytesPortable, combineRowByRow, softmaxRowByRow,
 }
 
 // best is the fastest set that this processor can run.
@@ -42,6 +46,9 @@ func Combine(out *[Width]float32, shares, rows []float32, stride int) {
 // GELU applies the activation function in place.
 func GELU(x []float32) { best.gelu(x) }
 
+// SoftmaxFloor is how far below the highest score Softmax lets another lie. The assembly repeats it.
+const SoftmaxFloor = -25
+
 // Softmax turns scores, a multiple of 8, into shares in place.
 func Softmax(x []float32) { best.softmax(x) }
 
@@ -58,6 +65,34 @@ func AddRows(out *[Width]float32, rows []float32, numbers []uint32) {
 	if len(numbers) > 0 {
 		best.addRows(out, rows, numbers)
 	}
+}
+
+// A ByteRow holds small signed weights.
+type ByteRow [Width]byte
+
+// AddBytes adds to out step times the total of sums and up to 255 rows with the given numbers,
+// which the caller must know to exist. It leaves sums at zero.
+func AddBytes(out *[Width]float32, sums *[Width]int32, rows []ByteRow, numbers []uint32, step float32) {
+	best.addBytes(out, sums, rows, numbers, step)
+}
+
+// addBytesPortable adds four weights at once, in the quarters of one 64-bit number.
+func addBytesPortable(out *[Width]float32, sums *[Width]int32, rows []ByteRow, numbers []uint32, step float32) {
+	const evenBytes, signs = 0x00FF00FF00FF00FF, 0x8080808080808080
+	bias := int32(len(numbers)) * 0x80
+	for part := 0; part < Width; part += 8 {
+		var even, odd uint64
+		for _, number := range numbers {
+			packed := binary.LittleEndian.Uint64(rows[number][part:]) ^ signs
+			even += packed & evenBytes
+			odd += packed >> 8 & evenBytes
+		}
+		for i := part; i < part+8; i, even, odd = i+2, even>>16, odd>>16 {
+			out[i] += float32(sums[i]+int32(uint16(even))-bias) * step
+			out[i+1] += float32(sums[i+1]+int32(uint16(odd))-bias) * step
+		}
+	}
+	clear(sums[:])
 }
 
 func weighPortable(v, w *[Width]float32) {
@@ -117,7 +152,7 @@ func softmaxPortable(x []float32) {
 		highest = max(highest, v)
 	}
 	for i, v := range x {
-		x[i] = Exp(max(v-highest, -40))
+		x[i] = Exp(max(v-highest, SoftmaxFloor))
 		total += x[i]
 	}
 	for i := range x {

@@ -9,7 +9,7 @@ func available() []set {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return []set{portable}
 	}
-	avx2 := set{tileAVX2, combineAVX2, quantizeAVX2, geluAVX2, softmaxAVX2, addNormAVX2, weighAVX2, addRowsAVX2, combineRowByRow, softmaxRowByRow}
+	avx2 := set{tileAVX2, combineAVX2, quantizeAVX2, geluAVX2, softmaxAVX2, addNormAVX2, weighAVX2, addRowsAVX2, addBytesAVX2, combineRowByRow, softmaxRowByRow}
 	if !cpu.X86.HasAVX512VNNI || !cpu.X86.HasAVX512DQ {
 		return []set{avx2, portable}
 	}
@@ -28,6 +28,7 @@ func softmaxAVX2(x []float32)
 func addNormAVX2(x, residual, gain, bias []float32)
 func weighAVX2(v, w *[Width]float32)
 func addRowsAVX2(out *[Width]float32, rows []float32, numbers []uint32)
+func addBytesAVX2(out *[Width]float32, sums *[Width]int32, rows []ByteRow, numbers []uint32, step float32)
 
 func quantizeAVX512(out []uint8, x []float32) float32
 func geluAVX512(x []float32)

@@ -10,7 +10,7 @@ import (
 
 // available lists the sets that this processor can run, the fastest first.
 func available() []set {
-	neon := set{tileNEON, combineNEON, quantizeNEON, geluNEON, softmaxNEON, addNormNEON, weighNEON, addRowsNEON, combineRowByRow, softmaxRowByRow}
+	neon := set{tileNEON, combineNEON, quantizeNEON, geluNEON, softmaxNEON, addNormNEON, weighNEON, addRowsNEON, addBytesPortable, combineRowByRow, softmaxRowByRow}
 	// All Apple silicon has SDOT, but macOS 12 does not report every feature.
 	if !cpu.ARM64.HasASIMDDP && runtime.GOOS != "darwin" {
 		return []set{neon, portable}

@@ -115,6 +115,31 @@ func TestVectorRoutinesMatchThePortableOnes(t *testing.T) {
 	}
 }
 
+func TestAddBytes(t *testing.T) {
+	rows := make([]ByteRow, 3)
+	for i := range Width {
+		rows[0][i], rows[1][i], rows[2][i] = 0x80, 0x7F, byte(random.Uint32())
+	}
+	for _, chosen := range [][]uint32{nil, {2, 0, 2, 1}, slices.Repeat([]uint32{0}, 255), slices.Repeat([]uint32{1}, 255)} {
+		for _, routines := range available() {
+			out, want := [Width]float32(numbers(Width, 1)), make([]float32, Width)
+			var sums [Width]int32
+			for i := range sums {
+				sums[i] = random.Int32N(2000) - 1000
+				want[i] = out[i] + float32(sums[i])/4
+				for _, number := range chosen {
+					want[i] += float32(int8(rows[number][i])) / 4
+				}
+			}
+			routines.addBytes(&out, &sums, rows, chosen, 0.25)
+			near(t, "addBytes", out[:], want, 1e-4)
+			if sums != [Width]int32{} {
+				t.Error("the sums were left")
+			}
+		}
+	}
+}
+
 func TestAttention(t *testing.T) {
 	const size = 2 * Width
 	var a Attention // It keeps what longer runs left.

@@ -75,7 +75,7 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-24
 	MOVQ    x_base+0(FP), SI
 	MOVQ    x_len+8(FP), CX
 	XORQ    BX, BX
-	EXP_CONSTANTS($(-40.0))
+	EXP_CONSTANTS($(-25.0))
 	VMOVUPS (SI), Y3
 	VXORPS  Y4, Y4, Y4
 
@@ -296,5 +296,49 @@ next:
 	DECQ CX
 	JNZ  next
 	STORE_ROW(DI)
+	VZEROUPPER
+	RET
+
+#define ADD_EIGHT(shorts, at) \
+	VPMOVSXWD shorts, Y4; \
+	VPADDD at(BX), Y4, Y4; \
+	VMOVDQU Y6, at(BX); \
+	VCVTDQ2PS Y4, Y4; \
+	VFMADD213PS at(DI), Y5, Y4; \
+	VMOVUPS Y4, at(DI)
+
+// func addBytesAVX2(out *[Width]float32, sums *[Width]int32, rows []ByteRow, numbers []uint32, step float32)
+TEXT ·addBytesAVX2(SB), NOSPLIT, $0-68
+	MOVQ         out+0(FP), DI
+	MOVQ         sums+8(FP), BX
+	MOVQ         rows_base+16(FP), SI
+	MOVQ         numbers_base+40(FP), DX
+	MOVQ         numbers_len+48(FP), CX
+	VMOVSS       step+64(FP), X5
+	VBROADCASTSS X5, Y5
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y6, Y6, Y6
+	TESTQ        CX, CX
+	JZ           total
+
+next:
+	MOVL      (DX), AX
+	SHLQ      $5, AX
+	VPMOVSXBW (SI)(AX*1), Y2
+	VPMOVSXBW 16(SI)(AX*1), Y3
+	VPADDW    Y2, Y0, Y0
+	VPADDW    Y3, Y1, Y1
+	ADDQ      $4, DX
+	DECQ      CX
+	JNZ       next
+
+total:
+	VEXTRACTI128 $1, Y0, X2
+	VEXTRACTI128 $1, Y1, X3
+	ADD_EIGHT(X0, 0)
+	ADD_EIGHT(X2, 32)
+	ADD_EIGHT(X1, 64)
+	ADD_EIGHT(X3, 96)
 	VZEROUPPER
 	RET

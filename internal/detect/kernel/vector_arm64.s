@@ -79,7 +79,7 @@ next:
 // func softmaxNEON(x []float32)
 TEXT ·softmaxNEON(SB), NOSPLIT, $0-24
 	SLICE(x_base+0(FP), x_len+8(FP))
-	EXP_CONSTANTS($(-40.0))
+	EXP_CONSTANTS($(-25.0))
 	VLD1  (R2), [V4.S4, V5.S4]
 	VMOVI $0, V6.B16
 

@@ -91,7 +91,7 @@ type stretch struct{ first, end int }
 func (b *Blend) doubtedStretches(p *passage, l *lattice) (stretches []stretch) {
 	for i := range p.units {
 		u, marginals := &p.units[i], l.marginals(i)
-		if !b.doubts(u, marginals.sum(identifierStates)) {
+		if marginals[outside] > 1-b.Free || !b.doubts(u, marginals.sum(identifierStates)) {
 			continue
 		}
 		s := stretch{p.words[max(u.word-b.Reach, 0)].first, p.words[min(u.word+b.Reach, len(p.words)-1)].last + 1}

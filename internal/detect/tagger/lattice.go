@@ -30,6 +30,8 @@ func newChain(weights *transitions) *chain {
 					c.forward[j][from*stateCount+to], c.backward[j][to*stateCount+from] = factor, factor
 				}
 			}
+			// This small addition keeps the chain whole if every likely state leads nowhere.
+			c.forward[j][unused*stateCount+from], c.backward[j][unused*stateCount+from] = 1e-15, 1e-15
 		}
 	}
 	return c
@@ -55,18 +57,13 @@ func (l *lattice) resize(joints []joint) {
 	}
 }
 
-// setScores gives unit i its scores, with only the allowed states possible.
+// setScores gives unit i its scores, with only the allowed states possible. The floor
+// keeps a path alive that its neighbours may insist on.
 func (l *lattice) setScores(i int, scores *vector, allowed stateSet) {
-	const floor, leastFactor = -25, 1.4e-11 // These keep a path alive that its neighbours may insist on.
 	if allowed == anyState {
 		l.factors[i] = *scores
-		l.factors[i][stateCount-1] = scores[outside] + floor
+		l.factors[i][unused] = scores[outside] + kernel.SoftmaxFloor
 		kernel.Softmax(l.factors[i][:])
-		for s, factor := range &l.factors[i] {
-			if factor < leastFactor {
-				l.factors[i][s] = leastFactor
-			}
-		}
 		return
 	}
 	best := float32(math.Inf(-1))
@@ -78,16 +75,15 @@ func (l *lattice) setScores(i int, scores *vector, allowed stateSet) {
 	for s, score := range scores {
 		l.factors[i][s] = 0
 		if allowed.has(s) {
-			l.factors[i][s] = kernel.Exp(max(score-best, floor))
+			l.factors[i][s] = kernel.Exp(max(score-best, kernel.SoftmaxFloor))
 		}
 	}
 }
 
-// boundary is the state before and after a passage.
-var boundary = vector{outside: 1}
-
 func (l *lattice) run(c *chain) {
-	previous := &boundary
+	boundary := vector{outside: 1} // The state before and after a passage.
+	l.ahead = boundary
+	previous := &l.ahead
 	for i := range l.factors {
 		l.alpha[i].spread(previous, &c.forward[l.joints[i]])
 		l.alpha[i].weigh(&l.factors[i])
@@ -111,13 +107,12 @@ func (l *lattice) marginals(i int) vector {
 	return p
 }
 
-// spread carries each state's share along its transitions. The small addition
-// keeps the chain whole if every likely state leads nowhere.
+// spread carries each state's share along its transitions, and adds the unused state's row.
 func (v *vector) spread(shares *vector, factors *square) {
+	share := shares[unused]
+	shares[unused] = 1
 	kernel.Combine((*[stateCount]float32)(v), shares[:], factors[:], stateCount)
-	for s := range v {
-		v[s] += 1e-15
-	}
+	shares[unused] = share
 }
 
 // weigh multiplies v by w and scales it to a sum of 1.

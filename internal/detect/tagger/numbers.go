@@ -121,19 +121,19 @@ func (p *passage) numberFeatures(f *featureList, i int) {
 	// kind is the outline, with the parts' sizes only where they tell a date from a value.
 	kind := mix(n.outline, bit(n.isPair()), bit(n.joiner == 0 && n.b <= 31), bit(n.joiner == 0 && n.b >= 1000))
 	head := p.headOf(first)
-	f.add(100, p.style, n.shape, p.units[i].rule)
-	f.add(101, kind, before.id, spaced)
-	f.add(102, kind, after.id, spaced)
-	f.add(103, kind, head.id)
-	f.add(104, kind, head.japanese, head.class.Medium(), head.form)
-	f.add(105, kind, p.words[p.units[i].caption].id)
-	f.add(106, kind, p.neighbour(index, -1), p.neighbour(index, +1), p.units[i].rule)
-	f.add(107, kind, p.units[i].level, before.tag, after.tag)
+	f.add(of(100).and(p.style).and(n.shape).and(p.units[i].rule))
+	f.add(of(101).and(kind).and(before.id).and(spaced))
+	f.add(of(102).and(kind).and(after.id).and(spaced))
+	f.add(of(103).and(kind).and(head.id))
+	f.add(of(104).and(kind).and(head.japanese).and(head.class.Medium()).and(head.form))
+	f.add(of(105).and(kind).and(p.words[p.units[i].caption].id))
+	f.add(of(106).and(kind).and(p.neighbour(index, -1)).and(p.neighbour(index, +1)).and(p.units[i].rule))
+	f.add(of(107).and(kind).and(p.units[i].level).and(before.tag).and(after.tag))
 	if n.joiner == 0 && n.b <= 31 {
-		f.add(108, uint32(n.b), after.id)
-		f.add(109, after.id, p.word(last+2).id, p.word(last+3).tag)
-		f.add(110, after.id, before.id, p.word(last+2).tag)
-		f.add(111, after.id, p.word(last+2).id, bit(n.b > 7), bit(n.b > 14))
+		f.add(of(108).and(uint32(n.b)).and(after.id))
+		f.add(of(109).and(after.id).and(p.word(last + 2).id).and(p.word(last + 3).tag))
+		f.add(of(110).and(after.id).and(before.id).and(p.word(last + 2).tag))
+		f.add(of(111).and(after.id).and(p.word(last + 2).id).and(bit(n.b > 7)).and(bit(n.b > 14)))
 	}
 	if n.isPair() && n.joiner != '月' {
 		p.pairFeatures(f, index)
@@ -205,22 +205,22 @@ func (p *passage) pairFeatures(f *featureList, index int) {
 		return bit(days > 0) + bit(days > 7) + bit(days > 21) + bit(days > 60) + bit(days == far)
 	}
 	form, level := mix(n.outline, bit(p.style == japaneseStyle)), p.units[n.first].level
-	f.add(120, form, band(toDate), level)
-	f.add(121, form, band(toDate), band(toPair))
-	f.add(122, form, min(counts, 2), level)
-	f.add(123, form, uint32(n.b), bit(n.a <= n.b))
-	f.add(124, form, uint32(n.b), band(toDate))
-	f.add(130, form, min(ratios, 4), bit(toDate == far), bit(n.a <= n.b))
-	f.add(131, form, bit(toDate == far), p.word(p.units[n.first].word-1).tag, bit(n.a <= n.b))
-	f.add(128, form, p.mateIn(index, -1), p.mateIn(index, +1))
-	f.add(129, form, uint32(min(n.place, 3)), bit(p.unit(n.last+1).joint == afterGap), bit(p.units[n.first].joint == afterGap), bit(n.fromEnd == 0))
+	f.add(of(120).and(form).and(band(toDate)).and(level))
+	f.add(of(121).and(form).and(band(toDate)).and(band(toPair)))
+	f.add(of(122).and(form).and(min(counts, 2)).and(level))
+	f.add(of(123).and(form).and(uint32(n.b)).and(bit(n.a <= n.b)))
+	f.add(of(124).and(form).and(uint32(n.b)).and(band(toDate)))
+	f.add(of(130).and(form).and(min(ratios, 4)).and(bit(toDate == far)).and(bit(n.a <= n.b)))
+	f.add(of(131).and(form).and(bit(toDate == far)).and(p.word(p.units[n.first].word - 1).tag).and(bit(n.a <= n.b)))
+	f.add(of(128).and(form).and(p.mateIn(index, -1)).and(p.mateIn(index, +1)))
+	f.add(of(129).and(form).and(uint32(min(n.place, 3))).and(bit(p.unit(n.last+1).joint == afterGap)).and(bit(p.units[n.first].joint == afterGap)).and(bit(n.fromEnd == 0)))
 	first, last := p.units[n.first].word, p.units[n.last].word
-	f.add(125, form, uint32(n.b), p.word(first-1).id)
+	f.add(of(125).and(form).and(uint32(n.b)).and(p.word(first - 1).id))
 	for _, side := range [...][2]int{{first - 1, -1}, {last + 1, 1}} {
 		for j, taken := side[0], 0; taken < 4 && max(first-j, j-last) < 10 && p.word(j) != &noWord && p.lower[p.units[p.words[j].first].start] != '\n'; j += side[1] {
 			if script := p.units[p.words[j].first].script; script != symbol && script != digit {
-				f.add(126, form, uint32(side[1]), p.words[j].id)
-				f.add(127, form, p.words[j].japanese, p.words[j].class.Fine())
+				f.add(of(126).and(form).and(uint32(side[1])).and(p.words[j].id))
+				f.add(of(127).and(form).and(p.words[j].japanese).and(p.words[j].class.Fine()))
 				taken++
 			}
 		}

@@ -12,8 +12,11 @@ type state struct {
 	opens, closes, continues bool
 }
 
-// stateCount is padded to a power of two; the last state is never entered.
-const stateCount = 32
+// stateCount is padded to a power of two with a state that is never entered.
+const (
+	stateCount = 32
+	unused     = stateCount - 1
+)
 
 // outside is the state of text that belongs to no span.
 const outside = 0
@@ -46,7 +49,7 @@ func (s stateSet) has(state int) bool { return s>>state&1 != 0 }
 
 func statesWhere(test func(state) bool) stateSet {
 	var set stateSet
-	for i, s := range states[:stateCount-1] {
+	for i, s := range states[:unused] {
 		if test(s) {
 			set |= 1 << i
 		}

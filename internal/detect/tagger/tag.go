@@ -24,21 +24,29 @@ const (
 	termThreshold = 0.5
 )
 
-var lattices = sync.Pool{New: func() any { return new(lattice) }}
+// A desk is the memory that tagging one window needs.
+type desk struct {
+	passage passage
+	lattice lattice
+}
+
+var desks = sync.Pool{New: func() any { return new(desk) }}
 
 // Tag returns the spans of one window of folded text: identifiers with a Score
 // from NearMiss up, and protected terms. The hints are what the rules and the
 // protected dictionary found there, which the model weighs as evidence.
 func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
-	p := newPassage(runes, hints)
-	l := lattices.Get().(*lattice)
-	defer lattices.Put(l)
+	memory := desks.Get().(*desk)
+	defer desks.Put(memory)
+	p, l := memory.passage.read(runes, hints), &memory.lattice
 	m.score(p, l)
 
 	// The forward values are not needed again, so they make room for the marginals.
 	identifier, protected := make([]float32, len(p.units)), make([]float32, len(p.units))
 	for i := range p.units {
-		l.alpha[i] = l.marginals(i)
+		if l.alpha[i].weigh(&l.beta[i]); l.alpha[i][outside] > 1-NearMiss/2 {
+			continue
+		}
 		identifier[i], protected[i] = l.alpha[i].sum(identifierStates), l.alpha[i].sum(protectedStates)
 		identifier[i] /= 1 + (termWorth-1)*protected[i]
 	}
@@ -54,7 +62,9 @@ func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
 func (m *Model) score(p *passage, l *lattice) {
 	l.resize(p.joints())
 	clear(l.builtin)
-	clear(l.site)
+	if len(m.layers) > 1 {
+		clear(l.site)
+	}
 	for from := 0; from < len(p.units); from += batchSize {
 		batch := l.batch[:min(batchSize, len(p.units)-from)]
 		for i := range batch {
@@ -75,6 +85,10 @@ func (m *Model) score(p *passage, l *lattice) {
 		if changed := m.blendEncoder(p, l); !changed && len(m.layers) == 1 {
 			return
 		}
+	}
+	if len(m.layers) == 1 {
+		l.runScores(l.builtin, m.chain)
+		return
 	}
 	for i := range l.site {
 		l.site[i].add(&l.builtin[i])

@@ -83,10 +83,13 @@ const (
 	upperCaseStyle
 )
 
-func newPassage(runes []rune, hints []record.Span) *passage {
-	p := &passage{runes: runes, lower: make([]rune, len(runes)), units: make([]unit, 0, len(runes)), style: styleOf(runes)}
-	for i, r := range runes {
-		p.lower[i] = text.ToLower(r)
+func newPassage(runes []rune, hints []record.Span) *passage { return new(passage).read(runes, hints) }
+
+// read makes p the passage of another window, in the memory that it has.
+func (p *passage) read(runes []rune, hints []record.Span) *passage {
+	*p = passage{runes: runes, lower: p.lower[:0], units: p.units[:0], words: p.words[:0], numbers: p.numbers[:0], described: p.described[:0], style: styleOf(runes)}
+	for _, r := range runes {
+		p.lower = append(p.lower, text.ToLower(r))
 	}
 	p.cutUnits(runes)
 	p.groupWords(runes)
@@ -165,7 +168,7 @@ func (p *passage) cutUnits(runes []rune) {
 			i++
 		}
 		u.end, next = i+1, withinWord
-		u.id, u.shape = hashRunes(p.lower[u.start:u.end]), shapeOf(runes[u.start:u.end], u.script)
+		u.id, u.shape = wordclass.Hash(p.lower[u.start:u.end]), shapeOf(runes[u.start:u.end], u.script)
 		if u.script == digit {
 			u.id = u.shape // a number's value says little, and must not be memorised
 		}
@@ -189,7 +192,6 @@ func shapeOf(runes []rune, s script) uint32 {
 
 func (p *passage) groupWords(runes []rune) {
 	found := text.Words(runes)
-	p.words = make([]word, 0, len(found))
 	at, previous := 0, -1
 	for i := range p.units {
 		u := &p.units[i]
@@ -213,27 +215,29 @@ func (p *passage) groupWords(runes []rune) {
 		u.word = len(p.words) - 1
 		p.words[u.word].last = i
 	}
+	hashes, classes := make([]uint32, len(p.words)), make([]wordclass.Class, len(p.words))
 	for i := range p.words {
 		p.describe(&p.words[i])
+		hashes[i] = p.words[i].id
+	}
+	wordclass.LookupAll(classes, hashes)
+	for i := range p.words {
+		if w := &p.words[i]; p.units[w.first].script != symbol && p.units[w.first].script != digit {
+			w.class, w.japanese = classes[i], bit(p.units[w.first].script != latin)
+		}
 	}
 }
 
 func (p *passage) describe(w *word) {
-	first, last := p.units[w.first], p.units[w.last]
+	first, last := &p.units[w.first], &p.units[w.last]
 	runes := p.lower[first.start:last.end]
 	w.id, w.form = first.id, mix(first.shape, last.shape, uint32(min(len(runes), 7)))
 	if w.last > w.first {
-		w.id = hashRunes(runes)
+		w.id = wordclass.Hash(runes)
 	}
-	switch first.script {
-	case symbol, digit:
-		return
-	case hiragana, katakana:
-		if len(runes) > 1 {
-			w.kinds = uint32(text.ReadingKinds(string(runes))) << 8
-		}
+	if (first.script == hiragana || first.script == katakana) && len(runes) > 1 {
+		w.kinds = uint32(text.ReadingKinds(string(runes))) << 8
 	}
-	w.class, w.japanese = wordclass.Lookup(runes), bit(first.script != latin)
 }
 
 // markListed notes the dictionary's names and places wherever they could be
@@ -272,7 +276,7 @@ func (p *passage) markHints(hints []record.Span) {
 	slices.SortStableFunc(hints, func(a, b record.Span) int { return a.Len() - b.Len() })
 	for _, hint := range hints {
 		first, end := p.unitRange(hint.Start, hint.End)
-		label := hashRunes([]rune(string(hint.Label)))
+		label := wordclass.Hash([]rune(string(hint.Label)))
 		for i := first; i < end; i++ {
 			if hint.Label.IsProtected() {
 				p.units[i].term = mix(label, bit(hint.Score > 0.5), bit(i == first), bit(i == end-1))

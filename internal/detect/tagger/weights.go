@@ -21,7 +21,7 @@ type weights struct {
 	// after it as there was room. The last slot is empty.
 	slots []slot
 	homes uint64
-	wide  []wideRow
+	wide  []kernel.ByteRow
 }
 
 // A slot holds a rare feature's few weights itself, to save a trip to memory.
@@ -35,14 +35,7 @@ type slot struct {
 	}
 }
 
-// A wideRow has a byte for each state's weight, raised by wideBias, so that
-// rows can be added four states at a time.
-type wideRow [stateCount / 8]uint64
-
-const (
-	rowHeader = 5
-	wideBias  = 128
-)
+const rowHeader = 5
 
 // eachRow visits the stored rows, and reports whether they are well formed.
 func (w *weights) eachRow(visit func(feature uint32, pairs []byte)) bool {
@@ -73,7 +66,7 @@ func (w *weights) index() bool {
 	w.homes = uint64(count*2 + 1)
 	var free uint32
 	w.eachRow(func(feature uint32, _ []byte) { free = max(free, w.home(feature)) + 1 })
-	w.slots, w.wide = kernel.NewTable[slot](max(int(free), int(w.homes))+1), kernel.NewTable[wideRow](wide)[:0]
+	w.slots, w.wide = kernel.NewTable[slot](max(int(free), int(w.homes))+1), kernel.NewTable[kernel.ByteRow](wide)[:0]
 	// Unused pairs add 0 to states all over, since additions to one would wait for each other.
 	for i := range w.slots {
 		for j := range w.slots[i].pairs {
@@ -91,10 +84,9 @@ func (w *weights) index() bool {
 			}
 			return
 		}
-		row := wideRow(slices.Repeat([]uint64{wideBias * 0x0101010101010101}, len(wideRow{})))
+		var row kernel.ByteRow
 		for i := 0; i < len(pairs); i += 2 {
-			state := pairs[i] % stateCount
-			row[state/8] ^= uint64(pairs[i+1]) << (state % 8 * 8)
+			row[pairs[i]%stateCount] = pairs[i+1]
 		}
 		w.wide = append(w.wide, row)
 		s.wide = uint32(len(w.wide))
@@ -134,7 +126,8 @@ func (w *weights) addScores(scores []vector, batch []tally) {
 		w.readSlots(&batch[i])
 	}
 	for i := range batch {
-		w.addTally(&scores[i], &batch[i])
+		t := &batch[i]
+		kernel.AddBytes((*[stateCount]float32)(&scores[i]), &t.sums, w.wide, t.numbers[:t.wideCount], weightStep)
 	}
 }
 
@@ -153,7 +146,6 @@ func (w *weights) readSlots(t *tally) {
 		t.numbers[found] = at
 		found += uint8(bit(slots[at].feature == feature))
 	}
-	clear(t.sums[:])
 	for _, at := range t.numbers[:found] {
 		s := &slots[at]
 		t.sums[s.pairs[0].state%stateCount] += int32(s.pairs[0].weight)
@@ -165,24 +157,6 @@ func (w *weights) readSlots(t *tally) {
 	}
 	t.wideCount = wide
 	kernel.Prefetch(w.wide, t.numbers[:wide])
-}
-
-// addTally adds a tally's sums and wide rows to scores.
-func (w *weights) addTally(scores *vector, t *tally) {
-	const evenBytes = 0x00FF00FF00FF00FF
-	bias := int32(t.wideCount) * wideBias
-	for part := range len(wideRow{}) {
-		var even, odd uint64
-		for _, number := range t.numbers[:t.wideCount] {
-			packed := w.wide[number][part]
-			even += packed & evenBytes
-			odd += packed >> 8 & evenBytes
-		}
-		for s := part * 8; s < part*8+8; s, even, odd = s+2, even>>16, odd>>16 {
-			scores[s] += float32(t.sums[s]+int32(uint16(even))-bias) * weightStep
-			scores[s+1] += float32(t.sums[s+1]+int32(uint16(odd))-bias) * weightStep
-		}
-	}
 }
 
 // appendRow stores a feature's weights, leaving out those smaller than least.

@@ -96,7 +96,11 @@ func IsHeader(cell string) bool {
 		return false
 	}
 	folded := fold(cell)
-	if manyDigits.MatchString(brackets.ReplaceAllString(folded, "")) || strings.ContainsAny(folded, "@。") {
+	bare := folded
+	if strings.ContainsAny(folded, "([【") {
+		bare = brackets.ReplaceAllString(folded, "")
+	}
+	if strings.ContainsFunc(bare, text.IsDigit) && manyDigits.MatchString(bare) || strings.ContainsAny(folded, "@。") {
 		return false
 	}
 	whole := phraseOf(folded)
@@ -104,7 +108,10 @@ func IsHeader(cell string) bool {
 		return s != qualifier || senses[whole.letters] == unknown && leadingWord.MatchString(folded)
 	}
 	// Brackets may hold anything after a measurement, whose unit they give.
-	outer := phraseOf(brackets.ReplaceAllString(folded, ""))
+	if bare == folded {
+		return false
+	}
+	outer := phraseOf(bare)
 	s, _ := outer.head()
 	return s == measurement && outer.isKnown()
 }

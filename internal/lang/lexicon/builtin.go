@@ -3,6 +3,7 @@ package lexicon
 import (
 	"embed"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -108,6 +109,16 @@ func index(words []listed) *trie[sense] {
 	return newTrie(items)
 }
 
+// indexBackwards is for endings, which are read from their last rune.
+func indexBackwards(words []listed) *trie[sense] {
+	items := make([]item[sense], len(words))
+	for i, w := range words {
+		items[i] = item[sense]{keyOf(w.term), w.sense, i}
+		slices.Reverse(items[i].key)
+	}
+	return newTrie(items)
+}
+
 // indexSpelled keeps each word's own spelling for a match to be compared with.
 func indexSpelled(words []listed) *trie[listed] {
 	items := make([]item[listed], len(words))
@@ -126,20 +137,22 @@ type dictionary struct {
 	scales, outOfTen, links, places    *trie[sense]
 	gradeWords, grades, afterGrades    *trie[sense]
 	abbreviations                      *trie[listed]
+	// listed is for the tries with which a term begins.
+	listed *openings
 }
 
 var builtin = sync.OnceValue(loadDictionary)
 
 func loadDictionary() *dictionary {
 	roles := readLists()
-	return &dictionary{
+	d := &dictionary{
 		terms:         index(roles[""]),
 		eponyms:       index(roles["eponym"]),
 		heads:         index(append(roles["head"], roles["open-head"]...)),
 		openHeads:     index(roles["open-head"]),
 		doseForms:     index(roles["dose-form"]),
 		makers:        index(roles["maker"]),
-		drugEndings:   index(roles["drug-ending"]),
+		drugEndings:   indexBackwards(roles["drug-ending"]),
 		compounds:     index(roles["compound"]),
 		sequels:       index(roles["sequel"]),
 		verbs:         index(roles["verb"]),
@@ -156,6 +169,8 @@ func loadDictionary() *dictionary {
 		afterGrades:   index(roles["after-grade"]),
 		abbreviations: indexSpelled(roles["abbreviation"]),
 	}
+	d.listed = openingsOf(d.terms, d.eponyms, d.abbreviations, d.scales, d.makers)
+	return d
 }
 
 // Builtin returns the listed protected terms, each once and in a fixed order.

@@ -17,13 +17,18 @@ import (
 func Protected(runes []rune) []record.Span {
 	s := scan{dictionary: builtin(), runes: runes}
 	for start := range runes {
-		if splits(runes, start, text.IsLatin) {
+		if isSpace(runes[start]) || splits(runes, start, text.IsLatin) {
+			continue
+		}
+		if !s.listed.mayBegin(runes, start) {
+			s.shapes(start)
 			continue
 		}
 		s.listedTerms(start)
 		s.listedEponym(start)
 		s.abbreviation(start)
 		s.shapes(start)
+		s.makerPrefix(start)
 		s.loneEponym(start)
 	}
 	slices.SortStableFunc(s.spans, func(a, b record.Span) int {

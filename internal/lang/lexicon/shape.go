@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"cmp"
 	"unicode"
 
 	"nanashi/internal/record"
@@ -34,7 +35,6 @@ func (s *scan) shapes(start int) {
 	case r == '「':
 		s.makerTag(start)
 	}
-	s.makerPrefix(start)
 }
 
 func (s *scan) latinShapes(start int) {
@@ -85,12 +85,15 @@ func (s *scan) holdsTerm(from, to int) bool {
 
 // drugEnding finds a whole word that ends in a drug stem, such as -olol.
 func (s *scan) drugEnding(start, end int) {
-	for i := start + minDrugRoot; i < end; i++ {
-		// Cut off from its root, the ending is a word of its own to match.
-		if n, meaning := s.drugEndings.longest(s.runes[i:end], 0); i+n == end {
-			s.add(start, end, meaning, record.ByShape)
-			return
+	var node, longest int32
+	for i := end - 1; i >= start+minDrugRoot; i-- {
+		if node = s.drugEndings.child(node, text.ToLower(s.runes[i])); node == 0 {
+			break
 		}
+		longest = cmp.Or(s.drugEndings.value[node], longest)
+	}
+	if longest != 0 {
+		s.add(start, end, s.drugEndings.values[longest-1], record.ByShape)
 	}
 }
 

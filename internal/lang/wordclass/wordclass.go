@@ -64,17 +64,36 @@ func (c Class) group(shift, bits int) uint32 {
 	return uint32(c)>>shift&(1<<bits-1) + 1
 }
 
-// Lookup returns the class of a folded word in lower case.
-func Lookup(word []rune) Class {
+// Hash is FNV-1a over runes. Stored models depend on it.
+func Hash(word []rune) uint32 {
 	hash := uint32(2166136261)
 	for _, r := range word {
 		hash = (hash ^ uint32(r)) * 16777619
 	}
-	first := buckets()[hash>>(32-bucketBits):]
-	for i := first[0]; i < first[1]; i++ {
-		if entry := table[i*entrySize:]; binary.LittleEndian.Uint32(entry) == hash {
-			return Class(binary.LittleEndian.Uint32(entry[4:]))
+	return hash
+}
+
+// Lookup returns the class of a folded word in lower case.
+func Lookup(word []rune) Class {
+	var class [1]Class
+	LookupAll(class[:], []uint32{Hash(word)})
+	return class[0]
+}
+
+// LookupAll gives the classes of words by their hashes. Most of the time is the wait for memory,
+// so it first fetches each word's first entry without a branch, and those waits overlap.
+func LookupAll(classes []Class, hashes []uint32) {
+	first := buckets()
+	for i, hash := range hashes {
+		classes[i] = Class(table[min(int(first[hash>>(32-bucketBits)])*entrySize, len(table)-1)])
+	}
+	for i, hash := range hashes {
+		classes[i] = 0
+		for at := first[hash>>(32-bucketBits)]; at < first[hash>>(32-bucketBits)+1]; at++ {
+			if entry := table[at*entrySize:]; binary.LittleEndian.Uint32(entry) == hash {
+				classes[i] = Class(binary.LittleEndian.Uint32(entry[4:]))
+				break
+			}
 		}
 	}
-	return 0
 }
