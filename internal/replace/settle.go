@@ -37,14 +37,15 @@ func (a *surroundings) settleByNext(m *mention, next mention) {
 	m.last = m.first
 }
 
-func (t *timeline) isNear(earlier, later int) bool {
-	a, b := t.mentions[earlier], t.mentions[later]
-	return a.field == b.field && b.span.Start-a.span.End < farthestLean
+// mayLean reports whether mention i may go by mention j.
+func (t *timeline) mayLean(i, j int) bool {
+	a, b := t.mentions[min(i, j)], t.mentions[max(i, j)]
+	return a.field == b.field && b.span.Start-a.span.End < farthestLean && (a.note == b.note || !t.mentions[i].lone)
 }
 
 // before returns the last mention of the same field before mention i that names a month.
 func (t *timeline) before(i int) (mention, bool) {
-	for j := i - 1; j >= 0 && t.isNear(j, i); j-- {
+	for j := i - 1; j >= 0 && t.mayLean(i, j); j-- {
 		if t.mentions[j].last.Month != 0 {
 			return t.mentions[j], true
 		}
@@ -54,7 +55,7 @@ func (t *timeline) before(i int) (mention, bool) {
 
 // after returns the next mention of the same field that is written with a month and a day.
 func (t *timeline) after(i int) (mention, bool) {
-	for j := i + 1; j < len(t.mentions) && t.isNear(i, j); j++ {
+	for j := i + 1; j < len(t.mentions) && t.mayLean(i, j); j++ {
 		if m := t.mentions[j]; !m.lone && m.relation == nil && m.first.Day != 0 {
 			return m, true
 		}
@@ -79,7 +80,7 @@ func (a *surroundings) origins(i int) (dates []calendar.Date) {
 		return []calendar.Date{m.entry}
 	}
 	// The last whole date may stand before 昨年7月 or the like, and still be the day of writing.
-	for j := i - 1; j >= 0 && a.timeline.isNear(j, i); j-- {
+	for j := i - 1; j >= 0 && a.timeline.mayLean(i, j); j-- {
 		if earlier := a.timeline.mentions[j]; earlier.relation == nil && earlier.last.Day != 0 {
 			dates = append(dates, earlier.last)
 			break
@@ -149,7 +150,6 @@ var (
 // neighbours returns the dates that must agree on the month of a day in a sentence without one.
 // Nearly any date has such a day within two weeks, so one that merely stands nearby proves nothing.
 func (a *surroundings) neighbours(i int, between string) (dates []calendar.Date) {
-	const week = 7
 	m := a.timeline.mentions[i]
 	previous, hasPrevious := a.timeline.before(i)
 	sameLine := hasPrevious && !strings.Contains(between, "\n")
@@ -157,19 +157,13 @@ func (a *surroundings) neighbours(i int, between string) (dates []calendar.Date)
 		return nil // The story may have moved to that month.
 	}
 	if m.entry.Day != 0 {
-		if dates = append(dates, m.entry); sameLine && previous.last.Day != 0 {
+		if dates = append(dates, m.entry); previous.last.Day != 0 {
 			dates = append(dates, previous.last)
 		}
 		return dates
 	}
-	if !hasPrevious || previous.last.Day == 0 {
-		return nil
-	}
-	ahead := previous.last.DaysTo(nextDay(previous.last, m.written.Date().Day))
-	if next, ok := a.timeline.after(i); sameLine || ahead >= 0 && ahead <= week {
+	if sameLine && previous.last.Day != 0 {
 		return []calendar.Date{previous.last}
-	} else if ok {
-		return []calendar.Date{previous.last, next.first}
 	}
 	return nil
 }

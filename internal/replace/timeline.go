@@ -37,6 +37,8 @@ type mention struct {
 	entry calendar.Date
 	// heads says that the mention is such a date itself.
 	heads bool
+	// note is equal for the mentions of one note. A lone day takes its month from no other.
+	note int
 	// leansOn is the date beside a lone day from which a reader takes its month, or zero.
 	leansOn calendar.Date
 }
@@ -108,25 +110,29 @@ func (a *surroundings) survey(spans [][]record.Span) {
 func (a *surroundings) complete() {
 	t := a.timeline
 	for i := range t.mentions {
-		if m := &t.mentions[i]; !m.lone {
+		m := &t.mentions[i]
+		if !m.lone {
 			dates := m.written.Dates(t.nearest(m.field, m.span.Start))
 			m.first, m.last = dates[0], dates[len(dates)-1]
 		}
+		m.heads = m.written.Date().Day != 0 && m.relation == nil && a.headsEntry(m.field, m.span)
 	}
+	a.numberNotes()
 	a.settleLists()
-	var entry calendar.Date
+	var head *mention
 	for i := range t.mentions {
 		m := &t.mentions[i]
-		if i == 0 || t.mentions[i-1].field != m.field {
-			entry = t.column
+		if head == nil || head.field != m.field {
+			m.entry = t.column
+		} else if head.note == m.note || !m.lone {
+			m.entry = head.first
 		}
-		m.entry, m.heads = entry, m.written.Date().Day != 0 && m.relation == nil && a.headsEntry(m.field, m.span)
 		if m.lone && m.first.Month == 0 {
 			m.first, m.leansOn = a.settleDay(i)
 			m.last = m.first
 		}
 		if m.heads {
-			entry = m.first
+			head = m
 		}
 	}
 	a.settleLists() // The last of 13~15日 has its month only now.

@@ -33,6 +33,27 @@ func TestLoneDaysMoveWithTheirDate(t *testing.T) {
 		date:DATE=2023-06-12|Fell on the {DATE:3rd} of last month. → 2023-06-04|Fell on the 25th of April.`)
 }
 
+func TestALoneDayTakesNoMonthFromAnotherNote(t *testing.T) {
+	checkRows(t, `DATE = "shift"`, `
+		{DATE:2023/6/12} 再診。著変なし。⏎訪問看護記録⏎{DATE:19日}から発熱 → 2023/6/4 再診。著変なし。⏎訪問看護記録⏎[日付1]から発熱
+		{DATE:2023/6/12} 再診。⏎{DATE:19日}に転倒し、先月{DATE:28日}から咳 → 2023/6/4 再診。⏎[日付1]に転倒し、[日付2]から咳
+		{DATE:2023/6/12} 再診。⏎⏎{DATE:19日} 転倒 → 2023/6/4 再診。⏎⏎[日付1] 転倒
+		{DATE:2023/6/12} 再診。	{DATE:19日}に転倒 → 2023/6/4 再診。	[日付1]に転倒
+		退院は{DATE:2023/6/14}の予定。⏎{DATE:19日}に転倒 → 退院は2023/6/6の予定。⏎[日付1]に転倒
+		退院は{DATE:6/8}。⏎{DATE:19日}に転倒。再診は{DATE:6/25} → 退院は5/31。⏎[日付1]に転倒。再診は6/17
+		{DATE:2023/6/12} 再診。⏎・{DATE:9/2}に入院⏎・{DATE:19日}に転倒 → 2023/6/4 再診。⏎・8/25に入院⏎・[日付1]に転倒
+		Discharged on {DATE:June 14, 2023}.⏎She fell on the {DATE:19th}. → Discharged on June 6, 2023.⏎She fell on the [DATE1].`)
+	checkRows(t, `DATE = "days"`, `{DATE:2023/6/12} 再診。⏎{DATE:19日}に転倒 → [day 0] 再診。⏎[日付1]に転倒`)
+}
+
+func TestALoneDayTakesTheMonthOfItsOwnNote(t *testing.T) {
+	checkRows(t, `DATE = "shift"`, `
+		{DATE:2023/6/12} 内科⏎咳が続く。{DATE:19日}に再診 → 2023/6/4 内科⏎咳が続く。11日に再診
+		{DATE:2023/6/12} 再診。⏎S) 咳⏎P) {DATE:19日}にCT → 2023/6/4 再診。⏎S) 咳⏎P) 11日にCT
+		{DATE:2023/6/12} 入院。⏎{DATE:14日} 手術。⏎{DATE:19日} 退院 → 2023/6/4 入院。⏎6日 手術。⏎11日 退院
+		受診日:DATE=2023/6/12|咳が続く。⏎⏎{DATE:19日}にCT → 2023/6/4|咳が続く。⏎⏎6月11日にCT`)
+}
+
 func TestMonthsKeepTheirPlaceInTheYear(t *testing.T) {
 	checkRows(t, `DATE = "shift"`, `
 		{DATE:2023/6/12} 昨年{DATE:10月}から内服 → 2023/6/4 昨年9月から内服
