@@ -74,6 +74,7 @@ func (s *source) readGlyphs() (glyphs []*glyph) {
 			continue
 		}
 		if o != current.object {
+			spaced = spaced || s.followsBlank(o, current.object)
 			current = s.styleOf(o, text, i)
 		}
 		s.call("FPDFText_GetCharOrigin", text, i, s.slot(0), s.slot(2))
@@ -94,6 +95,16 @@ func (s *source) readGlyphs() (glyphs []*glyph) {
 		glyphs, last, lastOrigin, spaced, apart = append(glyphs, g), g, origin, false, false
 	}
 	return glyphs
+}
+
+// followsBlank reports whether a space is painted just before an object. pdfium lists no character
+// for one that is painted alone, and Chromium paints each character so.
+func (s *source) followsBlank(o, lastRead *object) bool {
+	if o.order == 0 {
+		return false
+	}
+	before := s.objects[o.order-1]
+	return before != lastRead && before.kind == textObject && before.bounds.area() == 0
 }
 
 func (s *source) styleOf(o *object, text, index uint64) style {

@@ -50,6 +50,8 @@ func TestNamesAreReadWhole(t *testing.T) {
 		{"columns painted row by row", first + second + "\t" + first + second, on(ja(20, 300, first) + ja(220, 300, first) + ja(20, 285, second) + ja(220, 285, second))},
 		{"letter-spaced", "真壁千景", on("25 Tc " + ja(20, 300, "真壁千景"))},
 		{"letter-spaced Latin", "Mary Jones", on("3 Tc " + en(20, 300, "Mary Jones"))},
+		{"spaces painted alone", "血圧は 128 で", on(ja(20, 300, "血圧は") + en(50, 300, " ") + en(53, 300, "128") + en(70, 300, " ") + ja(72, 300, "で"))},
+		{"a gap that is no space", "令和6年", on(ja(20, 300, "令和") + en(42, 300, "6") + ja(50, 300, "年"))},
 		{"letters in any order", "真壁千景", on(ja(50, 300, "景") + ja(20, 300, "真") + ja(40, 300, "千") + ja(30, 300, "壁"))},
 		{"bold by overprinting", "真壁千景", on(ja(20, 300, "真壁千景") + ja(21, 300, "真壁") + ja(41, 300, "千景"))},
 		{"captions before values", "氏名: 真壁千景\n住所: 月見町", on(ja(20, 300, "氏名") + ja(20, 280, "住所") + ja(90, 300, "真壁千景") + ja(90, 280, "月見町"))},
