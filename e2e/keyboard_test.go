@@ -10,34 +10,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// tabTo presses Tab until the focus is on an element, which must then show that it has it.
-func (s *screen) tabTo(selector string) {
-	s.t.Helper()
-	const mostStops = 80
-	s.wait(selector + ":not(:disabled)")
-	for stops := 0; !eval[bool](s.tab, "document.activeElement.matches("+js(selector)+")"); stops++ {
-		if stops == mostStops {
-			s.t.Fatalf("Tab does not reach %s. The page says:\n%s", selector, s.value("document.body.innerText"))
-		}
-		s.press(kb.Tab)
-	}
-	if !eval[bool](s.tab, `(style => style.outlineStyle !== "none" || style.boxShadow !== "none")(getComputedStyle(document.activeElement))`) {
-		s.t.Errorf("%s does not show the focus", selector)
-	}
-}
-
-func (s *screen) enterOn(selector string) {
-	s.t.Helper()
-	s.tabTo(selector)
-	check(s.t, s.driver.press('\r'))
-}
-
-func (s *screen) typeInto(selector, text string) {
-	s.t.Helper()
-	s.tabTo(selector)
-	s.insert(text)
-}
-
 func TestFromAnEmptyWorkspaceToAReleaseByKeyboard(t *testing.T) {
 	site := newSite(t)
 	link, err := site.Store.SetUpLink(t.Context())
@@ -53,12 +25,7 @@ func TestFromAnEmptyWorkspaceToAReleaseByKeyboard(t *testing.T) {
 	s.typeInto("dialog [name=name]", "病棟")
 	s.press(kb.Enter)
 
-	// The file chooser is the system's, so the test only sees that the key asks for it.
-	s.wait("#new-import")
-	s.until(`!addEventListener("click", e => e.target.type === "file" && (e.preventDefault(), e.target.id = "asked"), true)`)
-	s.enterOn("#new-import button:has(+ [type=file]:not([webkitdirectory]))")
-	s.until(element("#asked"))
-	s.upload("#asked", "notes.csv", []byte("患者ID,氏名,本文\n20482,真壁 千景,真壁 千景さんは若いころの駅伝優勝を話す。\n"))
+	s.pickFile("#new-import", "notes.csv", "患者ID,氏名,本文\n20482,真壁 千景,真壁 千景さんは若いころの駅伝優勝を話す。\n")
 	s.waitText(".samples", "真壁")
 	s.enterOn("[name=import]")
 	s.waitText("#imports .states", "確認待ち 1")

@@ -29,19 +29,25 @@ func clinicNotes() string {
 	return rows
 }
 
-func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
-	s := newSite(t)
-	root := s.addUser("root", true)
+// addClinic makes a project of clinicNotes, all confirmed, one of them with the doctor's name left readable.
+func (s *site) addClinic(admin store.User) int64 {
 	project := s.addProject("ward", "clinic.csv", clinicNotes())
-	actor := store.Actor{UserID: root.ID, Admin: true}
+	actor := store.Actor{UserID: admin.ID, Admin: true}
 	for id := int64(1); id <= 13; id++ {
-		r, err := s.Desk.Open(t.Context(), actor, project, id)
-		check(t, err)
+		r, err := s.Desk.Open(s.t.Context(), actor, project, id)
+		check(s.t, err)
 		if id == 5 { // The reviewer takes the doctor's name off.
 			r.Result.Spans[3] = []record.Span{}
 		}
-		check(t, s.Store.Confirm(t.Context(), actor, project, id, review.Draft{Version: r.Version, Result: r.Result}))
+		check(s.t, s.Store.Confirm(s.t.Context(), actor, project, id, review.Draft{Version: r.Version, Result: r.Result}))
 	}
+	return project
+}
+
+func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
+	s := newSite(t)
+	root := s.addUser("root", true)
+	project := s.addClinic(root)
 	check(t, s.Tables.Use(t.Context(), store.Local, project, "tokumei"))
 	b := s.signIn(root)
 	look := func(page string) {

@@ -48,7 +48,7 @@ export function ColumnCells({ column, set }: { column: Column; set?: (treatment:
   return (
     <>
       <td class="column-name">{column.header}</td>
-      <td class="fit">{set ? <Select name="treatment" label={t("of", { header: column.header })} value={column.treatment} options={treatments} text={treatmentName} set={set} /> : treatmentName(column.treatment)}</td>
+      <td class="fit">{set ? <Select name="treatment" label={t("of", { header: column.header })} value={column.treatment} options={treatments} text={treatmentName} set={set} acts /> : treatmentName(column.treatment)}</td>
       <td class="fit muted">{reason ? t(reason) : column.why}</td>
     </>
   );

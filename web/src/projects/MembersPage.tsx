@@ -78,7 +78,7 @@ export function MembersPage({ project, changed }: { project: Project; changed: (
                   {member.disabled ? <><s class="muted">{member.name}</s> <span class="badge state-failed">{t("disabled")}</span></> : member.name}{" "}
                   {member.groupRole && <span class="badge">{t("byGroup", { role: roleName(member.groupRole) })}</span>}
                 </td>
-                <td class="fit"><Select name="member-role" label={t("roleOf", { name: member.name })} value={member.role} options={roles.slice(roles.indexOf(member.groupRole ?? "reviewer"))} text={roleName} set={(to) => change(member, to)} /></td>
+                <td class="fit"><Select name="member-role" label={t("roleOf", { name: member.name })} value={member.role} options={roles.slice(roles.indexOf(member.groupRole ?? "reviewer"))} text={roleName} set={(to) => change(member, to)} acts /></td>
                 <td class="muted">{t(member.disabled ? "cannot" : member.role)}</td>
                 <td class="fit">{member.grantedRole && <button name="remove" class="quiet small danger" onClick={() => remove(member)}>{t("remove")}</button>}</td>
               </tr>

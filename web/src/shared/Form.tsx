@@ -53,11 +53,21 @@ interface SelectProps<T> {
   options: readonly T[];
   text: (option: T) => string;
   set: (option: T) => void;
+  /** Set where a choice starts something, such as a dialog. */
+  acts?: boolean;
 }
 
-export function Select<T extends string>({ name, label, value, options, text, set }: SelectProps<T>) {
+/** For a select whose choice starts something. Closed, it would choose each option that the arrow keys pass. */
+export function openOnArrows(event: KeyboardEvent): void {
+  const select = event.currentTarget as HTMLSelectElement;
+  if (!event.key.startsWith("Arrow") || event.altKey || !("showPicker" in select)) return;
+  event.preventDefault();
+  select.showPicker();
+}
+
+export function Select<T extends string>({ name, label, value, options, text, set, acts }: SelectProps<T>) {
   return (
-    <select name={name} aria-label={label} value={value} onChange={(event) => set(event.currentTarget.value as T)}>
+    <select name={name} aria-label={label} value={value} onKeyDown={acts ? openOnArrows : undefined} onChange={(event) => set(event.currentTarget.value as T)}>
       {options.map((option) => <option key={option} value={option}>{text(option)}</option>)}
     </select>
   );

@@ -1,5 +1,5 @@
 import type { GroupChoice, GroupReport } from "../../api/types";
-import { Select } from "../../shared/Form";
+import { openOnArrows, Select } from "../../shared/Form";
 import { formatNumber } from "../../shared/i18n";
 import { choiceName, levelName, t } from "./messages";
 
@@ -44,7 +44,7 @@ export function AddColumn({ choices, set, columns, history }: Props & { columns:
     select.value = "";
   };
   return (
-    <select name={history ? "add-history" : "add-column"} aria-label={label} disabled={choices.length >= mostColumns} onChange={(event) => add(event.currentTarget)}>
+    <select name={history ? "add-history" : "add-column"} aria-label={label} disabled={choices.length >= mostColumns} onKeyDown={openOnArrows} onChange={(event) => add(event.currentTarget)}>
       <option value="">{label}</option>
       {columns.filter(({ header }) => !choices.some((choice) => choice.header === header)).map(({ header }) => <option key={header} value={header}>{header}</option>)}
       {history && !choices.some((choice) => choice.facilities) && <option value={facilities}>{t("facilities")}</option>}
