@@ -72,20 +72,31 @@ func (s *Store) TakeOver(ctx context.Context, a Actor, project, id int64, propos
 // A move changes a record's case just before it is opened.
 type move func(*tx, Actor, *docket) error
 
-var errExaminedAgain = errors.New("the record changed while it was opened")
+var (
+	errExaminedAgain   = errors.New("the record changed while it was opened")
+	errNeedsCandidates = errors.New("the record cannot be shown without candidates")
+)
 
 func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, propose Propose, first move) (opened Opened, err error) {
-	for {
+	for again := false; ; again = true {
 		var basis Examined
+		var touched bool
 		if err := s.readAs(ctx, a, project, Reviewer, func(t *tx) error {
-			basis, err = t.examinedRecord(project, id)
-			return err
+			if basis, err = t.examinedRecord(project, id); err != nil {
+				return err
+			}
+			return t.row(`SELECT EXISTS (SELECT 1 FROM reviews WHERE record_id = $1 AND user_id = $2 AND touched)`, id, a.UserID).scan(&touched)
 		}); err != nil {
 			return Opened{}, err
 		}
-		candidates, err := propose(basis)
-		if err != nil {
-			return Opened{}, err
+		// Candidates are half the cost of opening, and a draft that has been worked on seldom needs them.
+		var candidates *review.Result
+		if !touched || again {
+			proposed, err := propose(basis)
+			if err != nil {
+				return Opened{}, err
+			}
+			candidates = &proposed
 		}
 		err = s.writeAs(ctx, a, project, Reviewer, func(t *tx) error {
 			// Detection may have finished meanwhile, and candidates without it would miss names.
@@ -102,15 +113,15 @@ func (s *Store) openReview(ctx context.Context, a Actor, project, id int64, prop
 			if err != nil {
 				return err
 			}
-			return t.showReview(a, d, &opened, candidates.Fitted(basis.Record), s.Chance)
+			return t.showReview(a, d, &opened, candidates, s.Chance)
 		})
-		if !errors.Is(err, errExaminedAgain) {
+		if !errors.Is(err, errExaminedAgain) && !errors.Is(err, errNeedsCandidates) {
 			return opened, err
 		}
 	}
 }
 
-func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Result, chance func(int) int) error {
+func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates *review.Result, chance func(int) int) error {
 	s, err := t.sitting(a, d)
 	if err != nil {
 		return err
@@ -128,8 +139,14 @@ func (t *tx) showReview(a Actor, d *docket, opened *Opened, candidates review.Re
 			return err
 		}
 	}
+	if candidates == nil {
+		if s.NeedsCandidates() {
+			return errNeedsCandidates
+		}
+		candidates = new(review.Result)
+	}
 	*opened = Opened{Examined: opened.Examined, Version: s.Work.Version, Editable: until != 0, Submitted: d.Submitted(a.UserID), Withholding: draw.Share > 0}
-	opened.State, opened.Result = d.State, s.Open(candidates, opened.Preset != nil, draw)
+	opened.State, opened.Result = d.State, s.Open(candidates.Fitted(opened.Record), opened.Preset != nil, draw)
 	if s.Work.Lacking {
 		opened.Withheld = s.Withheld
 	}

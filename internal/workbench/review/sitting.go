@@ -80,6 +80,11 @@ type Draw struct {
 	Chance func(n int) int
 }
 
+// NeedsCandidates reports whether Open would look at its candidates.
+func (s *Sitting) NeedsCandidates() bool {
+	return s.Work.Version == 0 || !s.Work.Touched || s.Withheld != nil || len(s.Recalled) > 0
+}
+
 // Open takes up the person's work, or starts it from the candidates, and returns the result
 // to show. Nothing is withheld from a preset or carried into it: it is people's work and not the machine's.
 func (s *Sitting) Open(candidates Result, preset bool, draw Draw) Result {
