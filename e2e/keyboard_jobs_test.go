@@ -243,6 +243,47 @@ func (s *site) disagree(project int64) {
 	}
 }
 
+func TestWhatReviewTaughtIsSettledByKeyboard(t *testing.T) {
+	site := newSite(t)
+	project := site.addProject("ward", "notes.csv", "note\n若いころの駅伝優勝を話す。鈴木歩きの説明を受けた。\n退院後も駅伝優勝の話が多い。鈴木歩きを続ける。\n")
+	s := site.atProjects()
+	s.enterProject(project)
+	s.follow("review")
+	s.waitText(".review-text", "若いころ")
+	s.press(kb.Enter)
+	s.waitText(".review-text", "退院後")
+	for _, mark := range [][2]string{{"駅伝優勝", "0"}, {"鈴木歩き", "r"}} {
+		s.press("f")
+		s.insert(mark[0])
+		s.waitText(".review-find", "1")
+		s.press(kb.Enter + mark[1] + kb.Escape)
+		s.waitGone(".review-find")
+	}
+	s.wantMarks("駅伝優勝/RARE 鈴木歩き/REGIMEN")
+	s.confirm()
+	if !eventually(func() bool {
+		now, err := site.Store.Project(t.Context(), store.Local, project)
+		return err == nil && now.Attention == 2
+	}) {
+		t.Fatal("the job flagged no record, or kept back no term")
+	}
+
+	s.follow("learning")
+	s.waitText(".nav-count", "2")
+	s.enterOn("#waiting [name=accept]")
+	s.agree()
+	s.wait("#waiting .empty-state")
+	s.wantFocus("#waiting, #waiting *")
+	s.enterOn("#flags [name=dismiss]")
+	s.wantFocus("#flags .empty-state")
+	s.spaceOn("[name=dismissed]")
+	s.enterOn("#dismissed [name=restore]")
+	s.wantFocus("#dismissed .empty-state")
+	s.enterOn("#flags [name=reopen]")
+	s.waitText("[data-side=original] mark", "駅伝優勝")
+	s.wantFocus(".review-text")
+}
+
 func TestAReleaseIsPreparedAndTracedByKeyboard(t *testing.T) {
 	site := newSite(t)
 	s := site.atProjects()
