@@ -122,15 +122,26 @@ func (s *Store) WatchForSweep(ctx context.Context, a Actor, project int64, unrev
 	})
 }
 
+// A Revision is equal in two views only if nothing that a sweep reads has changed between them.
+type Revision struct{ sweep, changes int64 }
+
+// Revision is not counted until WatchForSweep has been called, nor after an erasure or an undo.
+func (v *View) Revision(unreviewed bool) (r Revision, counted bool, err error) {
+	err = v.t.row(`SELECT id, changes FROM sweeps WHERE project_id = $1 AND unreviewed = $2`, v.project, unreviewed).scan(&r.sweep, &r.changes)
+	if errors.Is(err, errNotFound) {
+		return r, false, nil
+	}
+	return r, err == nil, err
+}
+
 // SaveSweep stores what was found in this view, unless a later view's list is there.
 // It fails with ErrRecordsRemoved after an erasure or an undo, whose text must not come back.
 func (v *View) SaveSweep(found Sweep) error {
-	var id, changes int64
-	err := v.t.row(`SELECT id, changes FROM sweeps WHERE project_id = $1 AND unreviewed = $2`, v.project, found.Unreviewed).scan(&id, &changes)
-	if err == nil {
-		err = v.write(func(t *tx) error { return t.saveSweep(v.project, id, changes, found) })
+	r, counted, err := v.Revision(found.Unreviewed)
+	if counted {
+		err = v.write(func(t *tx) error { return t.saveSweep(v.project, r.sweep, r.changes, found) })
 	}
-	if errors.Is(err, errNotFound) {
+	if !counted && err == nil || errors.Is(err, errNotFound) {
 		return ErrRecordsRemoved
 	}
 	return err

@@ -15,26 +15,11 @@ import (
 // Summarize says what a release would hold.
 func (s *Service) Summarize(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (summary Summary, err error) {
 	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
-		_, err := e.foreseeGroups()
+		_, err := e.foreseeGroups(&s.forecasts)
 		summary = e.Summary
 		return err
 	})
 	return summary, err
-}
-
-// foreseeGroups forms the groups as a release would, and reads no record if the project has no plan.
-func (e *exporter) foreseeGroups() (*GroupFigures, error) {
-	if plan, err := e.view.GroupPlan(); err != nil || plan == nil || e.records.Len() == 0 {
-		return nil, err
-	}
-	var err error
-	if e.plan, err = newPlan(e.view, e.unreviewed, nil); err != nil {
-		return nil, err
-	}
-	if err := e.prepareMasking(); err != nil {
-		return nil, err
-	}
-	return e.formGroups()
 }
 
 // Readiness is what a manager should know before a release, but for the sweep, which has Matches.
@@ -54,7 +39,7 @@ type Readiness struct {
 // Readiness reads the records' text only for the steps that the project uses.
 func (s *Service) Readiness(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (r Readiness, err error) {
 	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
-		r.Groups, err = e.foreseeGroups()
+		r.Groups, err = e.foreseeGroups(&s.forecasts)
 		if _, r.GroupsFail = errors.AsType[*fault.Error](err); err != nil && !r.GroupsFail {
 			return err
 		}

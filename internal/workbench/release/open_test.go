@@ -1,8 +1,12 @@
 package release_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
+
+	"nanashi/internal/store"
+	"nanashi/internal/workbench/review"
 )
 
 // BenchmarkOpenLong opens a record of 50,000 characters and 1,000 marks that has a draft.
@@ -19,5 +23,17 @@ func BenchmarkOpenLong(b *testing.B) {
 	f.ok(err)
 	for b.Loop() {
 		f.open(1)
+	}
+}
+
+func TestADraftThatWasWorkedOnOpensWithoutCandidates(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.txt": "佐藤先生が回診。"})
+	draft := f.marked(1, "回診")
+	must(f.store.SaveDraft(t.Context(), f.actor, f.project, 1, draft))
+	opened, err := f.store.OpenRecord(t.Context(), f.actor, f.project, 1, func(store.Examined) (review.Result, error) {
+		return review.Result{}, errors.New("candidates were asked for")
+	})
+	if err != nil || len(opened.Result.Spans[0]) != len(draft.Result.Spans[0]) || !opened.Editable {
+		t.Errorf("opened %+v (%v), want %+v", opened.Result, err, draft.Result)
 	}
 }

@@ -21,6 +21,7 @@ type Service struct {
 	projects  *project.Cache
 	accepted  acceptedTerms
 	lastCount lastCount
+	forecasts recent[forecast]
 	// These keep a preview's cost from growing with its subject's records.
 	numberings recent[numbering]
 	wellKnown  recent[wellKnown]
