@@ -13,6 +13,9 @@ var (
 	surnames   = strings.Fields("佐藤 鈴木 高橋 田中 伊藤 渡辺 山本 中村 小林 加藤 吉田 山田 松本 井上 木村 清水")
 	givenNames = strings.Fields("太郎 花子 健一 美咲 和夫 陽子 大輔 恵子")
 	remarks    = strings.Fields("発熱なし、食事は全量摂取。 血圧は安定している。 リハビリを継続する。 夜間は良眠。 創部の発赤なし。")
+	// The first and the second half of words that may be names or not, of which the machine doubts some.
+	firstHalves, secondHalves = []rune("高大小青若白北古長平"), []rune("見木泉葉森松原浜岩坂")
+	settings                  = strings.Fields("午後は%c%cの話をした。 %c%cから外を眺めた。 夜は%c%cと巡視。 散歩で%c%cまで歩いた。 %c%cに確認する。 %c%cが気になる様子。")
 )
 
 const (
@@ -32,6 +35,9 @@ func shortNotes(records int) string {
 	for i := range records {
 		patient := i / notesPerPatient
 		note := fmt.Sprintf("%d月%d日、%s先生が回診。%s第%d報。", 1+random.IntN(12), 1+random.IntN(28), pick(surnames), pick(remarks), 1+i%notesPerPatient)
+		if i%notesPerPatient == 0 {
+			note += fmt.Sprintf(pick(settings), firstHalves[random.IntN(len(firstHalves))], secondHalves[random.IntN(len(secondHalves))])
+		}
 		if i == records-1 {
 			note += rareWord + "が見えたと話す。"
 		}

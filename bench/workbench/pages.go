@@ -7,6 +7,10 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"nanashi/internal/store"
+	"nanashi/internal/workbench/release"
+	"nanashi/internal/workbench/release/groups"
 )
 
 // pages has the requests that the other pages make on opening, below the project's address.
@@ -38,6 +42,10 @@ func (c *client) measurePages() {
 	c.await("/sweep/task", func(answer string) bool { return strings.Contains(answer, `"state":"done"`) })
 	goOn()
 	c.await("/doubts/count", func(answer string) bool { return strings.Contains(answer, `"running":false`) })
+	var doubts store.DoubtPage
+	if c.call(http.MethodGet, "/doubts", nil, &doubts); c.err == nil && len(doubts.Doubts) == 0 {
+		c.err = errors.New("the list of doubtful strings is empty, so its time would say nothing")
+	}
 	goOn()
 	began := time.Now()
 	c.call(http.MethodPost, "/rarity/count", struct{}{}, new(json.RawMessage))
@@ -58,6 +66,22 @@ func (c *client) measurePages() {
 			goOn()
 		}
 	}
+	c.measureGroupedRelease()
+	goOn()
+}
+
+// measureGroupedRelease times the release page with a group plan, which reads every record once after each change.
+func (c *client) measureGroupedRelease() {
+	var answer json.RawMessage
+	plan := groups.Plan{K: 2, Columns: []groups.Choice{{Facilities: true, History: true}}}
+	c.call(http.MethodPut, "/groups", release.GroupTrial{Plan: plan}, &answer)
+	c.report("groups: apply a plan")
+	c.call(http.MethodGet, "/export/readiness", nil, &answer)
+	c.report("release with a group plan: first after a change")
+	for range repeats {
+		c.call(http.MethodGet, "/export/readiness", nil, &answer)
+	}
+	c.report("release with a group plan: again")
 }
 
 // await starts long work, whose result a page then lists.
