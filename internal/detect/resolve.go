@@ -19,6 +19,10 @@ func (d *Detector) Resolve(r record.Record, findings record.Findings, known *Kno
 		if search == nil {
 			search = known.search()
 		}
+		if field.Kind == record.KindFileName {
+			spans[i] = d.resolveFileName(field.Text, findings[i], search)
+			continue
+		}
 		p, repeated := d.prepare(field.Text, findings[i], search)
 		spans[i] = p.unfold(p.settle(repeated))
 	}
