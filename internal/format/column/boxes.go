@@ -13,6 +13,9 @@ import (
 	"nanashi/internal/text"
 )
 
+// LongestCaption is the most bytes that a cell of a document may have to be taken for a caption.
+const LongestCaption = 60
+
 // These match the folded cells after a caption, each followed by a bar.
 var boxShapes = map[record.Label]*regexp.Regexp{
 	record.ID:      regexp.MustCompile(`^(?:[A-Za-z\d-]\|){5,}`),

@@ -113,10 +113,9 @@ func unwrapped(nodes []*node) []*node {
 
 // shortText returns a cell's text, or "" if that is too long for a caption.
 func shortText(cell *node) string {
-	const longest = 60
 	text := ""
 	for t := range cell.all("t") {
-		if len(text)+len(t.text) > longest {
+		if len(text)+len(t.text) > column.LongestCaption {
 			return ""
 		}
 		text += t.text

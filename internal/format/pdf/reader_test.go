@@ -175,8 +175,8 @@ func TestPdfiumIsStoppedWhenTimeRunsOut(t *testing.T) {
 func TestFilesOfChromiumAndLibreOffice(t *testing.T) {
 	for name, want := range map[string][]string{
 		"letter": {
-			"患者氏名：真壁千景\n", "梶浦宗一郎", "氏名: 鵜飼千代子\t続柄: 長女\t電話番号: 090-0000-1234\n", "西青", "患者ID: 00482913\n", "長女の柏木美和さん", "HbA1c 7.2%",
-			"with Margaret Whitfield, her", "説明しました。血圧", "患者の久留米川静江さんをご紹介します。12月からCRPは低く、「アムロジピン」", "樋口医師", "蛍光ペン",
+			"患者氏名：真壁千景\n", "梶浦宗一郎 先生、褥瘡", "氏名: 鵜飼千代子\t続柄: 長女\t電話番号: 090-0000-1234\n", "西青", "患者ID: 00482913\n", "長女の柏木美和さん", "HbA1c 7.2%",
+			"with Margaret Whitfield, her", "説明しました。血圧は 128/76 mmHg で", "患者の久留米川静江さんをご紹介します。12月からCRPは低く、「アムロジピン」", "樋口医師", "蛍光ペン",
 		},
 		"referral": {"氏名: 真壁 千景\t患者ID: 00482913\n", "HbA1c: 7.2%\t担当医: 柏木 誠\n", "月見町3-4-5\n"},
 	} {

@@ -116,10 +116,9 @@ func isLetter(l *line) bool {
 
 // shortText returns a cell's text, or "" if that is too long for a caption.
 func shortText(l *line) string {
-	const longest = 60
 	var text strings.Builder
 	for ; l != nil; l = l.next {
-		if text.WriteString(l.text()); text.Len() > longest {
+		if text.WriteString(l.text()); text.Len() > column.LongestCaption {
 			return ""
 		}
 	}
