@@ -1,6 +1,7 @@
 package text
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,12 +24,32 @@ const dropped = -1
 func Read(s string) Reading {
 	escapes := findEscapes(s)
 	r := Reading{Folded: fold(s, escapes)}
+	length := len(r.Runes)
+	if r.dropLongBlanks() {
+		r.compact(nil)
+	}
 	breaks := r.unwrap(s)
 	r.closeSpacing()
-	length := len(r.Runes)
 	r.compact(breaks)
 	r.Literal = len(escapes) == 0 && len(r.Runes) == length
 	return r
+}
+
+// dropLongBlanks cuts short a run of blank lines or spaces, whose rest says nothing more
+// and would cost as much to examine as words do. It reports whether there was one.
+func (f Folded) dropLongBlanks() (found bool) {
+	const mostLines, longest = 16, 2 * widest
+	var lines, length int
+	for i, r := range f.Runes {
+		if r > ' ' && r != '>' {
+			lines, length = 0, 0
+			continue
+		}
+		if lines, length = lines+count(r == '\n'), length+1; lines > mostLines || length > longest && r != '\n' {
+			f.Runes[i], found = dropped, true
+		}
+	}
+	return found
 }
 
 // compact leaves out the dropped runes, and renumbers the sorted breaks.
@@ -98,7 +119,7 @@ func isRowOfMarks(spaced []rune) bool {
 }
 
 // Bare returns what a marked stretch of text says, without its escapes, and the
-// line ends and markup inside it, which should outlast its replacement.
+// line ends, quote marks and markup inside it, which should outlast its replacement.
 func Bare(s string) (bare, layout string) {
 	escapes := findEscapes(s)
 	if len(escapes) == 0 && !strings.ContainsAny(s, "\r\n") {
@@ -107,7 +128,7 @@ func Bare(s string) (bare, layout string) {
 	var said, kept strings.Builder
 	write := func(part string) {
 		said.WriteString(part)
-		kept.WriteString(strings.Map(onlyLineEnds, part))
+		kept.WriteString(strings.Join(lineEnd.FindAllString(part, -1), ""))
 	}
 	read := 0
 	for _, e := range escapes {
@@ -119,8 +140,8 @@ func Bare(s string) (bare, layout string) {
 	}
 	write(s[read:])
 	var joined []rune
-	for line := range strings.FieldsFuncSeq(said.String(), func(r rune) bool { return onlyLineEnds(r) > 0 }) {
-		next := []rune(strings.TrimLeft(line, "> \t"))
+	for line := range strings.FieldsFuncSeq(said.String(), func(r rune) bool { return r == '\r' || r == '\n' }) {
+		next := []rune(strings.TrimLeft(line, ">＞ \t"))
 		if len(joined) > 0 && len(next) > 0 && needsSpace(joined[len(joined)-1], next[0]) {
 			joined = append(joined, ' ')
 		}
@@ -129,12 +150,7 @@ func Bare(s string) (bare, layout string) {
 	return string(joined), kept.String()
 }
 
-func onlyLineEnds(r rune) rune {
-	if r == '\r' || r == '\n' {
-		return r
-	}
-	return -1
-}
+var lineEnd = regexp.MustCompile(`[\r\n](?:[>＞] ?)*`)
 
 // needsSpace reports whether a line end between two characters of one identifier stood for a space.
 func needsSpace(before, after rune) bool {

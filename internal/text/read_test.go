@@ -71,10 +71,22 @@ func TestReadKeepsRowsApart(t *testing.T) {
 	}
 }
 
+func TestReadCutsLongBlanksShort(t *testing.T) {
+	for _, blank := range []string{"\n", "\r\n", " \n", "> \n", "　", "\t"} {
+		s := "岩瀬" + strings.Repeat(blank, 5000) + "\n花子"
+		r, length := Read(s), len([]rune(s))
+		start, end := r.Original(len(r.Runes)-2, len(r.Runes))
+		if len(r.Runes) > 300 || r.Literal || start != length-2 || end != length || !strings.Contains(string(r.Runes), "\n") {
+			t.Errorf("%q: %d runes are read, the last two from %d to %d", blank, len(r.Runes), start, end)
+		}
+	}
+}
+
 func TestBare(t *testing.T) {
 	for input, want := range map[string][2]string{
 		"岩瀬 花子":            {"岩瀬 花子", ""},
 		"2023年1\r\n1月14日":  {"2023年11月14日", "\r\n"},
+		"岩\n> > 瀬":         {"岩瀬", "\n> > "},
 		"Ines\nHalloran":   {"Ines Halloran", "\n"},
 		"岩瀬</b>&#33457;子":  {"岩瀬花子", "</b>"},
 		`14\nMarch\u00202`: {"14 March 2", `\n`},

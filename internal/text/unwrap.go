@@ -22,6 +22,8 @@ type line struct {
 	// chars and cells measure the original, in code points and on a terminal.
 	chars, cells int
 	japanese     bool
+	// quote is the length of the marks that open a quoted line of a mail.
+	quote int
 	// runsOn says that nothing but the line end parts the line from the next.
 	runsOn bool
 	// nextWord is the length of the next line's first word.
@@ -32,17 +34,17 @@ type line struct {
 // spaces. It returns those that it is unsure of.
 func (f Folded) unwrap(original string) (unsure []int) {
 	lines := f.lines(original)
+	var around []line
 	for i, l := range lines {
 		if !l.runsOn {
 			continue
 		}
-		around := lines[max(0, i-neighbours):min(len(lines), i+neighbours+1)]
+		// A reply and what it quotes were wrapped by different programs.
+		around = append(around[:0], lines[max(0, i-neighbours):min(len(lines), i+neighbours+1)]...)
+		around = slices.DeleteFunc(around, func(other line) bool { return other.quote != l.quote })
 		var margin line
 		for _, other := range around {
 			margin.chars, margin.cells = max(margin.chars, other.chars), max(margin.cells, other.cells)
-		}
-		if margin.chars > widest || !l.fillsChars(margin) && !l.fillsCells(margin) && !l.fillsWords(margin) {
-			continue
 		}
 		switch wrapOf(l, around, margin) {
 		case cutAnywhere:
@@ -51,6 +53,9 @@ func (f Folded) unwrap(original string) (unsure []int) {
 			f.joinWords(l)
 		case mayBeCut:
 			unsure = append(unsure, l.end)
+			if l.quote > 0 {
+				f.closeUp(l)
+			}
 		case notCut:
 		}
 	}
@@ -76,6 +81,12 @@ const (
 )
 
 func wrapOf(l line, around []line, margin line) wrap {
+	if margin.chars > widest || !l.fillsChars(margin) && !l.fillsCells(margin) && !l.fillsWords(margin) {
+		if l.quote > 0 && l.japanese {
+			return mayBeCut // A short quotation does not show its margin.
+		}
+		return notCut
+	}
 	var byChars, byCells, byWords, japanese int
 	for _, other := range around {
 		if other.runsOn {
@@ -92,7 +103,7 @@ func wrapOf(l line, around []line, margin line) wrap {
 		if l.fillsChars(margin) {
 			return cutAnywhere
 		}
-	case japanese == 0 && margin.chars >= narrowestForWords:
+	case (japanese == 0 || l.quote > 0) && margin.chars >= narrowestForWords:
 		return cutBetweenWords
 	}
 	return notCut
@@ -109,8 +120,20 @@ func (f Folded) join(l line, spaced bool) {
 	if f.Runes[l.end] = dropped; spaced {
 		f.Runes[l.end] = ' '
 	}
-	for i := range f.quoteMarks(l.end + 1) {
-		f.Runes[l.end+1+i] = dropped
+	f.dropQuoteMarks(l.end + 1)
+}
+
+// closeUp leaves nothing but the line end between the words of two quoted lines.
+func (f Folded) closeUp(l line) {
+	for i := l.end - 1; f.at(i) == ' '; i-- {
+		f.Runes[i] = dropped
+	}
+	f.dropQuoteMarks(l.end + 1)
+}
+
+func (f Folded) dropQuoteMarks(start int) {
+	for i := range f.quoteMarks(start) {
+		f.Runes[start+i] = dropped
 	}
 }
 
@@ -158,7 +181,7 @@ func (f Folded) lines(original string) []line {
 	written := []rune(original)
 	var lines []line
 	for start := 0; start < len(f.Runes); {
-		l := line{start: start, end: start}
+		l := line{start: start, end: start, quote: f.quoteMarks(start)}
 		for ; f.at(l.end) != '\n'; l.end++ {
 			l.japanese = l.japanese || f.Runes[l.end] >= 0x3000
 		}
@@ -173,12 +196,14 @@ func (f Folded) lines(original string) []line {
 	}
 	for i := range len(lines) - 1 {
 		l, next := &lines[i], lines[i+1]
-		first := next.start + f.quoteMarks(next.start)
+		first := next.start + next.quote
 		for first+l.nextWord < next.end && (f.Runes[first+l.nextWord] != ' ' || f.at(first+l.nextWord-1) <= ' ') {
 			l.nextWord++
 		}
+		// A mail program that wraps a quoted line again may give its rest fewer marks.
+		sameQuotation := next.quote == l.quote || next.quote < l.quote && unicode.IsLetter(f.at(l.end-1))
 		// An escaped line end was put there by the writer, not by a margin.
-		l.runsOn = l.chars >= narrowest && first < next.end && first-next.start == f.quoteMarks(l.start) &&
+		l.runsOn = l.chars >= narrowest && first < next.end && sameQuotation &&
 			unicode.IsSpace(written[f.starts[l.end]]) && !f.opensItem(first) && !f.areRows(*l, next) && (i == 0 || !f.areRows(lines[i-1], *l))
 	}
 	return lines
