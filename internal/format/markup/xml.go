@@ -16,7 +16,7 @@ const (
 
 var (
 	// isGeneric names what says little without its parent: a drug's name is not a patient's.
-	isGeneric = words(`name id no number code value text type first last middle family given full kana kanji line data item field
+	isGeneric = words(`name id no number code value text type first last middle family given full sei mei kana kanji line data item field
 		row record entry column property key unit 名 姓 名称 名前 番号 値 漢字 カナ かな コード`)
 	isEncoded      = matches(`(?i)b64|.*base64.*|.*hexbinary|bin\.hex`)
 	holdsHTML      = pattern(`(?i)<(?:html|body|div|p|br|span|font|b|strong|a|table|img|ruby|script)(?:\s[^<>]*)?/?>|&#x?[\da-f]+;`)

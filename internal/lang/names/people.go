@@ -20,8 +20,8 @@ type Person struct {
 }
 
 var (
-	surnameColumn = Pattern(`(?i)姓(?:$|[^名])|名字|苗字|セイ|せい|family$|(?:family|last)[ _-]?name|surname`)
-	givenColumn   = Pattern(`(?i)(?:^|\P{Han})名(?:$|\P{Han})|メイ|めい|given|first[ _-]?name`)
+	surnameColumn = Pattern(`(?i)姓(?:$|[^名])|名字|苗字|セイ|せい|family$|(?:family|last)[ _-]?name|surname|name[ ._-]?last$|(?:^|[ ._-])sei$`)
+	givenColumn   = Pattern(`(?i)(?:^|\P{Han})名(?:$|\P{Han})|メイ|めい|given|first[ _-]?name|forename|name[ ._-]?first$|(?:^|[ ._-])mei$`)
 	hl7Column     = Pattern(`^[A-Z][A-Z0-9]{2}-\d`)
 	mailColumn    = Pattern(`^(?:Resent-)?(?:From|Sender|Reply-To|To|Cc|Bcc)$`)
 	fullColumn    = Pattern(`セイメイ|せいめい|シメイ|しめい`)

@@ -21,6 +21,9 @@ type slot struct {
 	script names.Script
 	// repeat counts the cells of this column that the record has had for the person, as HL7 has one for each script.
 	repeat int
+	// sibling is its place among the record's cells, in any column, that have this replacement,
+	// part and script, and siblings is their number.
+	sibling, siblings int
 }
 
 var (
@@ -136,7 +139,11 @@ func columnForm(entries []*entry, to slot) string {
 	if len(inScript) > 0 {
 		held = inScript
 	}
-	if len(held) > 0 {
+	switch len(held) {
+	case 0:
+	case to.siblings: // The headers do not tell the parts, but the mapping has them in order.
+		return held[to.sibling]
+	default:
 		return held[to.repeat%len(held)]
 	}
 	full := fullest(entries, to.script)

@@ -113,8 +113,6 @@ func (x *Index) tokenKey(value string) string {
 
 func (x *Index) fieldsOf(r record.Record) []*field {
 	fields := make([]*field, len(r.Fields))
-	type cell struct{ column, text string }
-	var repeats map[cell]int
 	for i, source := range r.Fields {
 		f := newField(source.Text)
 		f.isCell, f.isKept = source.Column != "" && !r.Heading, source.Treatment == record.Keep
@@ -123,18 +121,35 @@ func (x *Index) fieldsOf(r record.Record) []*field {
 			f.label, f.slot.column = label, true
 		}
 		f.mayBeDays = x.counts && f.isCell && !source.Typed && suggestsDates(source.Column)
-		if fields[i] = f; f.label != record.Name {
+		fields[i] = f
+	}
+	placeNames(r, fields)
+	return fields
+}
+
+// placeNames gives a slot to each cell of a name, since all parts of one have the same tag.
+func placeNames(r record.Record, fields []*field) {
+	type cell struct{ column, text string }
+	type kind struct {
+		text   string
+		part   names.Role
+		script names.Script
+	}
+	repeats, siblings := map[cell]int{}, map[kind]int{}
+	for i, f := range fields {
+		if f.label != record.Name {
 			continue
 		}
-		if repeats == nil {
-			repeats = map[cell]int{}
-		}
-		at := cell{source.Column, source.Text}
-		f.slot = slot{column: true, script: scriptOfColumn(source), repeat: repeats[at]}
-		f.slot.part = names.ColumnRole([]names.Mention{{Label: record.Name, Field: &source}}, 0)
+		source := &r.Fields[i]
+		part, script := names.ColumnRole([]names.Mention{{Label: record.Name, Field: source}}, 0), scriptOfColumn(*source)
+		at, k := cell{source.Column, f.text}, kind{f.text, part, script}
+		f.slot = slot{column: true, part: part, script: script, repeat: repeats[at], sibling: siblings[k]}
 		repeats[at]++
+		siblings[k]++
 	}
-	return fields
+	for _, f := range fields {
+		f.slot.siblings = siblings[kind{f.text, f.slot.part, f.slot.script}]
+	}
 }
 
 var dateHeaders text.Memo[bool]
