@@ -25,16 +25,20 @@ const (
 github.com/ncruces/go-sqlite3-wasm, is in the public domain.
 `
 	pdfiumNotice = `github.com/klippa-app/go-pdfium holds PDFium (https://pdfium.googlesource.com/pdfium),
-compiled to WebAssembly. Copyright The PDFium Authors, under the BSD 3-Clause
-License and the Apache License, Version 2.0, whose text is in LICENSE beside this
-file. The terms of the libraries within it are in its third_party folder. It is
-based in part on the work of the FreeType Team and of the Independent JPEG Group.
+compiled to WebAssembly with Emscripten. It is based in part on the work of the
+FreeType Team and of the Independent JPEG Group. The terms of PDFium, and of the
+libraries that it is built with, follow.
 `
 	phoneNotice = `github.com/nyaruka/phonenumbers is a port of Google's libphonenumber and holds
 its metadata. Copyright The Libphonenumber Authors, under the Apache License,
 Version 2.0, whose text is in LICENSE beside this file.
 `
 )
+
+// pdfiumTerms has verbatim copies, since go-pdfium ships none. They are from chrome://credits of
+// Chromium 156, and for Emscripten, HarfBuzz, libjpeg, musl and OpenJPEG from Debian 12's packages.
+// Compare the list with PDFium's third_party folder when go-pdfium is upgraded.
+const pdfiumTerms = "packaging/pdfium"
 
 var (
 	licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying)([-_][\w-]+)?(\.(txt|md|rst))?$`)
@@ -74,9 +78,20 @@ func thirdPartyLicences(t target) ([]byte, error) {
 		}
 		section(name, terms)
 	}
+	section("PDFium", pdfiumNotice)
+	files, err := os.ReadDir(pdfiumTerms)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		terms, err := os.ReadFile(filepath.Join(pdfiumTerms, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		section("In pdfium.wasm: "+strings.TrimSuffix(file.Name(), ".txt"), string(terms))
+	}
 	preact, err := os.ReadFile("web/dist/preact-license")
 	section("Preact", string(preact))
-	section("PDFium", pdfiumNotice)
 	section("SQLite", sqliteNotice)
 	section("libphonenumber", phoneNotice)
 	return text.Bytes(), err

@@ -47,6 +47,8 @@ func TestLicencesCoverWhatIsEmbedded(t *testing.T) {
 	for want, linked := range map[string]bool{
 		"The Go Authors": true, "ICOT Free Software": true, "Jason Miller": true, "Mozilla Public License Version 2.0": true,
 		"github.com/ncruces/go-sqlite3-wasm/": true, "github.com/chromedp/": false,
+		"Copyright 2014 The PDFium Authors": true, "The FreeType Project LICENSE": true, "Maxim Shemanarev": true, "Thomas G. Lane": true,
+		"Universite catholique de Louvain": true, "Marti Maria Saguer": true, "UNICODE LICENSE V3": true, "Emscripten authors": true,
 	} {
 		if strings.Contains(string(text), want) != linked {
 			t.Errorf("%q should be present: %t", want, linked)
