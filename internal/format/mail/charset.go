@@ -47,7 +47,7 @@ func decodeAs(raw []byte, label string) (decoded string, err error) {
 		decoded, err = read(raw, charset.UTF8)
 	case label == "utf-16" && len(raw) > 0 && raw[0] < 0xFE:
 		err = errGarbled() // Mailers disagree on the byte order of UTF-16 without a mark.
-	case name == charset.Windows1252 && looksJapanese(raw):
+	case name == charset.Windows1252 && (looksJapanese(raw) || holdsUTF8(raw)):
 		err = errGarbled()
 	case unknown == nil:
 		decoded, err = read(raw, name)
@@ -89,7 +89,7 @@ func decodeOther(raw []byte, label string) (string, error) {
 	isLatin := slices.Contains([]string{"iso-8859-2", "iso-8859-15", "windows-1250", "x-user-defined"}, name)
 	isUTF8 := utf8.Valid(raw) && bytes.ContainsFunc(raw, func(r rune) bool { return r >= 0x800 })
 	decoded, err := encoding.NewDecoder().Bytes(raw)
-	if err != nil || isUTF8 || isLatin && looksJapanese(raw) || bytes.ContainsRune(decoded, utf8.RuneError) || charset.HasJISEscape(decoded) {
+	if err != nil || isUTF8 || isLatin && (looksJapanese(raw) || holdsUTF8(raw)) || bytes.ContainsRune(decoded, utf8.RuneError) || charset.HasJISEscape(decoded) {
 		return "", errGarbled()
 	}
 	return string(decoded), nil
@@ -105,6 +105,22 @@ func looksJapanese(raw []byte) bool {
 			(isShiftLead(run[0]) && isShiftLead(run[2]) && isShiftLead(run[4]) && min(run[1], run[3], run[5]) >= 0x40 || slices.Min(run) >= 0xA1) {
 			return true
 		}
+	}
+	return false
+}
+
+// holdsUTF8 finds UTF-8 amid Western text, as a mailing list's footer adds it: two wide characters
+// in a row, or an accent that would be read as a capital inside a word, as in RenÃ©e.
+func holdsUTF8(raw []byte) bool {
+	const firstWide, lastAccent = 0x800, 0x33F
+	isWide := func(r rune) bool { return r >= firstWide && r != utf8.RuneError }
+	isLower := func(r rune) bool { return 'a' <= r && r <= 'z' }
+	var before rune
+	for _, r := range string(raw) {
+		if isWide(before) && isWide(r) || isLower(before) && utf8.RuneSelf <= r && r <= lastAccent || 'À' <= before && before <= 'ÿ' && isLower(r) {
+			return true
+		}
+		before = r
 	}
 	return false
 }

@@ -84,6 +84,7 @@ var (
 		{body("; charset=iso-2022-jp", "\x1b$B-!|b\x1b(I1\x1b(B"), "①髙ｱ"},
 		{body("; charset=CP50220", "\x1b$B;3\x96\x7e\x7f!\x1b(B\x0e1\x0f\xb2"), "山髙〓ｱｲ"},
 		{body("; charset=gb2312", "\xd5\xc5\xce\xb0"), "张伟"},
+		{body("; charset=iso-8859-1", "\xe9t\xe9\xa0\xbb Gru\xdf\xab IRM\xc3\xbb"), "été\u00a0» Gruß« IRMÃ»"},
 		{body("; charset=koi8-r", "\xe9\xd7\xc1\xce"), "Иван"},
 		{body("; charset=iso-8859-1", "g\xe9n\xe9r\xe9e"), "générée"},
 		{body("; charset=utf-8; format=flowed; delsp=yes", "> 山 \n> 田 \n>> a\n b \nc\n-- \nd"), "> 山田\n>> a\nbc\n-- \nd"},
@@ -118,6 +119,9 @@ func TestWhatCannotBeReadIsRefusedAndTheRestGoesOn(t *testing.T) {
 	for _, c := range [][2]string{
 		{body("", "\x8eR\x93c"), "mail-garbled"},
 		{body("; charset=iso-8859-1", "\x8eR\x93c\x91\xbe\x98Y"), "mail-garbled"},
+		{body("; charset=iso-8859-1", "caf\xe9 咲斎"), "mail-garbled"},
+		{body("; charset=iso-8859-1", "caf\xe9 Renée"), "mail-garbled"},
+		{body("; charset=iso-8859-15", "caf\xe9 Müller"), "mail-garbled"},
 		{body("; charset=iso-2022-jp", "山田"), "mail-garbled"},
 		{body("; charset=shift_jis", "山田さん"), "mail-garbled"},
 		{body("; charset=iso-2022-jp", "$B;3ED(B"), "mail-garbled"},
