@@ -50,6 +50,8 @@ func TestNamesAreReadWhole(t *testing.T) {
 		{"columns painted row by row", first + second + "\t" + first + second, on(ja(20, 300, first) + ja(220, 300, first) + ja(20, 285, second) + ja(220, 285, second))},
 		{"letter-spaced", "真壁千景", on("25 Tc " + ja(20, 300, "真壁千景"))},
 		{"letter-spaced Latin", "Mary Jones", on("3 Tc " + en(20, 300, "Mary Jones"))},
+		{"spaces painted alone", "血圧は 128 で", on(ja(20, 300, "血圧は") + en(50, 300, " ") + en(53, 300, "128") + en(70, 300, " ") + ja(72, 300, "で"))},
+		{"a gap that is no space", "令和6年", on(ja(20, 300, "令和") + en(42, 300, "6") + ja(50, 300, "年"))},
 		{"letters in any order", "真壁千景", on(ja(50, 300, "景") + ja(20, 300, "真") + ja(40, 300, "千") + ja(30, 300, "壁"))},
 		{"bold by overprinting", "真壁千景", on(ja(20, 300, "真壁千景") + ja(21, 300, "真壁") + ja(41, 300, "千景"))},
 		{"captions before values", "氏名: 真壁千景\n住所: 月見町", on(ja(20, 300, "氏名") + ja(20, 280, "住所") + ja(90, 300, "真壁千景") + ja(90, 280, "月見町"))},
@@ -173,8 +175,8 @@ func TestPdfiumIsStoppedWhenTimeRunsOut(t *testing.T) {
 func TestFilesOfChromiumAndLibreOffice(t *testing.T) {
 	for name, want := range map[string][]string{
 		"letter": {
-			"患者氏名：真壁千景\n", "梶浦宗一郎", "氏名: 鵜飼千代子\t続柄: 長女\t電話番号: 090-0000-1234\n", "西青", "患者ID: 00482913\n", "長女の柏木美和さん", "HbA1c 7.2%",
-			"with Margaret Whitfield, her", "説明しました。血圧", "患者の久留米川静江さんをご紹介します。12月からCRPは低く、「アムロジピン」", "樋口医師", "蛍光ペン",
+			"患者氏名：真壁千景\n", "梶浦宗一郎 先生、褥瘡", "氏名: 鵜飼千代子\t続柄: 長女\t電話番号: 090-0000-1234\n", "西青", "患者ID: 00482913\n", "長女の柏木美和さん", "HbA1c 7.2%",
+			"with Margaret Whitfield, her", "説明しました。血圧は 128/76 mmHg で", "患者の久留米川静江さんをご紹介します。12月からCRPは低く、「アムロジピン」", "樋口医師", "蛍光ペン",
 		},
 		"referral": {"氏名: 真壁 千景\t患者ID: 00482913\n", "HbA1c: 7.2%\t担当医: 柏木 誠\n", "月見町3-4-5\n"},
 	} {
