@@ -3,7 +3,6 @@ package encoder
 import (
 	"slices"
 	"unicode"
-	"unicode/utf8"
 
 	"nanashi/internal/text"
 )
@@ -16,21 +15,35 @@ const space = '▁'
 
 // A vocabulary is a unigram model: text is cut into its likeliest pieces.
 type vocabulary struct {
-	// ids also holds each piece's beginnings, as -1, so that a search knows when to stop.
-	ids          map[string]int32
-	scores       []float32
+	// next leads from a piece's beginning, by one more rune, to a longer one. The empty beginning is 0.
+	next         map[edge]beginning
 	unknownScore float32
 }
 
+type edge struct {
+	from int32
+	by   rune
+}
+
+// A beginning has an id, and its score, if it is a whole piece.
+type beginning struct {
+	number, id int32
+	score      float32
+}
+
 func newVocabulary(pieces []string, scores []float32) vocabulary {
-	v := vocabulary{make(map[string]int32, 2*len(pieces)), scores, slices.Min(scores) - 10}
-	for _, piece := range pieces[unknownID+1:] {
-		for end := range piece {
-			v.ids[piece[:end]] = -1
-		}
-	}
+	v := vocabulary{make(map[edge]beginning, 3*len(pieces)/2), slices.Min(scores) - 10}
 	for id := unknownID + 1; id < len(pieces); id++ {
-		v.ids[pieces[id]] = int32(id)
+		var last edge
+		var b beginning
+		for _, r := range pieces[id] {
+			last = edge{b.number, r}
+			if b = v.next[last]; b.number == 0 {
+				b.number = int32(len(v.next) + 1)
+				v.next[last] = b
+			}
+		}
+		v.next[last] = beginning{b.number, int32(id), scores[id]}
 	}
 	return v
 }
@@ -85,18 +98,15 @@ func (v *vocabulary) likeliest(runes []rune) []step {
 			steps[to] = step{from, id, total}
 		}
 	}
-	var piece []byte
 	for from := range runes {
-		piece = piece[:0]
 		offer(from, from+1, unknownID, v.unknownScore)
-		for to := from + 1; to <= len(runes); to++ {
-			piece = utf8.AppendRune(piece, runes[to-1])
-			id, ok := v.ids[string(piece)]
-			if !ok {
+		var b beginning
+		for to := from; to < len(runes); to++ {
+			if b = v.next[edge{b.number, runes[to]}]; b.number == 0 {
 				break
 			}
-			if id >= 0 {
-				offer(from, to, id, v.scores[id])
+			if b.id != 0 {
+				offer(from, to+1, b.id, b.score)
 			}
 		}
 	}
