@@ -6,6 +6,10 @@ func errNotMail() error {
 	return fault.Errorf("not-mail", "not mail: it does not start with headers such as From and Subject; save it from the mail program as .eml or .mbox")
 }
 
+func errLineEnds() error {
+	return fault.Errorf("mail-line-ends", "the lines of the message end in CR alone: save it again with CRLF or LF")
+}
+
 func errTooLarge() error {
 	return fault.Errorf("mail-too-large", "the message passes a limit: %d MiB, %d MiB of headers, %d parts, %d levels of nesting or %d values",
 		MaxMessageBytes>>20, maxHeaderBytes>>20, maxParts, maxDepth, maxFields)

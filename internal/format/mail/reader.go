@@ -63,8 +63,10 @@ func NewReader(r io.Reader, encoding string, formats Formats) (*Reader, error) {
 		reader.start = 0
 	}
 	isMailbox := bytes.HasPrefix(content, []byte("From ")) && !startsHeader(content)
-	if reader.layout.LineEnd == "\r" || len(content) > 0 && !isMailbox && !startsHeader(content) {
+	if len(content) > 0 && !isMailbox && !startsHeader(content) {
 		return nil, errNotMail()
+	} else if reader.layout.LineEnd == "\r" {
+		return nil, errLineEnds()
 	}
 	if _, err := reader.source.Discard(len(skipped)); err != nil || !isMailbox {
 		return reader, err

@@ -2,6 +2,7 @@ import type { Problems } from "./i18n";
 
 /** Words for what the reader and writer of mail refuse. */
 export const mailProblems: Problems = {
+  "mail-line-ends": { en: "The lines of the message end in CR alone. Save it again with CRLF or LF.", ja: "改行コードが CR だけになっています。CRLF か LF で保存し直してください。" },
   "not-mail": { en: "It is not mail: it does not start with headers such as From and Subject. Save it from the mail program as .eml or .mbox.", ja: "メールの形式ではありません（From や Subject などのヘッダーで始まっていません）。メールソフトから .eml か .mbox で保存し直してください。" },
   "mail-too-large": { en: "The message passes a limit: {0} MiB, {1} MiB of headers, {2} parts, {3} levels of nesting or {4} values.", ja: "メールが上限（{0} MiB、ヘッダー {1} MiB、パート{2}個、入れ子{3}段、値{4}個）を超えています。" },
   "mail-damaged": { en: "The message's headers, parts or transfer encoding are damaged. Save it again from the mail program.", ja: "メールのヘッダー、パート、またはエンコードが壊れています。メールソフトから保存し直してください。" },
