@@ -76,12 +76,16 @@ func (c *client) measureGroupedRelease() {
 	plan := groups.Plan{K: 2, Columns: []groups.Choice{{Facilities: true, History: true}}}
 	c.call(http.MethodPut, "/groups", release.GroupTrial{Plan: plan}, &answer)
 	c.report("groups: apply a plan")
-	c.call(http.MethodGet, "/export/readiness", nil, &answer)
-	c.report("release with a group plan: first after a change")
-	for range repeats {
-		c.call(http.MethodGet, "/export/readiness", nil, &answer)
+	page := func(name string) {
+		for range repeats {
+			c.call(http.MethodGet, "/export/readiness?quick=true", nil, &answer)
+		}
+		c.report("release with a group plan: " + name)
 	}
-	c.report("release with a group plan: again")
+	page("after a change")
+	c.call(http.MethodGet, "/export/readiness", nil, &answer)
+	c.report("forming the groups behind that page")
+	page("once they are formed")
 }
 
 // await starts long work, whose result a page then lists.

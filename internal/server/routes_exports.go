@@ -19,12 +19,18 @@ type exportRequest struct {
 	Unreviewed bool `query:"unreviewed" doc:"Also export pending records, which no person has checked."`
 }
 
+type readinessRequest struct {
+	OfProject
+	Unreviewed bool `query:"unreviewed" doc:"Also count pending records, which no person has checked."`
+	Quick      bool `query:"quick" doc:"Answer with groupsPending if a group plan would need every record read."`
+}
+
 func (s *Server) exportRoutes() {
 	route(s, http.MethodGet, "/projects/{project}/export/summary", "Count what an export would hold", func(ctx context.Context, actor store.Actor, in *exportRequest) (*jsonBody[release.Summary], error) {
 		return respond(s.Release.Summarize(ctx, actor, in.Project, in.Unreviewed))
 	})
-	route(s, http.MethodGet, "/projects/{project}/export/readiness", "Say how ready a release is, but for the sweep", func(ctx context.Context, actor store.Actor, in *exportRequest) (*jsonBody[release.Readiness], error) {
-		return respond(s.Release.Readiness(ctx, actor, in.Project, in.Unreviewed))
+	route(s, http.MethodGet, "/projects/{project}/export/readiness", "Say how ready a release is, but for the sweep", func(ctx context.Context, actor store.Actor, in *readinessRequest) (*jsonBody[release.Readiness], error) {
+		return respond(s.Release.Readiness(ctx, actor, in.Project, in.Unreviewed, in.Quick))
 	})
 	route(s, http.MethodGet, "/projects/{project}/export", "Make a release, and download its one file or a zip of several", func(ctx context.Context, actor store.Actor, in *exportRequest) (*download, error) {
 		return newDownload(func(w io.Writer) (string, error) {

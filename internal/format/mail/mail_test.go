@@ -140,7 +140,7 @@ func TestWhatCannotBeReadIsRefusedAndTheRestGoesOn(t *testing.T) {
 			t.Errorf("%.80q: got %q %s", c[0], got, problem)
 		}
 	}
-	if _, err := mail.NewReader(strings.NewReader("Subject: Hello\r\rDear Jane\r"), "", nil); err == nil || !strings.Contains(err.Error(), "CR alone") {
+	if _, err := format.Open("a.eml", strings.NewReader("Subject: Hello\r\rDear Jane\r"), format.Options{}); err == nil || !strings.Contains(err.Error(), "CR alone") {
 		t.Errorf("lines that end in CR give %v", err)
 	}
 	if records, _, _ := readAll(body("", "\x8eR\x93c"), "cp932"); described(records) != "山田" {

@@ -15,7 +15,7 @@ import (
 // Summarize says what a release would hold.
 func (s *Service) Summarize(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (summary Summary, err error) {
 	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
-		_, err := e.foreseeGroups(&s.forecasts)
+		_, err := e.foreseeGroups(&s.forecasts, false)
 		summary = e.Summary
 		return err
 	})
@@ -32,15 +32,18 @@ type Readiness struct {
 	Rarity *RarityFigures `json:"rarity,omitempty"`
 	Groups *GroupFigures  `json:"groups,omitempty"`
 	// GroupsFail says that the project has a plan which cannot be followed.
-	GroupsFail bool            `json:"groupsFail"`
-	Estimate   estimate.Result `json:"estimate"`
+	GroupsFail bool `json:"groupsFail"`
+	// GroupsPending says that a quick answer leaves the plan out, and counts as if there were none.
+	GroupsPending bool            `json:"groupsPending"`
+	Estimate      estimate.Result `json:"estimate"`
 }
 
-// Readiness reads the records' text only for the steps that the project uses.
-func (s *Service) Readiness(ctx context.Context, actor store.Actor, projectID int64, unreviewed bool) (r Readiness, err error) {
+// Readiness reads the records' text only for the steps that the project uses, and a quick call does not form the groups.
+func (s *Service) Readiness(ctx context.Context, actor store.Actor, projectID int64, unreviewed, quick bool) (r Readiness, err error) {
 	err = s.counted(ctx, actor, projectID, unreviewed, func(e *exporter) error {
-		r.Groups, err = e.foreseeGroups(&s.forecasts)
-		if _, r.GroupsFail = errors.AsType[*fault.Error](err); err != nil && !r.GroupsFail {
+		r.Groups, err = e.foreseeGroups(&s.forecasts, quick)
+		r.GroupsPending = errors.Is(err, errUnforeseen)
+		if _, r.GroupsFail = errors.AsType[*fault.Error](err); err != nil && !r.GroupsFail && !r.GroupsPending {
 			return err
 		}
 		if r.Standard, r.OneTimeKey = e.Table.Standard(), e.Table.Standard().OneTimeKey(); r.Standard == replace.Tokumei {

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"errors"
 	"maps"
 	"strconv"
 	"time"
@@ -26,9 +27,12 @@ type forecastBasis struct {
 	day string
 }
 
+var errUnforeseen = errors.New("the groups are still to be formed")
+
 // foreseeGroups leaves the exporter with the plan that a release would have, to count and not to write.
 // It reads no record if the project has no group plan, or has not changed since it was last asked.
-func (e *exporter) foreseeGroups(kept *recent[forecast]) (*GroupFigures, error) {
+// Otherwise a quick call fails with errUnforeseen.
+func (e *exporter) foreseeGroups(kept *recent[forecast], quick bool) (*GroupFigures, error) {
 	if plan, err := e.view.GroupPlan(); err != nil || plan == nil || e.records.Len() == 0 {
 		return nil, err
 	}
@@ -44,6 +48,9 @@ func (e *exporter) foreseeGroups(kept *recent[forecast]) (*GroupFigures, error) 
 	if last, found := kept.get(key); found && counted && last.basis == basis && maps.Equal(last.decided, decided) {
 		e.plan = last.plan
 		return last.figures, nil
+	}
+	if quick {
+		return nil, errUnforeseen
 	}
 	figures, err := e.rehearseGroups()
 	if err == nil && counted {

@@ -23,16 +23,19 @@ func TestGroupsAreForeseenOnceForEachChange(t *testing.T) {
 	f.ok(f.store.WatchForSweep(t.Context(), f.actor, f.project, false))
 	want := func(confirmed, suppressed int) {
 		t.Helper()
-		first := must(f.Readiness(t.Context(), f.actor, f.project, false))
+		first := must(f.Readiness(t.Context(), f.actor, f.project, false, false))
 		if first.Confirmed != confirmed || first.LeftOut.Suppressed != suppressed {
 			t.Fatalf("%+v, want %d confirmed and %d suppressed", first, confirmed, suppressed)
 		}
-		if again := must(f.Readiness(t.Context(), f.actor, f.project, false)); !reflect.DeepEqual(again, first) {
+		if again := must(f.Readiness(t.Context(), f.actor, f.project, false, true)); !reflect.DeepEqual(again, first) {
 			t.Fatalf("%+v, then %+v", first, again)
 		}
 	}
 	want(2, 1)
 	f.confirm(4)
+	if quick := must(f.Readiness(t.Context(), f.actor, f.project, false, true)); !quick.GroupsPending || quick.Groups != nil {
+		t.Errorf("a quick answer after a change is %+v", quick)
+	}
 	want(4, 0)
 	must(f.desk.Reopen(t.Context(), f.actor, f.project, 1))
 	want(2, 1)
@@ -40,7 +43,7 @@ func TestGroupsAreForeseenOnceForEachChange(t *testing.T) {
 	// Damage behind the store's back shows only to whoever reads the records.
 	must(f.place.SQL(t).ExecContext(t.Context(), `UPDATE decisions SET result = '{"spans":[]}'`))
 	want(2, 1)
-	if anew := must(release.New(f.store, f.cache).Readiness(t.Context(), store.Local, f.project, false)); !anew.GroupsFail {
+	if anew := must(release.New(f.store, f.cache).Readiness(t.Context(), store.Local, f.project, false, false)); !anew.GroupsFail {
 		t.Errorf("the damage does not show: %+v", anew)
 	}
 }

@@ -91,7 +91,7 @@ func TestATermThatBecameRareBlocksATokumeiRelease(t *testing.T) {
 	f.confirm(1)
 	must(f.CountRare(t.Context(), f.actor, f.project, false))
 	f.decideRare(rareterm.Accept, "間質性肺炎")
-	undecided := func() int { return must(f.Readiness(t.Context(), f.actor, f.project, false)).Rarity.Undecided }
+	undecided := func() int { return must(f.Readiness(t.Context(), f.actor, f.project, false, false)).Rarity.Undecided }
 	if n := undecided(); n != 0 {
 		t.Errorf("%d undecided before the second record is confirmed", n)
 	}

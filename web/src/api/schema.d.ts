@@ -3208,6 +3208,7 @@ export interface components {
             filesWithGaps?: components["schemas"]["ImportedFile"][] | null;
             groups?: components["schemas"]["GroupFigures"];
             groupsFail: boolean;
+            groupsPending: boolean;
             leftOut: components["schemas"]["LeftOut"];
             oneTimeKey: boolean;
             rarity?: components["schemas"]["RarityFigures"];
@@ -5655,8 +5656,10 @@ export interface operations {
     "get-projects-by-project-export-readiness": {
         parameters: {
             query?: {
-                /** @description Also export pending records, which no person has checked. */
+                /** @description Also count pending records, which no person has checked. */
                 unreviewed?: boolean;
+                /** @description Answer with groupsPending if a group plan would need every record read. */
+                quick?: boolean;
             };
             header?: never;
             path: {

@@ -37,6 +37,7 @@ function obstacle(ready: Readiness, { data, stale, error }: Sweeping): string | 
   if (!recordsIn(ready)) return t("nothing");
   if (rarityBlocks(ready)) return t("blockedByRarity");
   if (ready.groupsFail) return t("blockedByGroups");
+  if (ready.groupsPending) return t("groupsPending");
   if (error) return t("blockedUnswept");
   if (!data || stale || isUnderWay(data.task)) return t("blockedSweeping");
   return data.figures.open > 0 ? t("blockedByHits", { n: data.figures.open }) : undefined;

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project, Readiness, ReportLanguage } from "../api/types";
 import { Gaps } from "../importing/Gaps";
-import { useLoad } from "../shared/hooks";
+import { type Loaded, useLoad } from "../shared/hooks";
 import { formatNumber } from "../shared/i18n";
 import { pagePath } from "../shared/names";
 import { Await, Page } from "../shared/Page";
@@ -18,12 +18,21 @@ import { showSection } from "./sections";
 import { Matches } from "./sweep/Matches";
 import { useSweep } from "./sweep/useSweep";
 
+/** Forming the groups reads every record, so the page is drawn first without them. */
+function useReadiness(project: Project, unreviewed: boolean): Loaded<Readiness> {
+  const load = (quick: boolean) => api("GET /projects/{project}/export/readiness", { project: project.id, unreviewed, quick });
+  // The project is polled while records are examined. This costs more, and is read again when that has ended.
+  const first = useLoad(() => load(true), [unreviewed, project.table, project.counts.detecting > 0]);
+  const pending = !first.loading && !!first.data?.groupsPending;
+  const whole = useLoad(async () => (pending ? load(false) : undefined), [pending]);
+  return pending && !whole.loading ? { ...whole, data: whole.data ?? first.data } : first;
+}
+
 /** part is the id of the section that a link leads to. */
 export function ReleasePage({ project, part, changed }: { project: Project; part?: string; changed: () => void }) {
   const [unreviewed, setUnreviewed] = useState(false);
   const [language, setLanguage] = useState<ReportLanguage>();
-  // The project is polled while records are examined. This costs more, and is read again when that has ended.
-  const readiness = useLoad(() => api("GET /projects/{project}/export/readiness", { project: project.id, unreviewed }), [unreviewed, project.table, project.counts.detecting > 0]);
+  const readiness = useReadiness(project, unreviewed);
   const sweep = useSweep(project, unreviewed);
   const releases = useLoad(() => api("GET /projects/{project}/releases", { project: project.id }), []);
   useEffect(changed, [sweep.data?.at]);
@@ -93,7 +102,8 @@ function rarityState({ rarity }: Readiness): string {
   return rarity.undecided ? t("rarityUndecided", { n: rarity.undecided }) : t("rarityDone", { accepted: rarity.accepted, cleared: rarity.cleared });
 }
 
-function groupsState({ groups, groupsFail }: Readiness): string {
+function groupsState({ groups, groupsFail, groupsPending }: Readiness): string {
+  if (groupsPending) return t("groupsPending");
   return groups ? t("groupsDone", { k: groups.k, n: groups.suppressedSubjects }) : t(groupsFail ? "groupsFail" : "groupsNone");
 }
 

@@ -13,7 +13,7 @@ export const t = messages({
 
     table: "Replacement table", rarity: "Rare terms", groups: "Group sizes",
     rarityOptional: "Optional with this table", rarityNotDone: "Required: not counted yet", rarityUndecided: "Required: {n} undecided", rarityDone: "{accepted} replaced, {cleared} cleared",
-    groupsNone: "No plan applied", groupsDone: "At least {k} in each; {n} {n|person|people} left out", groupsFail: "The plan cannot be followed",
+    groupsNone: "No plan applied", groupsPending: "Forming the groups…", groupsDone: "At least {k} in each; {n} {n|person|people} left out", groupsFail: "The plan cannot be followed",
 
     make: "Make the release", key: "Key", projectKey: "The project's key", ownKey: "A new key for this release", fileKey: "A key file",
     projectKeyHint: "Tokens and dates agree with this project's other releases.",
@@ -57,7 +57,7 @@ export const t = messages({
 
     table: "置換表", rarity: "希少な語", groups: "グループの大きさ",
     rarityOptional: "この置換表では任意", rarityNotDone: "必須：未集計", rarityUndecided: "必須：未判断 {n}語", rarityDone: "加工 {accepted}語、残す {cleared}語",
-    groupsNone: "適用していません", groupsDone: "各{k}人以上（{n}人を除外）", groupsFail: "適用中の設定ではリリースできません",
+    groupsNone: "適用していません", groupsPending: "グループを計算しています…", groupsDone: "各{k}人以上（{n}人を除外）", groupsFail: "適用中の設定ではリリースできません",
 
     make: "リリースを作成", key: "鍵", projectKey: "プロジェクトの鍵", ownKey: "このリリース専用の鍵", fileKey: "鍵ファイル",
     projectKeyHint: "仮IDと日付が、このプロジェクトのほかのリリースと一致します。",
