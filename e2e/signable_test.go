@@ -72,6 +72,7 @@ func TestFromConfirmedRecordsThroughRarityToARelease(t *testing.T) {
 
 	b.click(`.sub-bar [href$="/export"]`)
 	b.wait("[data-step=rarity].blocks")
+	b.waitText("[data-step=groups]", "1 person left out")
 	b.wait("[name=download]:disabled")
 	b.click(`.sub-bar [href$="/rarity"]`)
 	b.click("[name=count]")

@@ -25,7 +25,7 @@ func checkFloor(t *testing.T, detector *detect.Detector, set string, want floor)
 func TestBuiltinModelHoldsItsFloor(t *testing.T) {
 	t.Parallel()
 	detector := detect.New(detect.Options{})
-	for set, want := range map[string]floor{"ja-long": {0.988, 0.965, 0.988}, "en-long": {0.985, 0.965, 0.978}, "ja": {0.978, 0.968, 0.99}, "en": {0.978, 0.96, 0.985}} {
+	for set, want := range map[string]floor{"ja-long": {0.99, 0.97, 0.995}, "en-long": {0.985, 0.97, 0.985}, "ja": {0.985, 0.97, 0.985}, "en": {0.984, 0.965, 0.982}} {
 		checkFloor(t, detector, set, want)
 	}
 }

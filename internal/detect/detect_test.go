@@ -68,7 +68,7 @@ func TestDetect(t *testing.T) {
 		"WBC 3300-8600、輸液 100-200-1000 mL、⟦2025-03-14|DATE⟧",
 		"Echo: LA 44 mm. Moved from ⟦Shreveport, LA|ADDRESS⟧.",
 		"⟦真壁|NAME⟧が⟦鵜飼|NAME⟧に電話し、⟦真壁|NAME⟧が来院",
-		"Mrs ⟦Foley|NAME⟧ has a Foley in place.",
+		"Mr ⟦Foley|NAME⟧ voided after the Foley was removed.",
 		"ツムラ葛根湯を⟦ツムラ|NAME⟧さんに処方",
 		strings.Repeat("著変なし。", 3000) + "長女の⟦梶浦澪|NAME⟧さんに説明",
 		strings.Repeat("経過良好", 5000) + "担当は⟦鵜飼|NAME⟧医師",
@@ -200,6 +200,19 @@ func TestRulesAroundTheModelsSpans(t *testing.T) {
 		{record.Name, "真壁", "真壁らは再発が多いと報告している。自験例に再発はない"},
 		{record.Name, "真壁", "⟦真壁|NAME⟧らは転倒はなかったと報告している"},
 		{record.Name, "真壁", "同席(⟦真壁|NAME⟧ら3)。"},
+		{record.Name, "真壁", "真壁らは1987年に同じ例を報告した"},
+		{record.Name, "真壁", "真壁(1987)の分類では、自験例は軽症である"},
+		{record.Name, "真壁", "長男の⟦真壁|NAME⟧(1987)が付き添う"},
+		{record.Name, "真壁 颯碧", "⟦まかべ そあ|NAME⟧ ⟦真壁 颯碧|NAME⟧ 4歳"},
+		{record.Name, "真壁 颯碧", "⟦真壁 颯碧|NAME⟧(⟦マカベ ソア|NAME⟧)"},
+		{record.Name, "真壁 颯碧", "⟦真壁 颯碧|NAME⟧ ごはん たべた"},
+		{record.Age, "96の", "⟦96|AGE⟧の叔母と同居"},
+		{record.Age, "86", "86の叔母と同居"},
+		{record.Age, "96", "SpO2 96で経過"},
+		{record.Age, "96", "96 kgに増えた"},
+		{record.Phone, "x", "内線⟦4041|PHONE⟧ x2"},
+		{record.ID, "L858R/T790M", "sent for L858R/T790M today"},
+		{record.ID, "4901234000017", "JANは箱の底の4901234000017です"},
 	} {
 		if got := modelled(c.want, c.label, c.found); got != c.want {
 			t.Errorf("\n got %s\nwant %s", got, c.want)

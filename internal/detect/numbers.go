@@ -68,11 +68,13 @@ func (p *passage) weighNumbers(rules, terms []record.Span, captioned bool) []rec
 }
 
 // opensWithCaption reports whether a span of the model begins with, or is, the one
-// character that introduces a number: p2280, 第1234号. The x of an extension is often written as part of it.
+// character that introduces a number: p2280, 第1234号. The x of an extension may stay with its digits.
 func (p *passage) opensWithCaption(span record.Span, rules []record.Span) bool {
 	switch p.at(span.Start) {
 	case '第':
 		return span.Label == record.ID
+	case 'x', 'X':
+		return span.Label == record.Phone && span.Len() == 1
 	case 'p':
 		value := record.Span{Start: span.Start + 1, End: span.Start + 2}
 		return isShaped(span.Label) && slices.ContainsFunc(nearby(rules, value), func(rule record.Span) bool {
@@ -129,6 +131,9 @@ func isShaped(label record.Label) bool {
 // weighByShape reports whether a span of the model may stand. A number needs the
 // shape or the context of an identifier, and without a rule's match it stays in doubt.
 func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
+	if span.Label == record.Age {
+		return p.weighAge(span)
+	}
 	written := p.runes[span.Start:span.End]
 	bare := !slices.ContainsFunc(written, unicode.IsLetter)
 	if !span.Label.IsIdentifier() || !slices.ContainsFunc(written, text.IsDigit) || !bare && !isShaped(span.Label) {
@@ -156,6 +161,15 @@ func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
 		span.Score = min(span.Score, tagger.Threshold)
 	}
 	return true
+}
+
+// weighAge cuts an age of the model to its number. No rule was sure of it, so it stays in doubt.
+func (p *passage) weighAge(span *record.Span) bool {
+	span.End = pattern.HighAgeEnd(p.runes, span.Start)
+	if span.Score = min(span.Score, inDoubt); span.Score < raised {
+		span.Score = min(span.Score, tagger.Threshold)
+	}
+	return span.Len() > 0
 }
 
 // isBesidePlace reports whether a number stands next to the name of a place, as a postal code or a house number does.

@@ -50,7 +50,7 @@ func (p *passage) protects(term, candidate record.Span) bool {
 	case !term.Contains(candidate), term.Reason == record.ByModel && candidate.Reason != record.ByRepetition:
 		return false
 	case term.Reason == record.ByModel:
-		// A name from elsewhere yields where the model reads a term: Mrs Foley has a Foley.
+		// A name from elsewhere yields where the model reads a term: Mr Foley had the Foley removed.
 		return term.Len() > candidate.Len() || term.Score >= confident && !p.hasTitle(candidate)
 	case term.Len() > candidate.Len() && term.Score == 1:
 		return true // 橋本病 stays even for patient 橋本

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	crf     = flag.String("crf", "internal/detect/tagger/builtin.model", "the CRF")
+	crf     = flag.String("crf", "", "a CRF to take in place of the built-in one")
 	ask     = flag.String("ask", "", "only write the files as one lesson, for answer.py")
 	answers = flag.String("answers", "", "answers to that lesson, which take the place of the built-in encoder")
 	changes = flag.String("blend", "{}", "changes to the built-in blend, as JSON")
@@ -56,11 +56,7 @@ func run(paths []string) (err error) {
 }
 
 func chosenModel(documents []labelled.Document) (*tagger.Model, error) {
-	file, err := os.ReadFile(*crf)
-	if err != nil {
-		return nil, err
-	}
-	model, err := tagger.Load(bytes.NewReader(file))
+	model, err := chosenCRF()
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +79,17 @@ func chosenModel(documents []labelled.Document) (*tagger.Model, error) {
 		fmt.Printf("loss %.0f with %+v\n", loss, blend)
 	}
 	return model.Trying(blend, heard), nil
+}
+
+func chosenCRF() (*tagger.Model, error) {
+	if *crf == "" {
+		return tagger.Builtin(), nil
+	}
+	file, err := os.ReadFile(*crf)
+	if err != nil {
+		return nil, err
+	}
+	return tagger.Load(bytes.NewReader(file))
 }
 
 func report(name string, detector *detect.Detector, documents []labelled.Document) {

@@ -71,5 +71,13 @@ func (s *swapper) round(number int, t texts) []labelled.Document {
 			documents = append(documents, d)
 		}
 	}
-	return documents
+	return s.forTopUp(documents)
+}
+
+// forTopUp keeps the new notes, and enough of the rest that nothing is forgotten.
+func (s *swapper) forTopUp(documents []labelled.Document) []labelled.Document {
+	const rehearsed = 0.15
+	return slices.DeleteFunc(documents, func(d labelled.Document) bool {
+		return !strings.Contains(string(d.ID), *topUp) && !s.chance(rehearsed)
+	})
 }

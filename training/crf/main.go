@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"errors"
 	"flag"
 	"io"
 	"iter"
@@ -33,9 +32,10 @@ var (
 
 	corpus      = flag.String("corpus", "training/corpus", "folder of the project's labelled notes")
 	public      = flag.String("public", "", "folder of the public corpora (text/, unlabelled/) and word lists (lists/)")
-	out         = flag.String("o", "internal/detect/tagger/builtin.model", "where to write the model")
+	out         = flag.String("o", "", "write a model file to try, and leave the built-in model as it is")
 	heldOutPath = flag.String("hold-out", "", "leave one fold of the notes out of training, and write it to this file")
 	lessons     = flag.String("lessons", "", "instead of training, write the encoders' lessons into this folder")
+	topUp       = flag.String("new", "", "with -lessons: keep the notes whose ID holds this, and only a sample of all else")
 	answers     = flag.String("answers", "", "the teacher's answers to questions.jsonl of the lessons; without them, learn from the labels alone")
 )
 
@@ -113,25 +113,18 @@ func run() error {
 	if err := model.Save(&file); err != nil {
 		return err
 	}
-	stored, err := uncompressed(&file)
+	if *out != "" {
+		return os.WriteFile(*out, file.Bytes(), 0o644)
+	}
+	unzipped, err := gzip.NewReader(&file)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(*out, stored, 0o644)
-}
-
-// uncompressed rewrites a gzip stream as one that only stores its content. The built-in
-// model shrinks little, and unpacking it would be a quarter of a short command's time.
-func uncompressed(zipped io.Reader) ([]byte, error) {
-	content, err := gzip.NewReader(zipped)
+	content, err := io.ReadAll(unzipped)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var file bytes.Buffer
-	stored, _ := gzip.NewWriterLevel(&file, gzip.NoCompression) // The level is valid.
-	_, err = io.Copy(stored, content)
-	err = errors.Join(err, stored.Close())
-	return file.Bytes(), err
+	return os.WriteFile("internal/detect/tagger/builtin.bin", content, 0o644)
 }
 
 // unmarkMeasurements takes the labels off numbers that are marked for looking like an
@@ -161,14 +154,14 @@ func withFewerHints(examples []tagger.Example) iter.Seq[tagger.Example] {
 	}
 }
 
-var longNoteID = regexp.MustCompile(`-long-.*-(\d+)`)
+var numberedID = regexp.MustCompile(`-(?:long|kinds)-.*-(\d+)`)
 
 func holdOut(notes []labelled.Document) (kept, held []labelled.Document) {
 	var short int
 	for _, note := range notes {
-		// A long note goes by its own number, so that no note changes its fold as the corpus grows.
+		// A later note goes by its own number, so that no note changes its fold as the corpus grows.
 		number := short
-		if m := longNoteID.FindSubmatch(note.ID); m != nil {
+		if m := numberedID.FindSubmatch(note.ID); m != nil {
 			number, _ = strconv.Atoi(string(m[1]))
 		} else {
 			short++

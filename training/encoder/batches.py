@@ -35,7 +35,7 @@ class Batch:
     def read_by(self, network: Network) -> tuple[Tensor, list[Tensor]]:
         """Return each unit's log probabilities, and each layer's output."""
         outputs = network(self.ids, self.opens_line, self.starts)
-        heads = network.heads(outputs[-1]).view(-1, STATES)
+        heads = network.heads(outputs[-1]).view(-1, STATES).float()
         return (heads.index_select(0, self.opening) + heads.index_select(0, self.closing)).log_softmax(1), outputs
 
 

@@ -9,8 +9,9 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-# The tagger's states: outside text, then those of names, places and facilities, of other identifiers, and of terms.
-STATES, NAME_STATES, IDENTIFIER_STATES = 32, range(1, 13), range(1, 21)
+# The tagger's states: outside text, then those of names, places and facilities, of other identifiers, of terms,
+# and of an age.
+STATES, NAME_STATES, IDENTIFIER_STATES = 32, range(1, 13), [*range(1, 21), 31]
 # The most pieces in one pass.
 WIDTH = 128
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -79,7 +80,7 @@ class Network(nn.Module):
         visible = (firsts[:, :, None] == firsts[:, None, :])[:, None]
         x = self.words(ids) + self.positions(places - firsts) + opens_line[..., None] * self.line_start
         outputs = [self.dropout(self.norm(x))]
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda"):
+        with torch.autocast("cuda", torch.bfloat16, enabled=DEVICE.type == "cuda"):
             for layer in self.layers:
                 outputs.append(layer(outputs[-1], visible))
         return outputs[1:]

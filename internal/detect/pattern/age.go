@@ -162,3 +162,19 @@ var (
 func (s *scan) isSpanOfYears(start, end int) bool {
 	return durationLeads.precedes(s, start) || s.is(start-1, "<>≥≤~") || durationTails.follows(s, yearUnits.end(s, s.over(end, " ")))
 }
+
+// HighAgeEnd returns the end of a whole number at start that could be an age of 90 or more, or start.
+func HighAgeEnd(runes []rune, start int) int {
+	const oldestBareAge = 110
+	from := max(0, start-window)
+	s, at := newScan(runes[from:min(len(runes), start+window)]), start-from
+	n, end := s.number(at)
+	if !between(n, youngestHighAge, oldestBareAge) {
+		return start + s.match(spelledAges, at) - at
+	}
+	if s.continues(at, "./,:-") || s.continued(end, "./,:-") || s.unitAfter(end) && !yearUnits.follows(s, end) && !s.matches(ageTails, end) ||
+		vitalSigns.precedes(s, at) || ageRelative.follows(s, ageUnits.end(s, end)) || ageSlogans.follows(s, ageUnits.end(s, end)) {
+		return start
+	}
+	return from + end
+}

@@ -55,7 +55,7 @@ func (s *scan) codeScore(start, end int) float64 {
 	if digits >= 10 && s.match(joinedDates, start) >= end {
 		return 0
 	}
-	if s.isPublicCode(start) || letters == 0 && isProductCode(s.slice(start, end)) {
+	if s.isPublicCode(start) || letters == 0 && (isProductCode(s.slice(start, end)) || s.isArticleNumber(start, end)) {
 		return 0
 	}
 	if letters == 0 {
@@ -132,6 +132,16 @@ func (s *scan) isReadings(start, end int) bool {
 		}
 	}
 	return len(parts) > 2
+}
+
+var barCodes = list("bar-codes")
+
+// isArticleNumber reports whether 13 digits are called an article number in their sentence, and begin as those of
+// Japanese goods and of books do. Typed ones often fail the check digit.
+func (s *scan) isArticleNumber(start, end int) bool {
+	const reach = 48
+	return end-start == 13 && s.skip(start, text.IsDigit) == end && (s.at(start) == '4' && s.is(start+1, "59") || s.slice(start, start+3) == "978") &&
+		barCodes.near(s, start, reach)
 }
 
 // isProductCode reports whether digits are a Japanese article number, by its prefix and check digit.

@@ -42,6 +42,8 @@ func IsFinding(runes []rune, span record.Span) bool {
 		return false
 	case s.isPublicCode(token), isProductCode(written), notation.MatchString(s.slice(token-2, end)), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
 		return true
+	case (span.Score < record.Sure || strings.Contains(written, "/")) && proteinVariants.MatchString(string(s.runes[start:end])), s.isArticleNumber(start, end):
+		return true
 	case bare && (s.isQuantity(start, end) || s.continues(start, ".,") || s.continued(end, ".")):
 		return true
 	case bare && s.at(start) != '0' && s.skip(start, text.IsDigit) == end && end-start < 7 && (valueBefore.MatchString(s.slice(start-16, start)) || s.matches(valueAfter, end)):
@@ -83,6 +85,9 @@ var trialNumber = anchored(`umin\d{9}|(?:nct|isrctn)\d{8}|jrcts?\d{9,10}`)
 
 // notation is a variant, a parity or a DESIGN-R score, with the two characters before it.
 var notation = regexp.MustCompile(`^(?:[cp]\.(?:[a-z]{1,3})?\d+[a-z_*>+-][\w*>+-]*|(?s:.{0,2})(?:g\d\d?p\d{1,4}|d(?:\d|u|dti)-e\ds\d+i\dc?g\dn\dp\d+))$`)
+
+// proteinVariants have an amino acid's letter on each side of its place: V600E.
+var proteinVariants = regexp.MustCompile(`^(?:[AC-IK-NP-TVWY][1-9]\d{1,3}[AC-IK-NP-TVWYX](?:/|$))+$`)
 
 var sequenceName = anchored(`rs\d{3}|[nx][mcgpr]_\d`)
 

@@ -92,7 +92,7 @@ func (s *scan) code(start int) {
 	} else {
 		value = start
 	}
-	if caption == clinicalCaption || caption == weakCaption && isProductCode(s.slice(start, end)) || caption != noCaption && s.captionedID(value, end, caption) {
+	if caption == clinicalCaption || caption == weakCaption && (isProductCode(s.slice(start, end)) || s.isArticleNumber(start, end)) || caption != noCaption && s.captionedID(value, end, caption) {
 		return
 	}
 	if stars := s.backOver(start, "* -"); end-start == 4 && s.count(stars, start, func(r rune) bool { return r == '*' }) > 3 {

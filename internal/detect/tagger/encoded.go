@@ -11,6 +11,9 @@ type Blend struct {
 	// Priors is added to the scores of outside text, names, places, facilities and protected
 	// terms. It takes out of the encoder's scores what the CRF has counted already.
 	Priors [5]float32
+	// Lean is taken off the score of outside text in a window with dates, phones or IDs. Those are
+	// written about somebody, and an odd word beside them is a name more often than one in prose.
+	Lean float32
 	// Between these, the CRF's probability of an identifier is worth the encoder's time.
 	Free, Sure float32
 	// Records are full of numbers, and the rules know their shapes, so they must be in more doubt.
@@ -19,11 +22,11 @@ type Blend struct {
 	Reach int
 }
 
-// BuiltinBlend starts from what training/blend learned on held-out notes, which was shares of 0.6 and 0.2
-// and a first prior of -1.2. It leans further towards masking, as far as the development notes' precision allows.
+// BuiltinBlend starts from what training/blend learned on held-out notes: shares of 0.63 and 0.18, a first prior
+// of -1.1 and a lean of 0.25. It trusts the encoder more and masks more, as far as the development files' precision allows.
 var BuiltinBlend = Blend{
-	CRFShare: 0.55, EncoderShare: 0.35, Priors: [5]float32{-1.8, 0.2, 0.5, -0.1, 0.6},
-	Free: 0.002, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 6,
+	CRFShare: 0.5, EncoderShare: 0.45, Priors: [5]float32{-1.5, 0.5, 0.6, 0.1, 1}, Lean: 0.3,
+	Free: 0.006, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 9,
 }
 
 // Fast returns the same model without the encoder.
@@ -39,7 +42,7 @@ func (m *Model) IsFast() bool { return m != nil && m.fast }
 // blendEncoder changes the built-in scores of the stretches in which l, which has
 // been run on the CRF's scores, leaves room for an identifier. It reports whether any did.
 func (m *Model) blendEncoder(p *passage, l *lattice) (changed bool) {
-	priors := m.blend.priors()
+	priors := m.blend.priors(p.personal)
 	m.readDoubted(p, l, func(i int, scores *vector) {
 		m.blend.mix(&l.builtin[i], scores, &priors)
 		changed = true
@@ -72,7 +75,7 @@ func (b *Blend) mix(crf, encoder, priors *vector) {
 	}
 }
 
-func (b *Blend) priors() (priors vector) {
+func (b *Blend) priors(personal bool) (priors vector) {
 	const statesOfAName = 4
 	for s := range priors {
 		if protectedStates.has(s) {
@@ -80,6 +83,9 @@ func (b *Blend) priors() (priors vector) {
 		} else if s <= 3*statesOfAName {
 			priors[s] = b.Priors[(s+statesOfAName-1)/statesOfAName]
 		}
+	}
+	if personal {
+		priors[outside] -= b.Lean
 	}
 	return priors
 }

@@ -31,7 +31,7 @@ func (m *Model) FitBlend(examples []Example) (Blend, float64) {
 	for step := float32(0.2); step > 0.02; step /= 2 {
 		for moved := true; moved; {
 			moved = false
-			for _, value := range []*float32{&blend.CRFShare, &blend.EncoderShare, &blend.Priors[0], &blend.Priors[1], &blend.Priors[2], &blend.Priors[3], &blend.Priors[4]} {
+			for _, value := range []*float32{&blend.CRFShare, &blend.EncoderShare, &blend.Lean, &blend.Priors[0], &blend.Priors[1], &blend.Priors[2], &blend.Priors[3], &blend.Priors[4]} {
 				for _, change := range []float32{step, -step} {
 					*value += change
 					if tried := loss(); tried < best*0.9995 {
@@ -51,13 +51,14 @@ type heardWindow struct {
 	joints       []joint
 	allowed      []stateSet
 	crf, encoder []vector
+	personal     bool
 }
 
 func (m *Model) hear(e Example) *heardWindow {
 	p := newPassage(e.Runes, e.Hints)
 	var l lattice
 	m.Fast().score(p, &l)
-	w, joints, allowed := new(heardWindow), p.joints(), p.allowedStates(e.Spans)
+	w, joints, allowed := &heardWindow{personal: p.personal}, p.joints(), p.allowedStates(e.Spans)
 	m.readDoubted(p, &l, func(i int, scores *vector) {
 		w.joints, w.allowed = append(w.joints, joints[i]), append(w.allowed, allowed[i])
 		w.crf, w.encoder = append(w.crf, l.builtin[i]), append(w.encoder, *scores)
@@ -68,7 +69,7 @@ func (m *Model) hear(e Example) *heardWindow {
 func (w *heardWindow) loss(b *Blend, l *lattice, c *chain) (loss float64) {
 	const slips = 1e-4 // The share of labels that are wrong, whatever a model says.
 	l.resize(w.joints)
-	priors := b.priors()
+	priors := b.priors(w.personal)
 	for i := range w.crf {
 		l.builtin[i] = w.crf[i]
 		b.mix(&l.builtin[i], &w.encoder[i], &priors)

@@ -14,8 +14,9 @@ type vector [stateCount]float32
 // transitions holds a weight for each joint and pair of states.
 type transitions [jointCount][stateCount]vector
 
-// A square has a row of stateCount values for each state.
-type square [stateCount * stateCount]float32
+// A square has a row of stateCount values for each state, and then a row that is always added.
+// Another makes their number even.
+type square [(stateCount + 2) * stateCount]float32
 
 // A chain holds transitions as factors, with 0 for the impossible ones.
 type chain struct{ forward, backward [jointCount]square }
@@ -25,13 +26,13 @@ func newChain(weights *transitions) *chain {
 	for j := range weights {
 		for from := range stateCount {
 			for to := range stateCount {
-				if canFollow(states[from], states[to]) && anyState.has(from) && anyState.has(to) {
+				if canFollow(states[from], states[to]) {
 					factor := float32(math.Exp(float64(weights[j][from][to])))
 					c.forward[j][from*stateCount+to], c.backward[j][to*stateCount+from] = factor, factor
 				}
 			}
 			// This small addition keeps the chain whole if every likely state leads nowhere.
-			c.forward[j][unused*stateCount+from], c.backward[j][unused*stateCount+from] = 1e-15, 1e-15
+			c.forward[j][stateCount*stateCount+from], c.backward[j][stateCount*stateCount+from] = 1e-15, 1e-15
 		}
 	}
 	return c
@@ -44,6 +45,7 @@ type lattice struct {
 	factors     []vector
 	alpha, beta []vector
 	ahead       vector
+	shares      [stateCount + 2]float32
 	// builtin and site hold each unit's scores, while tagging.
 	builtin, site []vector
 	batch         [batchSize]tally
@@ -62,7 +64,6 @@ func (l *lattice) resize(joints []joint) {
 func (l *lattice) setScores(i int, scores *vector, allowed stateSet) {
 	if allowed == anyState {
 		l.factors[i] = *scores
-		l.factors[i][unused] = scores[outside] + kernel.SoftmaxFloor
 		kernel.Softmax(l.factors[i][:])
 		return
 	}
@@ -85,7 +86,7 @@ func (l *lattice) run(c *chain) {
 	l.ahead = boundary
 	previous := &l.ahead
 	for i := range l.factors {
-		l.alpha[i].spread(previous, &c.forward[l.joints[i]])
+		l.spread(&l.alpha[i], previous, &c.forward[l.joints[i]])
 		l.alpha[i].weigh(&l.factors[i])
 		previous = &l.alpha[i]
 	}
@@ -96,7 +97,7 @@ func (l *lattice) run(c *chain) {
 			l.ahead, j = l.beta[i+1], l.joints[i+1]
 			l.ahead.weigh(&l.factors[i+1])
 		}
-		l.beta[i].spread(&l.ahead, &c.backward[j])
+		l.spread(&l.beta[i], &l.ahead, &c.backward[j])
 	}
 }
 
@@ -107,12 +108,10 @@ func (l *lattice) marginals(i int) vector {
 	return p
 }
 
-// spread carries each state's share along its transitions, and adds the unused state's row.
-func (v *vector) spread(shares *vector, factors *square) {
-	share := shares[unused]
-	shares[unused] = 1
-	kernel.Combine((*[stateCount]float32)(v), shares[:], factors[:], stateCount)
-	shares[unused] = share
+// spread carries each state's share along its transitions.
+func (l *lattice) spread(to, shares *vector, factors *square) {
+	*(*vector)(l.shares[:]), l.shares[stateCount] = *shares, 1
+	kernel.Combine((*[stateCount]float32)(to), l.shares[:], factors[:], stateCount)
 }
 
 // weigh multiplies v by w and scales it to a sum of 1.

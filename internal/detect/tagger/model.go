@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
 	_ "embed"
@@ -42,14 +41,14 @@ func sumTransitions(layers []*weights) *transitions {
 	return sum
 }
 
-//go:embed builtin.model
+// builtinFile is the content of a model file. Unzipped, it can be used where it lies.
+//
+//go:embed builtin.bin
 var builtinFile []byte
 
 // Builtin returns the model embedded in the program.
 var Builtin = sync.OnceValue(func() *Model {
-	// A gzip stream ends with the size of its content.
-	size := binary.LittleEndian.Uint32(builtinFile[len(builtinFile)-4:])
-	w, _, err := readWeights(bytes.NewReader(builtinFile), int(size))
+	w, _, err := parseWeights(builtinFile)
 	if err != nil {
 		panic(err) // the file is embedded
 	}
@@ -81,7 +80,7 @@ type header struct {
 
 const (
 	fileVersion = 1
-	maxRowBytes = 256 << 20
+	maxBytes    = 256 << 20
 )
 
 var (
@@ -93,7 +92,15 @@ var (
 
 // Load reads a model that Save wrote.
 func Load(r io.Reader) (*Model, error) {
-	w, additions, err := readWeights(r, 0)
+	unzipped, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, errNotModel
+	}
+	content, err := io.ReadAll(io.LimitReader(unzipped, maxBytes))
+	if err != nil || len(content) == maxBytes {
+		return nil, errNotModel
+	}
+	w, additions, err := parseWeights(content)
 	switch {
 	case err != nil:
 		return nil, err
@@ -103,23 +110,17 @@ func Load(r io.Reader) (*Model, error) {
 	return newModel(w), nil
 }
 
-// readWeights makes room for size bytes at once, and for more as they come.
-func readWeights(r io.Reader, size int) (w *weights, additions bool, err error) {
-	unzipped, err := gzip.NewReader(r)
-	if err != nil {
-		return nil, false, errNotModel
-	}
+// parseWeights keeps content, and does not change it.
+func parseWeights(content []byte) (w *weights, additions bool, err error) {
 	var h header
-	if binary.Read(unzipped, binary.LittleEndian, &h) != nil || h.Magic != magic {
+	size, err := binary.Decode(content, binary.LittleEndian, &h)
+	if err != nil || h.Magic != magic {
 		return nil, false, errNotModel
 	}
 	if h.Version > fileVersion {
 		return nil, false, errNewer
 	}
-	rows := bytes.NewBuffer(make([]byte, 0, size))
-	_, err = rows.ReadFrom(io.LimitReader(unzipped, maxRowBytes))
-	w = &weights{transitions: h.Transitions, rows: rows.Bytes()}
-	if err != nil || len(w.rows) == maxRowBytes || !w.index() {
+	if w = (&weights{transitions: h.Transitions, rows: content[size:]}); !w.index() {
 		return nil, false, errNotModel
 	}
 	return w, h.Additions, nil

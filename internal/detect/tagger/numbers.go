@@ -135,6 +135,9 @@ func (p *passage) numberFeatures(f *featureList, i int) {
 		f.add(of(110).and(after.id).and(before.id).and(p.word(last + 2).tag))
 		f.add(of(111).and(after.id).and(p.word(last + 2).id).and(bit(n.b > 7)).and(bit(n.b > 14)))
 	}
+	if n.joiner == 0 && n.b >= 90 && n.b <= 110 {
+		p.ageFeatures(f, n)
+	}
 	if n.isPair() && n.joiner != '月' {
 		p.pairFeatures(f, index)
 	}
@@ -216,13 +219,41 @@ func (p *passage) pairFeatures(f *featureList, index int) {
 	f.add(of(129).and(form).and(uint32(min(n.place, 3))).and(bit(p.unit(n.last+1).joint == afterGap)).and(bit(p.units[n.first].joint == afterGap)).and(bit(n.fromEnd == 0)))
 	first, last := p.units[n.first].word, p.units[n.last].word
 	f.add(of(125).and(form).and(uint32(n.b)).and(p.word(first - 1).id))
+	p.eachWordAround(first, last, func(side uint32, w *word) {
+		f.add(of(126).and(form).and(side).and(w.id))
+		f.add(of(127).and(form).and(w.japanese).and(w.class.Fine()))
+	})
+}
+
+// eachWordAround visits up to four words in letters on each side of the words from first to last, on their line.
+func (p *passage) eachWordAround(first, last int, visit func(side uint32, w *word)) {
 	for _, side := range [...][2]int{{first - 1, -1}, {last + 1, 1}} {
 		for j, taken := side[0], 0; taken < 4 && max(first-j, j-last) < 10 && p.word(j) != &noWord && p.lower[p.units[p.words[j].first].start] != '\n'; j += side[1] {
 			if script := p.units[p.words[j].first].script; script != symbol && script != digit {
-				f.add(of(126).and(form).and(uint32(side[1])).and(p.words[j].id))
-				f.add(of(127).and(form).and(p.words[j].japanese).and(p.words[j].class.Fine()))
+				visit(uint32(side[1]), &p.words[j])
 				taken++
 			}
 		}
 	}
+}
+
+// ageFeatures weighs a number from 90 to 110, which is also a pulse, a saturation or a weight.
+func (p *passage) ageFeatures(f *featureList, n *number) {
+	u := &p.units[n.first]
+	before, after, head := p.word(u.word-1), p.word(u.word+1), p.headOf(u.word)
+	f.add(of(140).and(bit(n.b == 100)).and(bit(n.b == 90)).and(u.level))
+	f.add(of(141).and(before.id))
+	f.add(of(142).and(after.id))
+	f.add(of(143).and(before.id).and(after.id))
+	f.add(of(144).and(after.id).and(p.word(u.word + 2).id))
+	f.add(of(145).and(after.id).and(p.word(u.word + 2).class.Medium()))
+	f.add(of(146).and(before.id).and(p.word(u.word - 2).tag))
+	f.add(of(147).and(head.id))
+	f.add(of(148).and(head.japanese).and(head.class.Medium()).and(head.form))
+	f.add(of(149).and(p.unit(head.last).term))
+	f.add(of(150).and(p.neighbour(u.number-1, -1)).and(p.neighbour(u.number-1, +1)))
+	p.eachWordAround(u.word, u.word, func(side uint32, w *word) {
+		f.add(of(151).and(side).and(w.id))
+		f.add(of(152).and(w.japanese).and(w.class.Medium()))
+	})
 }

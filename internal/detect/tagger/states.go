@@ -12,11 +12,7 @@ type state struct {
 	opens, closes, continues bool
 }
 
-// stateCount is padded to a power of two with a state that is never entered.
-const (
-	stateCount = 32
-	unused     = stateCount - 1
-)
+const stateCount = 32
 
 // outside is the state of text that belongs to no span.
 const outside = 0
@@ -24,7 +20,7 @@ const outside = 0
 // states gives names, places and facilities states for their last and only
 // positions too, because their endings (病院, 市, Inc) say the most about them.
 // Stored models depend on this order.
-var states = func() (all [stateCount]state) {
+var states = func() [stateCount]state {
 	list := []state{{opens: true, closes: true}}
 	for _, label := range []record.Label{record.Name, record.Address, record.Facility} {
 		list = append(list,
@@ -38,8 +34,7 @@ var states = func() (all [stateCount]state) {
 			state{label: label, opens: true, closes: true, continues: true},
 			state{label: label, closes: true, continues: true})
 	}
-	copy(all[:], list)
-	return all
+	return [stateCount]state(append(list, state{label: record.Age, opens: true, closes: true, continues: true}))
 }()
 
 // A stateSet has a bit for each state.
@@ -49,7 +44,7 @@ func (s stateSet) has(state int) bool { return s>>state&1 != 0 }
 
 func statesWhere(test func(state) bool) stateSet {
 	var set stateSet
-	for i, s := range states[:unused] {
+	for i, s := range states {
 		if test(s) {
 			set |= 1 << i
 		}
@@ -74,7 +69,8 @@ func canFollow(from, to state) bool {
 // the model does not know allows any state.
 func statesFor(label record.Label, first, last bool) stateSet {
 	set := statesWhere(func(s state) bool {
-		return s.label == label && s.opens == first && (last && s.closes || !last && s.continues)
+		// One state serves all of an age.
+		return s.label == label && (s.opens == first || label == record.Age) && (last && s.closes || !last && s.continues)
 	})
 	if set == 0 {
 		return anyState

@@ -165,20 +165,20 @@ func (d *decoder) take(first, last int, score float32, set stateSet) {
 	for i := first; i <= last; i++ {
 		d.taken[i] = true
 		wordy = wordy || d.units[i].script != symbol
-		for s, p := range d.marginals[i] {
-			total[s] += p
-		}
+		total.add(&d.marginals[i])
 	}
 	if !wordy {
 		return
 	}
-	shares := map[record.Label]float32{}
+	// A label's states stand together.
 	var label record.Label
-	for s, share := range total {
-		if l := states[s].label; set.has(s) {
-			if shares[l] += share; shares[l] > shares[label] {
-				label = l
-			}
+	var share, best float32
+	for s := range total {
+		if s > 0 && states[s].label != states[s-1].label {
+			share = 0
+		}
+		if share += total[s]; set.has(s) && share > best {
+			label, best = states[s].label, share
 		}
 	}
 	d.spans = append(d.spans, record.Span{

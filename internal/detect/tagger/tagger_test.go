@@ -30,11 +30,10 @@ func TestMarginalsMatchEnumeration(t *testing.T) {
 	}
 	l.run(newChain(&weights))
 
-	const used = stateCount - 1
 	var want [stateCount]float64
 	var total float64
-	for n := range used * used * used {
-		path, weight := []int{outside, n % used, n / used % used, n / used / used, outside}, 1.0
+	for n := range stateCount * stateCount * stateCount {
+		path, weight := []int{outside, n % stateCount, n / stateCount % stateCount, n / stateCount / stateCount, outside}, 1.0
 		for i := 1; i < len(path); i++ {
 			if !canFollow(states[path[i-1]], states[path[i]]) {
 				weight = 0

@@ -74,6 +74,8 @@ type passage struct {
 	// topic is the commonest class among the rarer words. It tells a case report,
 	// where a Latin word is a term, from news, where it is a company.
 	topic uint32
+	// personal says that a rule is sure of some identifier here.
+	personal bool
 }
 
 const (
@@ -97,6 +99,7 @@ func (p *passage) read(runes []rune, hints []record.Span) *passage {
 		p.markListed(runes)
 	}
 	p.markHints(hints)
+	p.personal = slices.ContainsFunc(hints, func(hint record.Span) bool { return hint.Label.IsIdentifier() && hint.Score >= 0.5 })
 	p.markCaptions()
 	p.findNumbers(hints)
 	p.topic = p.commonestClass()

@@ -63,7 +63,7 @@ func (w *weights) index() bool {
 	}) || !ordered {
 		return false
 	}
-	w.homes = uint64(count*2 + 1)
+	w.homes = uint64(count*3/2 + 1)
 	var free uint32
 	w.eachRow(func(feature uint32, _ []byte) { free = max(free, w.home(feature)) + 1 })
 	w.slots, w.wide = kernel.NewTable[slot](max(int(free), int(w.homes))+1), kernel.NewTable[kernel.ByteRow](wide)[:0]
@@ -139,6 +139,7 @@ func (w *weights) readSlots(t *tally) {
 	for _, feature := range t.features {
 		// Less 1, the 0 of an empty slot comes after every feature.
 		at := w.home(feature)
+		at += bit(slots[at].feature-1 < feature-1)
 		at += bit(slots[at].feature-1 < feature-1)
 		for slots[at].feature-1 < feature-1 {
 			at++

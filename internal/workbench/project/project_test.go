@@ -112,7 +112,7 @@ func TestCacheFollowsChanges(t *testing.T) {
 		t.Error("the tools were built twice")
 	}
 	found := func() bool {
-		spans := must(cache.Get(t.Context(), id)).Detector.Detect("we met at the lantern again")
+		spans := must(cache.Get(t.Context(), id)).Detector.Detect("please bring a lantern again")
 		return slices.ContainsFunc(spans, func(s record.Span) bool { return s.Reason == record.ByIdentifiers })
 	}
 	must(st.AddTerm(t.Context(), store.Local, id, store.Identifiers, lexicon.Entry{Term: "lantern", Label: record.Name}))

@@ -13,9 +13,10 @@ import (
 	"nanashi/internal/format/labelled"
 )
 
-// rehearsal is a sample of the built-in model's training corpus: every 40th short note, and a long one of each file.
+// rehearsal is a sample of the built-in model's training corpus: every 40th short note, fewer
+// of those written for hard kinds, and a long one of each file.
 //
-//go:generate sh -c "awk 'FILENAME ~ /-long-/ ? FNR == 25 : FNR % 40 == 0' ../../../../training/corpus/*.jsonl > rehearsal.jsonl"
+//go:generate sh -c "awk 'FILENAME ~ /-long-/ ? FNR == 25 : FNR % (FILENAME ~ /-kinds-/ ? 120 : 40) == 0' ../../../../training/corpus/*.jsonl > rehearsal.jsonl"
 //go:embed rehearsal.jsonl
 var rehearsal string
 
