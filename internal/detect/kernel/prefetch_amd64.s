@@ -13,9 +13,9 @@ next:
 	MOVL  (DX), AX
 	IMULQ BX, AX
 
-	// 32 bytes, so that a small entry brings the one after it.
+	// 64 bytes, so that a small entry brings those after it.
 	PREFETCHT0 (SI)(AX*1)
-	PREFETCHT0 31(SI)(AX*1)
+	PREFETCHT0 63(SI)(AX*1)
 	ADDQ $4, DX
 	DECQ CX
 	JNZ  next

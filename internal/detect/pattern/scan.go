@@ -21,6 +21,9 @@ type scan struct {
 	// Where the last match of each kind ends. These have no length limit, so
 	// reading one again from each of its parts would take quadratic time.
 	urlEnd, codeEnd, tokenRead, foreignEnd, plotEnd int
+	// opening is that of the place opened, where a word list was last asked.
+	opened  int
+	opening opening
 }
 
 func newScan(runes []rune) *scan {
@@ -30,7 +33,9 @@ func newScan(runes []rune) *scan {
 		lower = utf8.AppendRune(lower, toLower(r))
 		offsets[i+1] = int32(len(lower))
 	}
-	return &scan{runes: runes, lower: string(lower), offsets: offsets}
+	s := &scan{runes: runes, lower: string(lower), offsets: offsets}
+	s.opening = s.openingAt(0)
+	return s
 }
 
 func (s *scan) add(r rule, start, end int, score float64) {

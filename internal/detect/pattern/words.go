@@ -9,7 +9,25 @@ import (
 
 // words is a word list that can be matched forwards or backwards from any
 // position, in any letter case. A Latin word never matches inside another.
-type words struct{ forward, backward trie }
+type words struct {
+	forward, backward trie
+	// openings has a bit for the first three runes of each word, or for all of a shorter one.
+	openings [openingBits / 64]uint64
+}
+
+const openingBits = 1 << 12
+
+// An opening has the hashes of the first one, two and three runes at a place.
+type opening [3]uint16
+
+func (s *scan) openingAt(i int) (o opening) {
+	var hash uint32
+	for n := range o {
+		hash = (hash + uint32(trieKey(s.at(i+n)))) * 0x9E3779B1 //nolint:gosec // A rune is not negative.
+		o[n] = uint16(hash>>20) % openingBits
+	}
+	return o
+}
 
 type trie struct {
 	// filter has a bit for the low byte of each edge, which rules out most characters without a search.
@@ -36,6 +54,8 @@ func list(name string) *words {
 	for _, word := range lang.Words(name) {
 		runes := text.Fold(word).Runes
 		w.forward.insert(runes)
+		bit := (&scan{runes: runes}).openingAt(0)[min(len(runes), len(opening{}))-1]
+		w.openings[bit/64] |= 1 << (bit % 64)
 		slices.Reverse(runes)
 		w.backward.insert(runes)
 	}
@@ -84,8 +104,18 @@ func (s *scan) insideWord(i int) bool {
 	return text.IsLatin(a) && text.IsLatin(b)
 }
 
-// end returns the end of the longest word that begins at i, or i.
-func (w *words) end(s *scan, i int) int { return i + w.forward.longest(s, i, 1) }
+// end returns the end of the longest word that begins at i, or i. Many lists are asked
+// about one place in turn, and nearly all are ruled out by its opening.
+func (w *words) end(s *scan, i int) int {
+	if s.opened != i {
+		s.opened, s.opening = i, s.openingAt(i)
+	}
+	has := func(bit uint16) uint64 { return w.openings[bit%openingBits/64] >> (bit % 64) }
+	if (has(s.opening[0])|has(s.opening[1])|has(s.opening[2]))&1 == 0 {
+		return i
+	}
+	return i + w.forward.longest(s, i, 1)
+}
 
 // start returns the start of the longest word that ends at i, or i.
 func (w *words) start(s *scan, i int) int { return i - w.backward.longest(s, i-1, -1) }

@@ -18,15 +18,15 @@ type Blend struct {
 	Free, Sure float32
 	// Records are full of numbers, and the rules know their shapes, so they must be in more doubt.
 	FreeNumber, SureNumber float32
-	// Reach is how many words the encoder reads on each side of a doubted one.
-	Reach int
+	// Reach is how many words the encoder reads on each side of a doubted one. Japanese has more of them, with its particles.
+	Reach, JapaneseReach int
 }
 
 // BuiltinBlend starts from what training/blend learned on held-out notes: shares of 0.63 and 0.18, a first prior
 // of -1.1 and a lean of 0.25. It trusts the encoder more and masks more, as far as the development files' precision allows.
 var BuiltinBlend = Blend{
 	CRFShare: 0.5, EncoderShare: 0.45, Priors: [5]float32{-1.5, 0.5, 0.6, 0.1, 1}, Lean: 0.3,
-	Free: 0.006, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 9,
+	Free: 0.006, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 6, JapaneseReach: 9,
 }
 
 // Fast returns the same model without the encoder.
@@ -95,12 +95,16 @@ type stretch struct{ first, end int }
 
 // doubtedStretches returns the surroundings of each doubted word, joined where they meet.
 func (b *Blend) doubtedStretches(p *passage, l *lattice) (stretches []stretch) {
+	reach := b.Reach
+	if p.style == japaneseStyle {
+		reach = b.JapaneseReach
+	}
 	for i := range p.units {
 		u, marginals := &p.units[i], l.marginals(i)
 		if marginals[outside] > 1-b.Free || !b.doubts(u, marginals.sum(identifierStates)) {
 			continue
 		}
-		s := stretch{p.words[max(u.word-b.Reach, 0)].first, p.words[min(u.word+b.Reach, len(p.words)-1)].last + 1}
+		s := stretch{p.words[max(u.word-reach, 0)].first, p.words[min(u.word+reach, len(p.words)-1)].last + 1}
 		if last := len(stretches) - 1; last >= 0 && s.first <= stretches[last].end {
 			stretches[last].end = s.end
 		} else {

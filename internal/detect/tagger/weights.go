@@ -18,7 +18,7 @@ type weights struct {
 	// the hash, the number of weights, and a state and a signed byte for each.
 	rows []byte
 	// slots has the same features in the same order, each at its home or as soon
-	// after it as there was room. The last slot is empty.
+	// after it as there was room. The last slots are empty.
 	slots []slot
 	homes uint64
 	wide  []kernel.ByteRow
@@ -35,7 +35,11 @@ type slot struct {
 	}
 }
 
-const rowHeader = 5
+const (
+	rowHeader = 5
+	// nearSlots are compared at once, and nearly every feature lies among those from its home.
+	nearSlots = 4
+)
 
 // eachRow visits the stored rows, and reports whether they are well formed.
 func (w *weights) eachRow(visit func(feature uint32, pairs []byte)) bool {
@@ -66,7 +70,7 @@ func (w *weights) index() bool {
 	w.homes = uint64(count*3/2 + 1)
 	var free uint32
 	w.eachRow(func(feature uint32, _ []byte) { free = max(free, w.home(feature)) + 1 })
-	w.slots, w.wide = kernel.NewTable[slot](max(int(free), int(w.homes))+1), kernel.NewTable[kernel.ByteRow](wide)[:0]
+	w.slots, w.wide = kernel.NewTable[slot](max(int(free), int(w.homes))+nearSlots), kernel.NewTable[kernel.ByteRow](wide)[:0]
 	// Unused pairs add 0 to states all over, since additions to one would wait for each other.
 	for i := range w.slots {
 		for j := range w.slots[i].pairs {
@@ -139,8 +143,8 @@ func (w *weights) readSlots(t *tally) {
 	for _, feature := range t.features {
 		// Less 1, the 0 of an empty slot comes after every feature.
 		at := w.home(feature)
-		at += bit(slots[at].feature-1 < feature-1)
-		at += bit(slots[at].feature-1 < feature-1)
+		near := (*[nearSlots]slot)(slots[at:])
+		at += bit(near[0].feature-1 < feature-1) + bit(near[1].feature-1 < feature-1) + bit(near[2].feature-1 < feature-1) + bit(near[3].feature-1 < feature-1)
 		for slots[at].feature-1 < feature-1 {
 			at++
 		}
