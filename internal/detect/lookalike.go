@@ -105,7 +105,7 @@ func (p *passage) tidy(span record.Span) record.Span {
 	if span.Label == record.Name {
 		span = p.wholeName(span)
 	}
-	if span.Label == record.Name && span.Len() > 3 {
+	if span.Label == record.Name && span.Len() > 3 && text.IsJapanese(p.runes[span.End-1]) {
 		span.End -= utf8.RuneCountInString(role.FindString(string(p.runes[span.Start+2 : span.End])))
 	}
 	return span
@@ -123,11 +123,11 @@ func (p *passage) isLookAlike(span record.Span) bool {
 	}
 	switch span.Label {
 	case record.Facility, record.Address:
-		return generic.MatchString(word)
+		return text.IsJapanese(p.runes[span.Start]) && generic.MatchString(word)
 	case record.Phone:
 		return bareYear.MatchString(word)
 	case record.Name:
-		if loneTitle.MatchString(word) || p.isCitedAuthor(span) {
+		if len(word) <= len("Mrs.") && loneTitle.MatchString(word) || p.isCitedAuthor(span) {
 			return true
 		}
 		if lower := strings.ToLower(word); p.isPlainWord(span) || word != strings.ToUpper(word) && (slices.Contains(titlesAfter, lower) || slices.Contains(titlesBefore, lower)) {

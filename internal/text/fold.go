@@ -55,16 +55,39 @@ func fold(s string, escapes []escape) Folded {
 			i, at, escapes = e.end, end, escapes[1:]
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		if r >= ' ' && r < utf8.RuneSelf || isCommonJapanese(r) && !mayBeVariant[r%variantFilterSize] {
-			f.add(r, at, at+1) // Nearly all, by the shortest way.
-		} else {
-			f.take(r, previous, at, at+1)
+		until := len(s)
+		if len(escapes) > 0 {
+			until = escapes[0].start
 		}
+		if size, count := f.takeSimple(s[i:until], at); size > 0 {
+			i, at, previous = i+size, at+count, 0
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		f.take(r, previous, at, at+1)
 		i, at, previous = i+size, at+1, r
 	}
 	f.settleDashes()
 	return f
+}
+
+// takeSimple folds the characters at the start of s that become one rune each, whatever stands
+// before them, which nearly all do. It returns their size in bytes and their count.
+func (f *Folded) takeSimple(s string, at int32) (size int, count int32) {
+	runes, starts, ends := f.Runes, f.starts, f.ends
+	size = len(s)
+	for i, r := range s {
+		if r >= '！' && r <= '～' {
+			r += '!' - '！'
+		} else if (r < ' ' || r >= utf8.RuneSelf) && r != '、' && r != '。' && (!isCommonJapanese(r) || mayBeVariant[r%variantFilterSize]) {
+			size = i
+			break
+		}
+		runes, starts, ends = append(runes, r), append(starts, at+count), append(ends, at+count+1)
+		count++
+	}
+	f.Runes, f.starts, f.ends = runes, starts, ends
+	return size, count
 }
 
 // take folds r, which the code points from start to end of the original spell.
@@ -72,6 +95,8 @@ func (f *Folded) take(r, previous rune, start, end int32) {
 	switch {
 	case r == '\n' && previous == '\r', f.absorb(r):
 		f.ends[len(f.ends)-1] = end
+	case r == '　':
+		f.add(' ', start, end)
 	case isInvisible(r):
 	case isPlain(r):
 		f.add(foldRune(r), start, end)

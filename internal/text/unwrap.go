@@ -182,9 +182,14 @@ func (f Folded) lines(original string) []line {
 	var lines []line
 	for start := 0; start < len(f.Runes); {
 		l := line{start: start, end: start, quote: f.quoteMarks(start)}
-		for ; f.at(l.end) != '\n'; l.end++ {
-			l.japanese = l.japanese || f.Runes[l.end] >= 0x3000
+		var highest rune
+		for _, r := range f.Runes[start:] {
+			if r == '\n' {
+				break
+			}
+			l.end, highest = l.end+1, max(highest, r)
 		}
+		l.japanese = highest >= 0x3000
 		if l.end > start {
 			from, to := f.Original(start, l.end)
 			l.chars, l.cells = to-from, to-from
