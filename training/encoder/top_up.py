@@ -34,7 +34,7 @@ def loss_of(network: Network, former: Network, batch: Batch) -> Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", type=Path, help="a packed folder with built-in.pt; topped-up.pt is saved in it")
-    parser.add_argument("--rounds", type=int, default=6)
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
 
     torch.manual_seed(1)
