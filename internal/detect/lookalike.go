@@ -118,6 +118,10 @@ func (p *passage) isLookAlike(span record.Span) bool {
 		return false
 	}
 	word := string(p.runes[span.Start:span.End])
+	// The model has no context for a cell that says yes, no or nothing.
+	if span.Len() == len(p.runes) && (lang.IsPlaceholder(word) || strings.EqualFold(word, "true") || strings.EqualFold(word, "false")) {
+		return true
+	}
 	if span.Score < ruleThreshold && isAbbreviation(word) && !p.hasTitle(span) {
 		return true
 	}

@@ -165,8 +165,12 @@ func (p *passage) weighByShape(span *record.Span, rules []record.Span) bool {
 
 // weighAge cuts an age of the model to its number. No rule was sure of it, so it stays in doubt.
 func (p *passage) weighAge(span *record.Span) bool {
+	// Only words can make a number an age, and a cell of figures has none.
+	if !slices.ContainsFunc(p.runes[max(0, span.Start-contextSize):min(len(p.runes), span.End+contextSize)], unicode.IsLetter) {
+		return false
+	}
 	span.End = pattern.HighAgeEnd(p.runes, span.Start)
-	if span.Score = min(span.Score, inDoubt); span.Score < raised {
+	if span.Score = min(span.Score, inDoubt); span.Score < ruleThreshold {
 		span.Score = min(span.Score, tagger.Threshold)
 	}
 	return span.Len() > 0
