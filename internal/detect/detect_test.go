@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"nanashi/internal/detect/tagger"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/record"
 )
@@ -224,5 +225,14 @@ func TestRulesAroundTheModelsSpans(t *testing.T) {
 	const cited = "⟦真壁|NAME⟧ら4)は再発が多いとした"
 	if got := modelled(cited, record.Name, "真壁", name("真壁 千景")); got != cited {
 		t.Errorf("a known name stays readable: %s", got)
+	}
+}
+
+func TestPlainCellsStay(t *testing.T) {
+	for _, model := range []*tagger.Model{tagger.Builtin(), tagger.Builtin().Fast()} {
+		d := New(Options{Model: model})
+		for cell := range strings.FieldsSeq("True false NA mg IU sc qd lt 95 104 ⟦kim|NAME⟧ ⟦wu|NAME⟧") {
+			check(t, d, cell)
+		}
 	}
 }

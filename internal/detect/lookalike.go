@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nanashi/internal/detect/pattern"
 	"nanashi/internal/lang"
 	"nanashi/internal/lang/lexicon"
 	"nanashi/internal/lang/wordclass"
@@ -118,8 +119,7 @@ func (p *passage) isLookAlike(span record.Span) bool {
 		return false
 	}
 	word := string(p.runes[span.Start:span.End])
-	// The model has no context for a cell that says yes, no or nothing.
-	if span.Len() == len(p.runes) && (lang.IsPlaceholder(word) || strings.EqualFold(word, "true") || strings.EqualFold(word, "false")) {
+	if span.Len() == len(p.runes) && p.isPlainCell(span, word) {
 		return true
 	}
 	if span.Score < ruleThreshold && isAbbreviation(word) && !p.hasTitle(span) {
@@ -141,6 +141,18 @@ func (p *passage) isLookAlike(span record.Span) bool {
 		return species.MatchString(lead) && !p.hasTitle(span) && slices.ContainsFunc(p.runes[max(0, span.Start-contextSize):span.Start], text.IsJapanese)
 	}
 	return false
+}
+
+// isPlainCell reports whether a whole cell, for which the model has no context, says yes, no or nothing, or is a unit or an abbreviation such as po.
+func (p *passage) isPlainCell(span record.Span, word string) bool {
+	if lang.IsPlaceholder(word) || strings.EqualFold(word, "true") || strings.EqualFold(word, "false") {
+		return true
+	}
+	// With a capital in front it may be a name or initials: Mg, MG.
+	if !unicode.IsLower(p.runes[0]) {
+		return span.Score < ruleThreshold && pattern.IsUnit(p.runes)
+	}
+	return span.Score < record.Sure && (pattern.IsUnit(p.runes) || len(word) <= 2 && !slices.Contains(shortSurnames, word))
 }
 
 // isPlainWord reports whether a name in Japanese text is an English word that nobody capitalises.

@@ -96,3 +96,6 @@ func HasUnit(runes []rune, number record.Span) bool {
 	s := newScan(runes[number.End:min(len(runes), number.End+window)])
 	return s.unitAfter(0) || readingTails.follows(s, 0)
 }
+
+// IsUnit reports whether a whole text is one unit of measurement.
+func IsUnit(runes []rune) bool { return units.end(newScan(runes), 0) == len(runes) }
