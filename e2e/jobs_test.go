@@ -13,19 +13,21 @@ func TestFailedJobsShowAndAreRetried(t *testing.T) {
 		}
 	}
 	discard()
-	b := s.signIn(s.addUser("aoi", true))
+	b := s.atProjects()
 	b.speak("ja")
 	b.visit(projectPage(project, "records"))
 	b.waitText(".stuck-jobs", "1件")
 	b.screenshot("jobs-stuck")
-	b.click("[name=retry-jobs]")
+	b.enterOn("[name=retry-jobs]")
 	b.waitGone(".stuck-jobs")
+	b.wantFocus("main, main *")
 
 	discard()
 	b.visit("/jobs")
 	b.speak("en")
 	b.waitText("main", "study")
 	b.screenshot("jobs")
-	b.click("[name=retry]")
+	b.enterOn("[name=retry]")
 	b.waitText("main", "No job has failed")
+	b.wantFocus(".page, .page *")
 }

@@ -34,7 +34,7 @@ func TestAProjectIsKeptByKeyboard(t *testing.T) {
 	s.addAUser()
 	s.follow("")
 	s.enterProject(project)
-	for _, job := range []func(){s.keepADictionary, s.editATable, s.changeAColumn, s.keepMembers, s.checkTheAuditLog, s.eraseAPerson, s.undoAnImport, s.eraseTheProject, s.keepAToken} {
+	for _, job := range []func(){s.keepADictionary, s.editATable, s.changeAColumn, s.keepMembers, s.checkTheAuditLog, s.eraseAPerson, s.undoAnImport, s.eraseTheProject, s.keepAToken, s.changeThePassword} {
 		job()
 	}
 }
@@ -52,6 +52,13 @@ func (s *screen) addAUser() {
 	s.press(kb.Escape)
 	s.waitGone("dialog")
 	s.wantFocus("[data-user=ann] [type=checkbox]:not(:checked)")
+	s.enterOn("[data-user=ann] button")
+	s.typeInto("dialog [name=password]", password+"!")
+	s.typeInto("dialog [name=again]", password+"!")
+	s.agree()
+	s.wantFocus("[data-user=ann] button")
+	_, err := s.site.Store.SignIn(s.t.Context(), "ann", password+"!")
+	check(s.t, err)
 }
 
 func (s *screen) keepADictionary() {
@@ -179,6 +186,20 @@ func (s *screen) keepAToken() {
 	s.agree()
 	s.waitGone("[name=revoke]")
 	s.wantFocus("#tokens, #tokens *")
+}
+
+func (s *screen) changeThePassword() {
+	s.typeInto("[name=current]", password)
+	s.typeInto("[name=password]", password+"?")
+	s.typeInto("[name=again]", password+"?")
+	s.press(kb.Enter)
+	s.waitText("#password [role=status]", "was changed")
+	s.wantFocus("#password *")
+	s.enterOn("[name=sign-out]")
+	s.typeInto(".gate [name=name]", s.user.Name)
+	s.typeInto(".gate [name=password]", password+"?")
+	s.press(kb.Enter)
+	s.waitGone(".gate")
 }
 
 func TestDoubtsAndDisputesAreSettledByKeyboard(t *testing.T) {
@@ -326,6 +347,13 @@ func TestAReleaseIsPreparedAndTracedByKeyboard(t *testing.T) {
 	s.wantFocus("dialog [type=submit]")
 	s.press(kb.Escape)
 	s.wantFocus("[name=way-back]")
+
+	s.enterOn("[name=labels]")
+	_, labels := s.downloaded()
+	s.wantFocus("[name=labels]")
+	s.pickFile("#labels", "labels.jsonl", string(labels))
+	s.wait("#labels [role=status]")
+	s.wantFocus("#labels *")
 }
 
 func TestADocumentIsAnonymizedAndRevealedByKeyboard(t *testing.T) {

@@ -29,9 +29,9 @@ func TestModelPageExplainsAndRollsBack(t *testing.T) {
 		job := store.TrainJob{Project: project, Version: int64(i + 1)}
 		check(t, s.Store.SaveModel(t.Context(), job, store.Trained{Records: 100, Baseline: int64(i), Report: report, Weights: weights.Bytes()}))
 	}
-	b := s.signIn(s.addUser("kanri", true))
+	b := s.atProjects()
 	b.visit(projectPage(project, "model"))
-	b.click(`[data-version="2"] [name=misses]`)
+	b.enterOn(`[data-version="2"] [name=misses]`)
 	b.waitText(".model-misses mark", "梶浦澪")
 	b.waitGone("[name=use]") // One is live and the other refused.
 	for _, in := range []struct{ language, reason string }{{"ja", "見逃しが増えます"}, {"en", "misses more identifiers"}} {
@@ -39,8 +39,10 @@ func TestModelPageExplainsAndRollsBack(t *testing.T) {
 		b.waitText(`[data-version="2"] .notice`, in.reason)
 		b.screenshot("model-" + in.language)
 	}
-	b.click("[name=use-base]")
+	b.enterOn("[name=use-base]")
 	b.waitText(".model-live", "Base model")
-	b.click(`[data-version="1"] [name=use]`)
+	b.wantFocus(".page *")
+	b.enterOn(`[data-version="1"] [name=use]`)
 	b.waitText(".model-live", "Version 1")
+	b.wantFocus(".page *")
 }

@@ -12,7 +12,7 @@ import (
 
 func TestReleasesAreDownloadedAgainAndFinalised(t *testing.T) {
 	s := newSite(t)
-	b := s.signIn(s.addUser("root", true))
+	b := s.atProjects()
 	project := s.addProject("ward", "visits.csv", "患者ID,氏名\nP001,山田太郎\nP002,鈴木花子\n")
 	b.visit(projectPage(project, "export"))
 
@@ -44,11 +44,12 @@ func TestReleasesAreDownloadedAgainAndFinalised(t *testing.T) {
 	b.click("dialog [type=button]")
 	b.wait("#unfinalised")
 	b.screenshot("release")
-	eval[any](b, `document.querySelector("#releases").scrollIntoView()`)
+	eval[any](b.tab, `document.querySelector("#releases").scrollIntoView()`)
 	b.screenshot("release-list")
 
-	b.click(`.unfinalised [name=finalise]`)
-	name, final := b.download("dialog [type=submit]")
+	b.enterOn(`.unfinalised [name=finalise]`)
+	b.enterOn("dialog [type=submit]")
+	name, final := b.downloaded()
 	archive, err := zip.NewReader(bytes.NewReader(final), int64(len(final)))
 	check(t, err)
 	report, err := fs.ReadFile(archive, "nanashi-release.html")
@@ -58,4 +59,5 @@ func TestReleasesAreDownloadedAgainAndFinalised(t *testing.T) {
 	}
 	b.waitGone("#unfinalised")
 	b.waitGone(`[data-release="2"] [name=download-again]`)
+	b.wantFocus(".page, .page *")
 }
