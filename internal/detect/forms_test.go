@@ -76,3 +76,19 @@ func TestStoredFindingsCountTheFoldedText(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestIDsInGroups(t *testing.T) {
+	d := New(Options{})
+	for _, want := range []string{
+		"Her Flybuys ⟦6014 3577 9162 2841|ID⟧ was not scanned.",
+		"The courier says ⟦518 093 664 207|ID⟧ is held at the depot.",
+		"It went to ⟦NL27 RABO 3361 9084 52|ID⟧ by mistake.",
+		"I can see that ⟦1Z 8F3 W05 68 3319 4762|ID⟧ was delivered.",
+		"Please check my MRN ⟦6 2 9 0 3 7 1|ID⟧ again.",
+		"Ring extensions ⟦614|PHONE⟧, ⟦619|PHONE⟧ or ⟦633|PHONE⟧, 240 patients are waiting.",
+		"CK went 412 9630 1218 over three days. Doses given at 0812 1347 2003 by the nurse.",
+		"Titre by week\nserum 164 1282 318\nfluid 2214 871 133",
+	} {
+		check(t, d, want)
+	}
+}

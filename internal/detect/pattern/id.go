@@ -103,8 +103,13 @@ func (s *scan) code(start int) {
 		s.add(idRule, start, end, likely)
 		return
 	}
-	if spaced := s.match(spacedID, start); end-start <= 4 && spaced > end && !s.isQuantity(start, spaced) && !s.continues(start, " ") && !s.isSeries(start, spaced) {
-		s.add(codeRule, start, spaced, plausible)
+	if s.groupedID(start, end) {
+		return
+	}
+	if end-start <= 4 && s.at(end) == ' ' {
+		if spaced := s.match(spacedID, start); spaced > end && !s.isQuantity(start, spaced) && !s.continues(start, " ") && !s.isSeries(start, spaced) {
+			s.add(codeRule, start, spaced, plausible)
+		}
 	} else if score := s.codeScore(start, end); score > 0 {
 		s.add(codeRule, start, end, score)
 	}

@@ -206,6 +206,8 @@ func (s *scan) extension(start int, groups []group) bool {
 		s.add(phoneRule, start, end, plausible)
 	case digits > 3 && phoneTails.follows(s, s.over(end, ")")), digits == 4 && s.at(start-1) == '#' && !s.isEnglish(start) && !isWordRune(s.at(start-2)) && s.at(start-2) != ' ':
 		s.add(phoneRule, start, end, plausible)
+	case s.listsExtension(start, end):
+		s.add(phoneRule, start, end, Firm)
 	case !s.hasCaption(extensionCaptions, start):
 		return false
 	case (digits < 3 || digits == 3 && s.is(end-1, "05") && s.at(start) == '1' || digits == 3 && s.at(s.backOver(start, " ")-1) == 'e') && movements.precedes(s, start) && !s.follows(phoneRule, s.skipBack(start-1, 10, isLetter)):
@@ -215,6 +217,18 @@ func (s *scan) extension(start int, groups []group) bool {
 	}
 	return true
 }
+
+// listsExtension reports whether a number goes on with a list of extensions: it has as many digits as the last, and begins alike.
+func (s *scan) listsExtension(start, end int) bool {
+	if len(s.found) == 0 || end-start < 3 {
+		return false
+	}
+	last := s.found[len(s.found)-1]
+	return last.Label == phoneRule.label && last.Score >= Firm && last.Len() == end-start && s.at(last.Start) == s.at(start) &&
+		slices.Contains(listJoiners, s.slice(last.End, start))
+}
+
+var listJoiners = []string{", ", " and ", " or ", " & ", "、", "・", "か", "または"}
 
 var movements = list("movements")
 
