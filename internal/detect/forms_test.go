@@ -51,6 +51,7 @@ func TestNumbersAreFindings(t *testing.T) {
 		"Ferritin 48213, reference 3000 to 14500. Variant rs7412, chr19:44908822, trial ISRCTN48213377.",
 		"⟦6/12|DATE⟧入院、⟦14日|DATE⟧から絶食、翌⟦15日|DATE⟧手術。郭清リンパ節 3/16、5日分処方、1日3回。昨年⟦9月|DATE⟧にも入院。",
 		"病理はpT3N1b(3/19)。旅行は⟦20|DATE⟧～⟦22日|DATE⟧の予定で、⟦7/3|DATE⟧、⟦10|DATE⟧、⟦17|DATE⟧に点滴。便は2、3日おき。",
+		"右の聴力は 40-45-65-75dB。注入は（7-11-15-19-23時）。5月病かもしれない。",
 		"loose stool overnight, bloody secretions from ett.",
 		"The helpline answers 24/7. Neutrophils, serial: 1800 2400 3100",
 		"Reviewed on the ⟦14th|DATE⟧, pain over the 5th rib since ⟦October|DATE⟧.",

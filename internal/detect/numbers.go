@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,6 +21,8 @@ const (
 	raised = 0.3
 	// inDoubt is the highest score of a number that gets a tag under every table.
 	inDoubt = record.Sure - 0.01
+	// surePair is the model's probability from which 4/18 is no longer in doubt. Just below it, one in eight is a score or a setting.
+	surePair = 0.99
 )
 
 // weighNumbers settles the numbers on which shape alone cannot decide, and takes the model's
@@ -43,7 +46,7 @@ func (p *passage) weighNumbers(rules, terms []record.Span, captioned bool) []rec
 		}
 		switch {
 		case belief > raised, rule.Score >= ruleThreshold && belief >= overruled:
-			if rule.Label == record.Date && rule.Score < ruleThreshold && p.followsTerm(rule, terms) {
+			if rule.Label == record.Date && (rule.Score < ruleThreshold && p.followsTerm(rule, terms) || belief < surePair && p.isPair(rule)) {
 				belief = min(belief, inDoubt)
 			}
 			rules[i].Score = max(belief, ruleThreshold)
@@ -88,6 +91,13 @@ func (p *passage) opensWithCaption(span record.Span, rules []record.Span) bool {
 func (p *passage) isDayOfSentence(day record.Span) bool {
 	return p.at(day.End-1) == '日' && p.at(day.End) == '、' && strings.ContainsRune("。\n", p.at(day.Start-1)) && !text.IsDigit(p.at(day.End+1))
 }
+
+// isPair reports whether a span is two small numbers around a slash, neither padded with a zero.
+func (p *passage) isPair(span record.Span) bool {
+	return span.Len() <= len("12/31") && pair.MatchString(p.textOf(span))
+}
+
+var pair = regexp.MustCompile(`^[1-9]\d?/[1-9]\d?$`)
 
 // followsTerm reports whether a number is among the values after the name of a test or the like.
 func (p *passage) followsTerm(number record.Span, terms []record.Span) bool {

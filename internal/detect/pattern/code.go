@@ -96,7 +96,7 @@ func (s *scan) measuresSomething(start, end int) bool {
 func (s *scan) digitCodeScore(start, end, digits int) float64 {
 	token := s.slice(start, end)
 	padded := s.at(start) == '0'
-	if strings.ContainsAny(token, "./") || s.at(start-1) == '.' && !isLetter(s.at(start-2)) || s.is(start-1, "$¥£€") || s.unitAfter(end) && !padded {
+	if strings.ContainsAny(token, "./") || s.at(start-1) == '.' && !isLetter(s.at(start-2)) || s.is(start-1, "$¥£€") || s.unitAfter(end) && !padded || s.isInHourRow(start) {
 		return 0
 	}
 	if quantities.precedes(s, start) && !padded && digits < 9 {

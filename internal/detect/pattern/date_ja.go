@@ -25,6 +25,9 @@ func (s *scan) japaneseDate(start int) {
 	i := eras.end(s, start)
 	era := i > start
 	if era {
+		if s.is(start-1, "/&") && toLower(s.at(start-2)) == 'h' {
+			return // Haemoglobin and haematocrit: H/H 8.9/26.
+		}
 		if i == start+1 && text.IsKanji(s.at(start-1)) && text.IsKanji(s.at(start)) && s.at(i) == ' ' {
 			return
 		}
@@ -156,7 +159,16 @@ func (s *scan) shortEraDate(start, yearEnd int) {
 	day, end := s.number(s.over(monthEnd+1, " "))
 	if s.is(monthEnd, "./-・") && between(day, 1, 31) && !s.continued(end, string(separator)) {
 		score := certain
-		if s.is(start, "STst") && yearEnd == start+2 && separator != '.' && !birthBefore.precedes(s, start) && !s.hasDateContext(start, end) {
+		// A letter that stands apart may name a test or a side, with its values: H 9.2/28, R 5/5/4.
+		apart := letter && s.at(start+1) == ' ' && (separator == '/' || s.at(monthEnd) == '/')
+		switch {
+		case birthBefore.precedes(s, start), dateCaptions.precedes(s, start):
+		case apart && s.isEnglish(start) && separator != s.at(monthEnd):
+			score = doubtful
+		case s.hasDateContext(start, end):
+		case apart:
+			score = plausible
+		case s.is(start, "STst") && yearEnd == start+2 && separator != '.':
 			score = doubtful
 		}
 		s.add(dateRule, start, end, score)

@@ -13,6 +13,7 @@ var (
 	readingRow  = regexp.MustCompile(`(?:^|[^\d-])(?:[1-9][\d,.]*|0(?:\.\d+)?)(?:[ \t]+[<>]?(?:[1-9][\d,.]*|0(?:\.\d+)?)\b){2}`)
 	readingPair = regexp.MustCompile(`^[1-9]\d{0,5}[ \t]+[1-9]\d{0,5}$`)
 	rangeRow    = regexp.MustCompile(`^[1-9]\d{0,2}-[1-9]\d{0,2}(?:[ \t、,]+[1-9]\d{0,2}-[1-9]\d{0,2})*$`)
+	hourRow     = anchored(`(?:[0-2]?\d-){3,}[0-2]?\d時`)
 	// valueBefore and valueAfter are the neighbours of a number in a series or a range.
 	valueBefore = regexp.MustCompile(`(?:^|[^\d/.:-])[1-9][\d,]{2,}(?:\.\d+)?(?: {1,8}|\t|、| ?(?:→|->|~) ?| to )$`)
 	valueAfter  = anchored(`(?: {1,8}|\t|、| ?(?:→|->|~) ?| to )[1-9][\d,]{2,}(?:\.\d+)?(?:$|[^\d/.:年-]|\.\D)`)
@@ -30,6 +31,9 @@ func IsFinding(runes []rune, span record.Span) bool {
 	start, end := span.Start-from, span.End-from
 	written := s.slice(start, end)
 	bare := s.count(start, end, func(r rune) bool { return isLetter(r) || text.IsJapanese(r) }) == 0
+	if bare && s.isInHourRow(start) {
+		return true
+	}
 	if span.Label == record.Date {
 		// The rules know units and scales (1/2錠, INR 1.13), and did not even doubt.
 		return bare && (s.unitAfter(end) || clock.MatchString(written) || s.continues(start, ".:") || s.continued(end, ".") || strings.Count(written, " ") > 2 || s.isNoDate(start, end))
@@ -40,6 +44,8 @@ func IsFinding(runes []rune, span record.Span) bool {
 		return true
 	case s.idCaption(start) == strongCaption, s.hasCaption(phoneCaptions, start), s.hasCaption(extensionCaptions, start):
 		return false
+	case s.count(start, end, isLetter) > 1 && text.IsDigit(s.at(start)) && strings.Contains(written, "-") && s.endsInUnit(start, end):
+		return true // 40-45-60dB
 	case s.isPublicCode(token), isProductCode(written), notation.MatchString(s.slice(token-2, end)), s.idCaption(start) == clinicalCaption, decimal.MatchString(written), clock.MatchString(written):
 		return true
 	case (span.Score < record.Sure || strings.Contains(written, "/")) && proteinVariants.MatchString(string(s.runes[start:end])), s.isArticleNumber(start, end):
@@ -50,6 +56,12 @@ func IsFinding(runes []rune, span record.Span) bool {
 		return true
 	}
 	return (readingRow.MatchString(written) || rangeRow.MatchString(written) || span.Label == record.ID && span.Score < record.Sure && readingPair.MatchString(written) && s.idCaption(start) == noCaption) && !s.isDictated(start, end)
+}
+
+// isInHourRow reports whether i lies in the hours of a day's doses or feeds: 6-12-18-22時.
+func (s *scan) isInHourRow(i int) bool {
+	inRow := func(r rune) bool { return text.IsDigit(r) || r == '-' }
+	return s.at(s.skip(i, inRow)) == '時' && s.matches(hourRow, s.skipBack(i, window, inRow))
 }
 
 // isReadingRow reports whether a stretch is three or more numbers with spaces between them, as a series is.

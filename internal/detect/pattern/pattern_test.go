@@ -58,6 +58,8 @@ func TestClinicalTextIsKept(t *testing.T) {
 		Gleason 3+4=7、TP 6.8/Alb 3.5、AST/ALT 25/30、Na/K/Cl 140/4.1/102、BUN/Cr 12/0.8、I/O 1500/1200、T-Bil 1.2、R 18、S1 S2
 		5-FU 400mg/m2、TS-1 80mg、Day1-14、day 1/8/15、q3w、3-0バイクリル、14Fr、22G、1日2-3回、4-5日、PEEP 5、46,XY、t(9;22)(q34;q11.2)
 		Vicodin 5/500, Advair 250/50, Norco 5/325, Percocet 10/325, 20/20 vision, G2P1001, 1/4 tab, insulin 70/30, Sinemet 25/100
+		H/H 7.9/24 on admission, H&H 9.1/27, then H 10.2/31 after two units
+		貧血ありH/H 8.4/25
 		E/A 0.8、LVDd/Ds 48/32、瞳孔 3/3、#6 90%、#7 99%、S3 12mm、H-J 3、M 2.5、大3/小2、尿 5/便 1、1/2量、2/3程度、12誘導`)
 }
 
