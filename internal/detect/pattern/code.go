@@ -96,7 +96,7 @@ func (s *scan) measuresSomething(start, end int) bool {
 func (s *scan) digitCodeScore(start, end, digits int) float64 {
 	token := s.slice(start, end)
 	padded := s.at(start) == '0'
-	if strings.ContainsAny(token, "./") || s.at(start-1) == '.' && !isLetter(s.at(start-2)) || s.is(start-1, "$¥£€") || s.unitAfter(end) && !padded || s.isInHourRow(start) {
+	if strings.ContainsAny(token, "./") || s.at(start-1) == '.' && !isLetter(s.at(start-2)) || s.is(start-1, "$¥£€") || s.unitAfter(end) && !padded || s.isInHourRow(start) || s.isSteadyRow(start, end) {
 		return 0
 	}
 	if quantities.precedes(s, start) && !padded && digits < 9 {
@@ -132,6 +132,19 @@ func (s *scan) isReadings(start, end int) bool {
 		}
 	}
 	return len(parts) > 2
+}
+
+// isSteadyRow reports whether a stretch is four or more readings with dashes, each near the last: 96-94-91-90.
+func (s *scan) isSteadyRow(start, end int) bool {
+	count := 0
+	for i, last := start, 0; i < end; count++ {
+		value, next := s.number(i)
+		if !between(next-i, 2, 3) || s.at(i) == '0' || next < end && s.at(next) != '-' || count > 0 && 4*max(value, last) > 5*min(value, last) {
+			return false
+		}
+		i, last = next+1, value
+	}
+	return count >= 4
 }
 
 var barCodes = list("bar-codes")

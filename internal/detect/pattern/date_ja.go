@@ -163,7 +163,7 @@ func (s *scan) shortEraDate(start, yearEnd int) {
 		apart := letter && s.at(start+1) == ' ' && (separator == '/' || s.at(monthEnd) == '/')
 		switch {
 		case birthBefore.precedes(s, start), dateCaptions.precedes(s, start):
-		case apart && s.isEnglish(start) && separator != s.at(monthEnd):
+		case s.isEnglish(start) && (apart && separator != s.at(monthEnd) || s.at(end) == ' ' && s.unitAfter(end)):
 			score = doubtful
 		case s.hasDateContext(start, end):
 		case apart:
@@ -201,7 +201,7 @@ var (
 func (s *scan) kanaDate(start int) {
 	if month := kanaMonths.end(s, start); month > start {
 		if end := s.match(kanaDay, month); end > month {
-			s.add(dateRule, start, end, likely)
+			s.add(dateRule, start, end, certain)
 		}
 	}
 }

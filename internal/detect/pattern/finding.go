@@ -50,7 +50,7 @@ func IsFinding(runes []rune, span record.Span) bool {
 		return true
 	case (span.Score < record.Sure || strings.Contains(written, "/")) && proteinVariants.MatchString(string(s.runes[start:end])), s.isArticleNumber(start, end):
 		return true
-	case bare && (s.isQuantity(start, end) || s.continues(start, ".,") || s.continued(end, ".")):
+	case bare && (s.isQuantity(start, end) || s.isSteadyRow(start, end) || s.continues(start, ".,") || s.continued(end, ".")):
 		return true
 	case bare && s.at(start) != '0' && s.skip(start, text.IsDigit) == end && end-start < 7 && (valueBefore.MatchString(s.slice(start-16, start)) || s.matches(valueAfter, end)):
 		return true

@@ -72,6 +72,9 @@ func (s *scan) code(start int) {
 	end := s.tokenEnd(start)
 	s.codeEnd = end
 	if s.count(start, end, text.IsDigit) == 0 {
+		if end-start == 2 && isUpper(s.at(start)) && isUpper(s.at(end+10)) && s.matches(britishInsurance, start) {
+			s.add(codeRule, start, s.match(britishInsurance, start), Firm)
+		}
 		// Booking codes may be capitals alone.
 		if between(end-start, 5, 10) && s.count(start, end, isUpper) == end-start && s.is(s.backOver(start, " ")-1, ":#号") &&
 			s.numberWord(start) < start && s.idCaption(start) == strongCaption {

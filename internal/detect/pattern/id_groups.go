@@ -8,6 +8,9 @@ var (
 	// bankAccount is an IBAN, and parcelNumber one that begins with 1Z. Both are printed in groups.
 	bankAccount  = anchored(`([a-z]{2}\d\d [a-z\d]{4}(?: \d[a-z\d]{3}){2,6}(?: \d{1,3})?)\b`)
 	parcelNumber = anchored(`(1z(?: ?[a-z\d]){16})\b`)
+	// These are a national insurance number and a number plate, which is also the shape of CD20 POS.
+	britishInsurance = anchored(`([a-z]{2}(?: \d\d){3} [a-d])\b`)
+	britishPlate     = anchored(`([a-z]{2}\d\d [a-z]{3})(?:$|[^\w-])`)
 )
 
 // groupedID reads an ID whose groups have spaces between them, and whose caption, if it has one, no list knows.
@@ -20,6 +23,9 @@ func (s *scan) groupedID(start, tokenEnd int) bool {
 	case isUpper(s.at(start)):
 		if tokenEnd-start == 4 && isUpper(s.at(start+1)) {
 			end, score = s.match(bankAccount, start), likely
+			if end == start && s.count(tokenEnd, tokenEnd+4, isUpper) == 3 && !s.isClinicalCode(start, tokenEnd) {
+				end, score = s.match(britishPlate, start), doubtful
+			}
 		}
 	case s.at(start+1) == 'Z':
 		end, score = s.match(parcelNumber, start), likely
@@ -57,6 +63,8 @@ func (s *scan) mayBeValues(start, end int) bool {
 		}
 		i, last = next, value
 	}
-	endsRow := s.is(end, "\n\t") || s.at(end) == ' ' && s.at(end+1) == ' '
-	return clocks || !padded && (endsRow || !rises || !falls || !leaps)
+	inRow := s.at(end) == '\t' || s.slice(end, end+2) == "  " || s.at(end) == '\n' && s.count(start-reach, start, isLineEnd) > 0
+	return clocks || !padded && (inRow || !rises || !falls || !leaps)
 }
+
+func isLineEnd(r rune) bool { return r == '\n' }

@@ -101,7 +101,7 @@ func contradict(label record.Label, v values) bool {
 	}
 	switch label {
 	case record.Name:
-		return v.half(isTerm) || v.most(isFlag) || v.most(isQuantity) || v.areNoNames()
+		return v.half(isTerm) || v.areDrugs() || v.most(isFlag) || v.most(isQuantity) || v.areNoNames()
 	case record.Facility, record.Email, record.URL:
 		return v.most(isFlag) || v.most(isQuantity)
 	case record.Address:

@@ -58,17 +58,31 @@ func IsPersonName(value string) bool {
 	return is(value, text.Surname) && text.IsKanji(first) || is(value, text.Surname|text.GivenName) && text.Kinds(value)&text.Ordinary == 0
 }
 
-// nameClasses are the classes of words that are used as these names are.
-var nameClasses = sync.OnceValue(func() map[uint32]bool {
-	classes := map[uint32]bool{}
-	for name := range strings.FieldsSeq(`robert susan kevin linda derek priya ahmed carlos maria yuki giovanni tanya agnes herbert latoya
+// classesOf returns the classes of words that are used as these are.
+func classesOf(words string) func() map[uint32]bool {
+	return sync.OnceValue(func() map[uint32]bool {
+		classes := map[uint32]bool{}
+		for word := range strings.FieldsSeq(words) {
+			classes[wordclass.Lookup([]rune(word)).Medium()] = true
+		}
+		delete(classes, 0)
+		return classes
+	})
+}
+
+var (
+	nameClasses = classesOf(`robert susan kevin linda derek priya ahmed carlos maria yuki giovanni tanya agnes herbert latoya
 		wilson thompson gonzalez nguyen patel kowalski schmidt mcdonald tanaka rossi cohen petersen whitaker blevins hutchins gallagher
-		smith johnson martinez kim chen singh murphy sullivan becker hoffman jenkins sutton mercer romano kaplan okafor dubois larsen`) {
-		classes[wordclass.Lookup([]rune(name)).Medium()] = true
-	}
-	delete(classes, 0)
-	return classes
-})
+		smith johnson martinez kim chen singh murphy sullivan becker hoffman jenkins sutton mercer romano kaplan okafor dubois larsen`)
+	drugClasses = classesOf(`midazolam vancomycin prednisolone`)
+)
+
+// areDrugs reports whether many values are used as drugs' names are, and none is a person's. Few drugs have a class or are built-in terms.
+func (v values) areDrugs() bool {
+	return v.share(func(value string) bool {
+		return drugClasses()[wordclass.Lookup([]rune(strings.ToLower(value))).Medium()]
+	}) >= 0.3 && v.share(IsPersonName) == 0
+}
 
 // isLatinName takes words of a name's class, with initials and words that the lists lack beside them.
 func isLatinName(parts []string) bool {
