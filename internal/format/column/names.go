@@ -79,9 +79,11 @@ var (
 
 // areDrugs reports whether many values are used as drugs' names are, and none is a person's. Few drugs have a class or are built-in terms.
 func (v values) areDrugs() bool {
-	return v.share(func(value string) bool {
-		return drugClasses()[wordclass.Lookup([]rune(strings.ToLower(value))).Medium()]
-	}) >= 0.3 && v.share(IsPersonName) == 0
+	isLikeDrug := func(value string) bool {
+		class := wordclass.Lookup([]rune(strings.ToLower(value)))
+		return drugClasses()[class.Medium()]
+	}
+	return v.share(isLikeDrug) >= 0.25 && v.share(IsPersonName) == 0
 }
 
 // isLatinName takes words of a name's class, with initials and words that the lists lack beside them.
