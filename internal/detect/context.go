@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -81,6 +82,17 @@ func (p *passage) hasTitle(span record.Span) bool {
 	}
 	return slices.ContainsFunc(titlesAfter, follows) && !slices.ContainsFunc(notTitles, follows) ||
 		slices.ContainsFunc(titlesBefore, precedes)
+}
+
+var (
+	articleBefore = regexp.MustCompile(`(?i)\b(?:the|an?) $`)
+	phraseEnd     = regexp.MustCompile(`(?i)^(?:[.,;]|$|\n| (?:is|was|has|had|in|out|to|for|with)\b)`)
+)
+
+// isThing reports whether an English word has an article and ends its phrase, as no person's name does: the Foley was out.
+func (p *passage) isThing(word record.Span) bool {
+	return articleBefore.MatchString(string(p.runes[max(0, word.Start-contextSize):word.Start])) &&
+		phraseEnd.MatchString(string(p.runes[word.End:min(len(p.runes), word.End+contextSize)]))
 }
 
 // suggestsName reports whether anything around a string that is also an

@@ -70,6 +70,7 @@ func TestDetect(t *testing.T) {
 		"Echo: LA 44 mm. Moved from ⟦Shreveport, LA|ADDRESS⟧.",
 		"⟦真壁|NAME⟧が⟦鵜飼|NAME⟧に電話し、⟦真壁|NAME⟧が来院",
 		"Mr ⟦Foley|NAME⟧ voided after the Foley was removed.",
+		"Mrs ⟦Foley|NAME⟧ has a Foley in place. The ⟦Foley|NAME⟧ family visited.",
 		"ツムラ葛根湯を⟦ツムラ|NAME⟧さんに処方",
 		strings.Repeat("著変なし。", 3000) + "長女の⟦梶浦澪|NAME⟧さんに説明",
 		strings.Repeat("経過良好", 5000) + "担当は⟦鵜飼|NAME⟧医師",

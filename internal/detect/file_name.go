@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nanashi/internal/detect/filename"
+	"nanashi/internal/format/column"
 	"nanashi/internal/record"
 	"nanashi/internal/text"
 )
@@ -55,6 +56,8 @@ func reconsider(s record.Span, name []rune) record.Span {
 	case s.Label == record.Address && filename.IsJapaneseName(string(words)):
 		s.Label = record.Name // Many surnames are places too, and files are named after people.
 	case !text.IsLatin(words[0]):
+	case column.NamesField(string(words)):
+		s.Label = "" // A file is called ward for what it holds. If a Ward is in it, that is known from its text.
 	case s.Label.IsProtected():
 		s.Label, s.Score, s.Reason = record.Name, ruleThreshold, byFileName // Smith alone is a person sooner than a test.
 	case s.Score < likelyName, s.Score < likelyOther && s.Label != record.Name:

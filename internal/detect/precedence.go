@@ -57,7 +57,7 @@ func (p *passage) protects(term, candidate record.Span) bool {
 	case known, p.hasTitle(candidate):
 		return false
 	case term.Score < 1:
-		return candidate.Score < likely
+		return candidate.Score < likely || candidate.Reason == record.ByRepetition && p.isThing(candidate)
 	case term.Reason == record.BySiteTerms && !p.isListedName(term):
 		return true
 	}

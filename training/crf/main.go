@@ -25,7 +25,7 @@ import (
 	"nanashi/training/lesson"
 )
 
-var recipe = tagger.Recipe{Epochs: 5, Rate: 0.17, Anneal: true, Dropout: 0.3, MinCount: 3, MinWeight: 0.05}
+var recipe = tagger.Recipe{Epochs: 8, Rate: 0.17, Anneal: true, Dropout: 0.3, MinCount: 7, MinWeight: 0.05}
 
 var (
 	swappedCopies, folds, heldFold, encoderRounds = 4, 10, 0, 45
@@ -154,7 +154,7 @@ func withFewerHints(examples []tagger.Example) iter.Seq[tagger.Example] {
 	}
 }
 
-var numberedID = regexp.MustCompile(`-(?:long|kinds)-.*-(\d+)`)
+var numberedID = regexp.MustCompile(`-(?:long|kinds|more|web)-.*-(\d+)`)
 
 func holdOut(notes []labelled.Document) (kept, held []labelled.Document) {
 	var short int

@@ -17,8 +17,8 @@ var proseCorpora = []struct {
 	name  string
 	times int
 }{
-	{"ja-stockmark", 2}, {"ja-gsd", 1}, {"ja-wac", 1},
-	{"ja-clinical-medtxt-rr", 3}, {"ja-clinical-medweb", 1},
+	{"ja-stockmark", 3}, {"ja-gsd", 2}, {"ja-wac", 1},
+	{"ja-clinical-medtxt-rr", 4}, {"ja-clinical-medweb", 1},
 	{"en-gum", 1}, {"en-wikigold", 1}, {"en-wnut17", 1}, {"en-presidio", 1}, {"en-multileg", 1}, {"en-aci", 1},
 	{"en-clinical-mts", 1}, {"en-clinical-ncbi", 1},
 }

@@ -25,8 +25,8 @@ type Blend struct {
 // BuiltinBlend starts from what training/blend learned on held-out notes: shares of 0.63 and 0.18, a first prior
 // of -1.1 and a lean of 0.25. It trusts the encoder more and masks more, as far as the development files' precision allows.
 var BuiltinBlend = Blend{
-	CRFShare: 0.5, EncoderShare: 0.45, Priors: [5]float32{-1.5, 0.5, 0.6, 0.1, 1}, Lean: 0.3,
-	Free: 0.006, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 6, JapaneseReach: 9,
+	CRFShare: 0.5, EncoderShare: 0.45, Priors: [5]float32{-1.35, 0.5, 0.6, 0.1, 1}, Lean: 0.4,
+	Free: 0.005, Sure: 0.995, FreeNumber: 0.03, SureNumber: 0.99, Reach: 7, JapaneseReach: 11,
 }
 
 // Fast returns the same model without the encoder.
@@ -51,7 +51,11 @@ func (m *Model) blendEncoder(p *passage, l *lattice) (changed bool) {
 }
 
 // readDoubted gives the encoder's scores for each unit of the doubted stretches.
-func (m *Model) readDoubted(p *passage, l *lattice, give func(int, *vector)) {
+func (m *Model) readDoubted(p *passage, l *lattice, take func(int, *vector)) {
+	give := func(i int, scores *vector) {
+		scores[outside] -= p.renown(i)
+		take(i, scores)
+	}
 	var heard []Opinion
 	if m.heard != nil {
 		heard = m.heard[string(p.runes)]

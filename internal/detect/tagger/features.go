@@ -90,6 +90,7 @@ func (p *passage) features(f featureList, i int) featureList {
 	switch u.script {
 	case latin:
 		p.latinFeatures(&f, i)
+		p.fameFeatures(&f, u)
 	case kanji, katakana, hiragana:
 		p.japaneseFeatures(&f, i)
 	}

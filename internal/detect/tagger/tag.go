@@ -48,7 +48,9 @@ func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
 			continue
 		}
 		identifier[i], protected[i] = l.alpha[i].sum(identifierStates), l.alpha[i].sum(protectedStates)
-		identifier[i] /= 1 + (termWorth-1)*protected[i]
+		if !p.mayBeFullName(i) {
+			identifier[i] /= 1 + (termWorth-1)*protected[i]
+		}
 	}
 	d := decoder{passage: p, marginals: l.alpha, taken: make([]bool, len(p.units))}
 	d.collect(identifier, identifierStates, Threshold, edge)
@@ -56,6 +58,14 @@ func (m *Model) Tag(runes []rune, hints []record.Span) []record.Span {
 	d.collect(identifier, identifierStates, NearMiss, NearMiss)
 	record.SortSpans(d.spans)
 	return d.spans
+}
+
+// mayBeFullName reports whether unit i and a neighbour have capitals, and the dictionary knows neither.
+// The model's guess that they are a term is then not worth the risk.
+func (p *passage) mayBeFullName(i int) bool {
+	unlisted := func(u *unit) bool { return u.script == latin && u.term == 0 && p.isCapital(u.start) }
+	u, after := &p.units[i], p.unit(i+1)
+	return p.style != japaneseStyle && unlisted(u) && (u.joint == afterSpace && unlisted(p.unit(i-1)) || after.joint == afterSpace && unlisted(after))
 }
 
 // score runs l over the passage, and leaves the scores without the site's additions in l.builtin.
@@ -77,6 +87,9 @@ func (m *Model) score(p *passage, l *lattice) {
 		for _, layer := range m.layers[1:] {
 			layer.addScores(l.site[from:], batch)
 		}
+	}
+	for i := range p.units {
+		l.builtin[i][outside] -= p.renown(i)
 	}
 	if !m.fast {
 		// The built-in weights alone choose what the encoder reads, so that a site's

@@ -57,6 +57,7 @@ type word struct {
 	form        uint32 // script, case and length
 	kinds       uint32 // all that the dictionary takes it for, and its reading
 	class       wordclass.Class
+	fame        fame
 	japanese    uint32 // 1 if class is numbered among the Japanese ones
 }
 
@@ -98,6 +99,7 @@ func (p *passage) read(runes []rune, hints []record.Span) *passage {
 	if p.style == japaneseStyle {
 		p.markListed(runes)
 	}
+	p.markFamous()
 	p.markHints(hints)
 	p.personal = slices.ContainsFunc(hints, func(hint record.Span) bool { return hint.Label.IsIdentifier() && hint.Score >= 0.5 })
 	p.markCaptions()
@@ -139,6 +141,8 @@ func styleOf(runes []rune) uint32 {
 	}
 	return mixedCaseStyle
 }
+
+func (p *passage) isCapital(at int) bool { return p.runes[at] != p.lower[at] }
 
 func scriptOf(r rune) script {
 	switch {
