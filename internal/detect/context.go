@@ -85,7 +85,7 @@ func (p *passage) hasTitle(span record.Span) bool {
 }
 
 var (
-	articleBefore = regexp.MustCompile(`(?i)\b(?:the|an?) $`)
+	articleBefore = regexp.MustCompile(`\b(?:[Tt]he|an?) $`) // A capital A may be an initial.
 	phraseEnd     = regexp.MustCompile(`(?i)^(?:[.,;]|$|\n| (?:is|was|has|had|in|out|to|for|with)\b)`)
 )
 

@@ -25,7 +25,7 @@ func (s *scan) japaneseDate(start int) {
 	i := eras.end(s, start)
 	era := i > start
 	if era {
-		if s.is(start-1, "/&") && toLower(s.at(start-2)) == 'h' {
+		if s.is(start-1, "/&") && s.is(start, "Hh") && s.is(start-2, "Hh") && !isLetter(s.at(start-3)) {
 			return // Haemoglobin and haematocrit: H/H 8.9/26.
 		}
 		if i == start+1 && text.IsKanji(s.at(start-1)) && text.IsKanji(s.at(start)) && s.at(i) == ' ' {

@@ -61,7 +61,7 @@ func IsFinding(runes []rune, span record.Span) bool {
 // isInHourRow reports whether i lies in the hours of a day's doses or feeds: 6-12-18-22時.
 func (s *scan) isInHourRow(i int) bool {
 	inRow := func(r rune) bool { return text.IsDigit(r) || r == '-' }
-	return s.at(s.skip(i, inRow)) == '時' && s.matches(hourRow, s.skipBack(i, window, inRow))
+	return strings.Contains(s.slice(i, i+window), "時") && s.matches(hourRow, s.skipBack(i, window, inRow))
 }
 
 // isReadingRow reports whether a stretch is three or more numbers with spaces between them, as a series is.

@@ -20,7 +20,7 @@ func TestDates(t *testing.T) {
 		生年月日: «S550302»
 		検査日: «240401»
 		«昭和4年»生まれ、«1932年»生、«S29»生、生年: «1950»、2020年生存率
-		«4.1»(月)に受診。«2.14»に転倒、«くがつとおか»、«R5.10»より
+		«4.1»(月)に受診。«2.14»に転倒、«くがつとおか»、«R5.10»より、Smith/«H28.4.1»
 		«March 3, 2024», «3 March 2024», «march 3rd»
 		«Nov. 2024», «Aug '22», «06JUN2024», «15-Jan-24», «2024-Mar-03», «March 3-5, 2024», «Sept 3»
 		the «3rd of February», the «twelfth of January», «may second twenty twenty four», «March of 2021»
