@@ -14,7 +14,7 @@ import (
 
 // WriteFile writes the records that rows emits, each with its outputs, in a file's own format.
 func WriteFile(to io.Writer, layout format.Layout, rows func(emit func(record.Record, []record.Output) error) error) error {
-	buffer := bufio.NewWriterSize(to, 32<<10)
+	buffer := bufio.NewWriterSize(to, 8<<10) // Small, since there may be a million files.
 	writer, err := format.NewWriter(buffer, layout)
 	if err != nil {
 		return err

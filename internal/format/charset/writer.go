@@ -35,7 +35,7 @@ func NewWriter(w io.Writer, encoding string, bom bool) (*Writer, error) {
 		encode = transform.Chain(encode, mapPairs(asWindowsWrites))
 	}
 	encoder := transform.NewWriter(w, encode)
-	text := &Writer{Writer: bufio.NewWriterSize(encoder, 64<<10), encoder: encoder}
+	text := &Writer{Writer: bufio.NewWriter(encoder), encoder: encoder}
 	if bom && isUnicode {
 		_, err = text.WriteRune('\uFEFF')
 	}

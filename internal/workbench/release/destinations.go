@@ -32,11 +32,17 @@ func (f Folder) Expect(paths []string) error {
 	if err := guard.CheckEmpty(f.Path); err != nil {
 		return err
 	}
+	outside := map[string]bool{}
 	for _, path := range paths {
-		if err := CheckOutside(f.Workspace, filepath.Join(f.Path, path)); err != nil {
-			return err
+		path = filepath.Join(f.Path, path)
+		// A new file lies where its folder does, and following the links for each is slow.
+		if _, missing := os.Lstat(path); missing == nil || !outside[filepath.Dir(path)] {
+			if err := CheckOutside(f.Workspace, path); err != nil {
+				return err
+			}
+			outside[filepath.Dir(path)] = missing != nil
 		}
-		if err := guard.CheckFile(filepath.Join(f.Path, path)); err != nil {
+		if err := guard.CheckFile(path); err != nil {
 			return err
 		}
 	}
