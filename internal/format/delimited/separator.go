@@ -4,21 +4,48 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // separatorLine matches the line with which a file names its separator to Excel.
 var separatorLine = regexp.MustCompile(`^(?i:sep=([,;|\t:^~])|"sep=([,;|\t:^~])")[,;|\t]*(?:\r\n|\n|\r)`)
 
+const separators = ",\t;|"
+
 // findSeparator returns the separator that makes the best table of a file's
 // first rows, or the usual one for its format if none makes a table.
 func findSeparator(data []byte, atEOF bool, usual byte, isHeader func(string) bool) byte {
+	data = withoutQuotedSeparators(data, atEOF)
 	best, bestScore := usual, tableScore(data, usual, atEOF, isHeader)
-	for _, candidate := range []byte(",\t;|") {
+	for _, candidate := range []byte(separators) {
 		if score := tableScore(data, candidate, atEOF, isHeader); slices.Compare(score, bestScore) > 0 {
 			best, bestScore = candidate, score
 		}
 	}
 	return best
+}
+
+// withoutQuotedSeparators returns a copy with spaces for the separators inside quoted cells.
+// A note may hold a pasted table, which must not pass for the file's own.
+func withoutQuotedSeparators(data []byte, atEOF bool) []byte {
+	data = bytes.Clone(data)
+	isEdge := func(i int) bool { return i < 0 || i >= len(data) || strings.IndexByte(separators+"\r\n", data[i]) >= 0 }
+	for i := 0; i < len(data); i++ {
+		if data[i] != '"' || !isEdge(i-1) {
+			continue
+		}
+		switch end := i + closingQuote(data[i:]); {
+		case end < i && !atEOF && i > len(data)/2:
+			return data[:i] // The sample ends inside this cell.
+		case end > i && isEdge(end+1):
+			for ; i < end; i++ {
+				if strings.IndexByte(separators, data[i]) >= 0 {
+					data[i] = ' '
+				}
+			}
+		}
+	}
+	return data
 }
 
 // tableScore rates a separator by the well-known headers that it splits apart,
