@@ -41,7 +41,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"ragged":             {"mrn,name\n1\n2,Ann,x\n", "mrn=1 / mrn=2 name=Ann #3=x"},
 		"odd headers":        {",name,name\n1,Ann,Roe\n", "#1=1 name=Ann name=Roe"},
 		"line breaks":        {"mrn,a\n1,\"x\r\n\"\"y\"\"\nz\"\n", "mrn=1 a=x\r\n\"y\"\nz"},
-		"pasted table":       {"mrn,note\n1,\"x\nname\tage\tphone\tdate\nAnn\t4\t5\t6\n\"\n", "mrn=1 note=x\nname\tage\tphone\tdate\nAnn\t4\t5\t6\n"},
+		"pasted table":       {"mrn,note\n1,\"x\n氏名\t患者ID\t電話\t備考\n真壁\t4\t5\t6\n\"\n", "mrn=1 note=x\n氏名\t患者ID\t電話\t備考\n真壁\t4\t5\t6\n"},
 		"inch mark":          {"mrn,a\n1,5\" cut\n2,\"b\"\n", "mrn=1 a=5\" cut / mrn=2 a=b"},
 		"unescaped quotes":   {"a,name\n\"said \"no\", left\",Ann\n", "a=\"said \"no\", left\" name=Ann"},
 		"open quote":         {"a,name\n\"x,Ann\ny,\"Jo\"\n", "a=\"x name=Ann / a=y name=Jo"},
